@@ -1,0 +1,1 @@
+"""Questions that span steps: why, history, find, compare, reproduce, replay."""

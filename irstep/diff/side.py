@@ -1,0 +1,99 @@
+"""One side of a diff: its ops, their dataflow, and what each is paired with on the other side."""
+
+from collections.abc import Hashable, Iterator
+
+from irstep.ir.reader import Operand, Program
+
+UNPAIRED = -1
+_SMALL_REGION = 120
+_LONGEST_CHAIN = 10
+
+
+class Partners(dict[Operand, Operand]):
+    def __missing__(self, value: Operand) -> Operand:
+        """A name that nothing defines stands for itself."""
+        return value if isinstance(value, bytes) else UNPAIRED
+
+
+class Side:
+    def __init__(self, program: Program, names: list[bytes], forms: list[Hashable], is_generic: bool) -> None:
+        self.program = program
+        self.is_generic = is_generic
+        self.names = names
+        self.forms = forms
+        """What must be equal for two lines to look alike: their shape, or less if the sides are printed differently."""
+        self.partners: dict[int, int] = Partners()  # type: ignore[assignment]
+        """For lines and values alike."""
+        self.scopes = [b""] * program.size
+        """The symbol of the function around each line."""
+        self.definitions = [op for op in program.parts if program.shapes[op].symbol]
+        for op in self.definitions:
+            last = program.last_line(op)
+            self.scopes[op + 1 : last + 1] = [program.shapes[op].symbol] * (last - op)
+        self.looks = list(forms)
+        """A line's form; for an op with a small region, that of the region too."""
+        self.small: dict[int, int] = {}
+        for op, parts in program.parts.items():
+            if parts and parts[-1] - op < _SMALL_REGION:
+                self.looks[op], self.small[op] = hash(tuple(forms[op : parts[-1] + 1])), parts[-1]
+        self._unpaired = program.ops
+
+    def unpaired(self) -> list[int]:
+        partners = self.partners
+        self._unpaired = [op for op in self._unpaired if op not in partners]
+        return self._unpaired
+
+    def release(self, op: int) -> None:
+        program = self.program
+        for value in (op, *program.more_results.get(op, ())):
+            self.partners.pop(value, None)
+        self._unpaired = program.ops
+
+    def outermost(self, ops: list[int]) -> list[int]:
+        """Leaves out the ops inside small regions, which are paired with their region where it is unchanged."""
+        small, parents = self.small, self.program.parents
+        return [op for op in ops if parents[op] not in small or parents[op] in self.partners]
+
+    def frontier(self) -> list[int]:
+        """The paired ops with an operand, or a last inner op, that is not paired."""
+        partners, program = self.partners, self.program
+        is_paired = partners.__contains__
+        return [
+            op
+            for op, operands in enumerate(program.operands)
+            if operands and op in partners and not all(map(is_paired, operands))
+        ] + [op for op, parts in program.parts.items() if parts and op in partners and parts[-1] - 1 not in partners]
+
+    def is_leaf(self, op: int) -> bool:
+        return not self.program.operands[op] and op not in self.program.parts
+
+    def terminator(self, op: int) -> int | None:
+        program = self.program
+        last = program.last_line(op) - 1
+        return last if last > op and program.parents[last] == op and program.op_of(last) == last else None
+
+    def producers(self, value: Operand) -> Iterator[int]:
+        """The op that defines a value, then those behind it: through casts, into regions and out of them."""
+        program = self.program
+        for _ in range(_LONGEST_CHAIN):
+            if not isinstance(value, int):
+                return
+            line = program.owner(value)
+            op = program.op_of(line) if value >= program.size else line
+            operands = program.operands[op]
+            arguments = program.arguments.get(op, ())
+            if value in arguments:
+                index = arguments.index(value) - len(arguments)
+                if -index > len(operands):
+                    return
+                value = operands[index]
+                continue
+            yield op
+            if op in self.partners:
+                return
+            terminator = self.terminator(op) if op in program.parts else None
+            if terminator is not None and program.operands[terminator]:
+                operands = program.operands[terminator]
+            if not operands:
+                return
+            value = operands[0]

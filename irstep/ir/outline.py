@@ -1,0 +1,55 @@
+"""The ops directly inside an op that a pass could run on: functions, modules, executables."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from irstep.log import llvm_body
+from irstep.log.mlir_body import first_after_aliases, op_end, op_identity
+
+
+class Entry(NamedTuple):
+    op: str
+    symbol: str
+    start: int
+    end: int
+    """Whole lines, with their indentation."""
+
+
+def holds_symbols(op: str) -> bool:
+    """Functions are not searched: they are most of the text, and passes do not run on the ops in them."""
+    return not any(word in op for word in ("func", "initializer", llvm_body.FUNCTION, llvm_body.LOOP, llvm_body.PATCH))
+
+
+def op_bounds(text: bytes) -> tuple[int, int]:
+    """Where the op stands between its aliases and blobs. Text that is not one whole op counts as a whole."""
+    start = first_after_aliases(text, 0, len(text))
+    end = op_end(text, start, len(text))
+    return start, end if end >= 0 and text.startswith((b"#loc", b"\n{-#"), end) else len(text)
+
+
+def inner_ops(text: bytes, start: int, end: int, indent: int) -> Iterator[Entry]:
+    """`indent` is that of the op from `start` to `end`."""
+    opener, closer = _opener(indent + 2), b"\n%s}" % (b" " * (indent + 2))
+    while found := opener.search(text, start, end):
+        first = found.start() + 1
+        stop = op_end(text, first, end, closer)
+        if stop < 0:
+            return
+        if identity := op_identity(text, first + indent + 2, stop):
+            yield Entry(*identity, first, stop)
+        start = stop - 1
+
+
+def llvm_functions(text: bytes) -> Iterator[Entry]:
+    start = 0
+    while (found := llvm_body.DEFINITION.search(text, start)) and (close := text.find(b"\n}\n", found.end() - 1)) >= 0:
+        start = close + 3
+        yield Entry(llvm_body.FUNCTION, llvm_body.function_name(found), found.start(), start)
+
+
+@cache
+def _opener(indent: int) -> re.Pattern[bytes]:
+    """An op with a region, or a declared function."""
+    return re.compile(rb'\n {%d}(?:[a-z"].*+(?<=\{)|"?[\w.]*(?:func|extern|import)\b)' % indent)

@@ -1,0 +1,1 @@
+"""Reads what a compiler prints: headers, dumps, traces, diagnostics and the wrappers around them."""

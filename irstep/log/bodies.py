@@ -1,0 +1,49 @@
+"""Reads the IR under a header. The scanner and every later look at a dump go through here, so they agree."""
+
+from irstep.log import llvm_body, mlir_body
+from irstep.log.headers import Header
+from irstep.log.spans import Body
+from irstep.log.wrappers import BARE, Wrapper, has_terminal_noise, unwrap
+
+_BLOCK = 1 << 16
+
+
+def find_body(
+    data: bytes, start: int, end: int, header: Header, wrapper: Wrapper, seen: dict[int, Body], may_grow: bool
+) -> tuple[Body, int, bool]:
+    """The dump that starts at `start`, where it ends, and whether other text follows it before `end`."""
+    if not header.has_body:
+        return Body(closed=True), start, True
+    if not header.llvm and wrapper == BARE:
+        measured = mlir_body.measure(data, start, end, seen)
+        if measured and not measured[0].closed and may_grow:
+            size = end - start  # The digest only has to tell this text from others in a cache.
+            return measured[0]._replace(size=size, resources_start=size, digest=hash((start, size))), end, False
+        if measured and measured[0].closed and not has_terminal_noise(data, start, start + measured[0].resources_start):
+            return measured[0], start + measured[0].size, measured[1]
+    body, _, lines, followed = read_untidy(data[start:end], header, wrapper, seen)
+    return body, skip_lines(data, start, end, lines), followed
+
+
+def read_untidy(raw: bytes, header: Header, wrapper: Wrapper, seen: dict[int, Body]) -> tuple[Body, bytes, int, bool]:
+    """The dump, its IR, how many lines of `raw` it spans and whether other text follows it."""
+    text = unwrap(raw if raw.endswith(b"\n") else raw + b"\n", wrapper)
+    if header.llvm:
+        body, ir, lines, followed = llvm_body.read_body(text, header.unit)
+        return body._replace(tidy=raw.startswith(ir)), ir, lines, followed
+    measured = None if b"\r" in text else mlir_body.measure(text, 0, len(text), seen)
+    if measured and measured[0].closed:
+        body, followed = measured
+        return body._replace(tidy=False), text[: body.size], text.count(b"\n", 0, body.size), followed
+    text, lines, followed = mlir_body.tidy(text)
+    measured = mlir_body.measure(text, 0, len(text), seen)
+    body = measured[0] if measured and measured[0].closed else mlir_body.describe_unfinished(text)
+    return body._replace(tidy=False), text, lines, followed
+
+
+def skip_lines(data: bytes, start: int, end: int, lines: int) -> int:
+    """The offset after `lines` newlines, or `end`."""
+    while start + _BLOCK < end and (in_block := data.count(b"\n", start, start + _BLOCK)) < lines:
+        start, lines = start + _BLOCK, lines - in_block
+    *skipped, rest = data[start : min(end, start + _BLOCK)].split(b"\n", lines)
+    return min(end, start + _BLOCK) - len(rest) if len(skipped) == lines else end

@@ -1,0 +1,81 @@
+"""Spots the lines between dumps that matter: diagnostics, crashes, reports and the start of a compile."""
+
+import re
+from collections.abc import Iterator
+
+import stringzilla as sz
+
+from irstep.log.spans import MarkKind
+from irstep.log.wrappers import Wrapper, unwrap
+
+DIAGNOSTIC = re.compile(
+    rb"(?:(?:^|(?<=[ \r]))(?P<place>loc\(.*\)|(?:[A-Za-z]:)?[^\s:]+(?::\d+){1,2}|[\w./+-]+): |^\s*)"
+    rb"(?P<severity>error|warning|remark|note): ?(?P<message>.*)"
+)
+CRASH = re.compile(
+    rb"Assertion [`'].*' failed|Assertion failed: |LLVM ERROR: |UNREACHABLE executed|PLEASE submit a bug report"
+    rb"|Please report issues to .* crash backtrace|Stack dump:|Segmentation fault|Fatal Python error"
+    rb"|terminate called |A signal was caught"
+)
+_REPORT = re.compile(rb"\.\.\. (?:Execution time|Pass statistics|Pass execution timing) report \.\.\.")
+_COMMAND = re.compile(rb"^Args: \S")
+
+_NEEDLES: tuple[tuple[bytes, MarkKind], ...] = (
+    (b"error:", "error"),
+    (b"warning:", "warning"),
+    (b"remark:", "remark"),
+    (b"Assertion", "crash"),
+    (b"ERROR:", "crash"),
+    (b"UNREACHABLE", "crash"),
+    (b"dump:", "crash"),
+    (b"Segmentation", "crash"),
+    (b"terminate called", "crash"),
+    (b"report", "report"),
+    (b"Args:", "command"),
+)
+_TRACE_NEEDLES = (b"ing operation", b"Trying to match", b"Visiting op", "ing\xa0operation".encode())
+_TRACE = re.compile(rb'(?:Process|Legaliz)ing operation ?:|Trying to match "|Visiting op: ')
+_QUOTED = re.compile(rb"\s*(?:%|//|#)")
+_LOOKED_AT = 4096
+
+
+def find_marks(data: bytes, start: int, end: int, wrapper: Wrapper) -> list[tuple[int, MarkKind]]:
+    """The offset and kind of each marked line, in order."""
+    lines = {at for needle, _ in _NEEDLES for at in _lines_with(needle, data, start, end)}
+    kinds = ((at, _classify(_line_at(data, at, end, wrapper))) for at in sorted(lines))
+    return [(at, kind) for at, kind in kinds if kind]
+
+
+def has_trace(data: bytes, start: int, end: int, wrapper: Wrapper) -> bool:
+    lines = (at for needle in _TRACE_NEEDLES for at in _lines_with(needle, data, start, end))
+    return any(_TRACE.search(_line_at(data, at, end, wrapper)) for at in lines)
+
+
+def match_outside_quotes(pattern: re.Pattern[bytes], line: bytes) -> re.Match[bytes] | None:
+    """Marker text in a string, a comment or a line of IR is not a marker."""
+    found = pattern.search(line)
+    if not found or _QUOTED.match(line) or line.count(b'"', 0, found.start()) % 2:
+        return None
+    return found
+
+
+def _classify(line: bytes) -> MarkKind | None:
+    if match_outside_quotes(CRASH, line):
+        return "crash"
+    if diagnostic := match_outside_quotes(DIAGNOSTIC, line):
+        severity = diagnostic["severity"].decode()
+        return next((kind for _, kind in _NEEDLES if kind == severity), None)
+    if _REPORT.search(line):
+        return "report"
+    return "command" if _COMMAND.search(line) else None
+
+
+def _lines_with(needle: bytes, data: bytes, start: int, end: int) -> Iterator[int]:
+    position = start
+    while position < end and (at := sz.find(data, needle, position, end)) >= 0:
+        yield data.rfind(b"\n", start, at) + 1 or start
+        position = data.find(b"\n", at, end) + 1 or end
+
+
+def _line_at(data: bytes, at: int, end: int, wrapper: Wrapper) -> bytes:
+    return unwrap(data[at : min(end, at + _LOOKED_AT)].partition(b"\n")[0], wrapper)

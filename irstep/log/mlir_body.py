@@ -1,0 +1,182 @@
+"""Finds where an MLIR dump ends, which no marker tells: aliases, one op, more aliases, then resource blobs.
+
+`measure` jumps through IR as the printer laid it out. `tidy` gives any other text that layout, line by line.
+"""
+
+import re
+
+import stringzilla as sz
+from xxhash import xxh3_64_intdigest
+
+from irstep.log.spans import Body
+
+_OP = rb'(?:%[^=\n]*= )?("[\w.$-]+"(?=\()|(?:[a-z_]\w*(?:\.[\w$]+)+|module|func)(?=[ (]))'
+_ROOT = re.compile(_OP)
+_ALIAS = rb"[#!][\w$.-]* = (?!ImplicitTypeID)"
+_IS_ALIAS = re.compile(_ALIAS)
+_LEADING_ALIASES = re.compile(rb"(?:%s.*\n(?:[ \]}].*\n)*+)*+" % _ALIAS)
+_TRAILING_ALIASES = re.compile(rb"(?:#loc\d* = .*\n)*+")
+_RESOURCES = re.compile(rb"\n*\{-#\n")
+_BLANK = re.compile(rb"\n*")
+_SYMBOL = re.compile(rb'@("(?:[^"\\\n]|\\.)*"|[\w$.-]+)')
+_OWN_SYMBOL = re.compile(rb'(?: [\w"]+)* ' + _SYMBOL.pattern)
+_SYMBOL_ATTRIBUTE = re.compile(rb'sym_name = ("(?:[^"\\\n]|\\.)*")')
+_NOT_INDENTED = re.compile(rb"\n[^ \n^}\]]")
+_SECOND_LINE = re.compile(rb"  [^ ]|\^.*\n(?:  [^ ]|\})|\}")
+_OPENS = re.compile(rb"\{ *(?://[^\"\n]*)?$")
+_LOGGER_LINE = re.compile(rb"\d[\d/:. -]{5}|\[[^\]]*[A-Za-z:][^\]]*\] |[A-Z]\w*[: \[]|\S+:\d+: ")
+_DEBUG_INTRUSION = re.compile(rb"ImplicitTypeIDRegistry::lookupOrInsert\(.*\)$")
+_TRACE_LINE = re.compile(rb"//===---|\} -> (?:success|failure)\b", re.I)
+_ELLIPSES = (b"...", b"[...]", "\u2026".encode())
+_MOST_LINES_BEFORE_THE_OP = 200
+_LONG_LINE = 1 << 16
+
+
+def opens_region(line: bytes) -> bool:
+    return line.endswith(b"{") or (b"{ " in line[-200:] and bool(_OPENS.search(line, len(line) - 200)))
+
+
+def op_identity(data: bytes, start: int, end: int) -> tuple[str, str] | None:
+    """The name and symbol of the op from `start` to `end`, the same in custom and in generic form."""
+    root = _ROOT.match(data, start, end)
+    if not root:
+        return None
+    if root[1].startswith(b'"'):
+        first_line_end = data.find(b"\n", start, end)
+        last_line = max(start, data.rfind(b"\n", start, end - 1))
+        symbol = _SYMBOL_ATTRIBUTE.search(data, start, first_line_end) or _SYMBOL_ATTRIBUTE.search(data, last_line, end)
+    else:
+        symbol = _OWN_SYMBOL.match(data, root.end(), end)
+    name = root[1].strip(b'"').removeprefix(b"builtin.")
+    return name.decode(errors="replace"), symbol[1].strip(b'"').decode(errors="replace") if symbol else ""
+
+
+def op_end(data: bytes, start: int, end: int, closer: bytes = b"\n}") -> int:
+    """Where the op whose first line starts at `start` ends, or -1. `closer` holds the op's indentation."""
+    line_end = data.find(b"\n", start, end)
+    while line_end >= 0 and opens_region(data[max(start, line_end - 200) : line_end]):
+        start = sz.find(data, closer, line_end, end) + 1
+        line_end = data.find(b"\n", start, end) if start else -1
+    return line_end + 1 if line_end >= 0 else -1
+
+
+def first_after_aliases(data: bytes, start: int, end: int) -> int:
+    return _end_of(_LEADING_ALIASES, data, start, end) if data.startswith((b"#", b"!"), start) else start
+
+
+def measure(data: bytes, start: int, end: int, seen: dict[int, Body]) -> tuple[Body, bool] | None:
+    """The dump at `start`, and whether other text follows it; None if it needs `tidy`.
+
+    Most passes change nothing, so `seen` remembers the texts that were already checked.
+    """
+    op_start = first_after_aliases(data, start, end)
+    closed_at = op_end(data, op_start, end)
+    if closed_at < 0:
+        return Body(*op_identity(data, op_start, end) or ("", "")), False
+    resources_start = stop = closed_at
+    if data.startswith((b"#", b"!"), closed_at):
+        resources_start = stop = _end_of(_TRAILING_ALIASES, data, closed_at, end)
+    if resources := _RESOURCES.match(data, stop, end):
+        stop = sz.find(data, b"\n#-}\n", resources.end() - 1, end) + 5
+        if stop < 5:
+            return Body(*op_identity(data, op_start, end) or ("", "")), False
+    digest = xxh3_64_intdigest(memoryview(data)[start:stop])
+    body = seen.get(digest)
+    if body is None:
+        identity = op_identity(data, op_start, closed_at)
+        if not identity or not _is_as_printed(data, op_start, closed_at):
+            return None
+        inside = _SYMBOL.search(data, data.find(b"\n", op_start), min(closed_at, op_start + _LONG_LINE))
+        body = seen[digest] = Body(
+            *identity,
+            op_start=op_start - start,
+            op_end=closed_at - start,
+            resources_start=resources_start - start,
+            size=stop - start,
+            digest=digest,
+            closed=True,
+            generic=data.startswith(b'"', op_start),
+            first_symbol_inside=inside[1] if inside else b"",
+        )
+    return body, _end_of(_BLANK, data, stop, end) < end
+
+
+def tidy(text: bytes) -> tuple[bytes, int, bool]:
+    """The dump at the start of `text`, indented and without the lines that are not IR.
+
+    Also tells how many lines of `text` it spans, and whether other text follows it.
+    """
+    lines = text.split(b"\n")
+    kept: list[bytes] = []
+    spanned, depth, carried = 0, 0, b""
+    stage, indented, in_list = "before", None, False
+    for number, whole in enumerate(lines, 1):
+        line = carried + whole.rpartition(b"\r")[2]
+        carried = b""
+        if b"lookupOrInsert(" in line and (intrusion := _DEBUG_INTRUSION.search(line)) and stage != "after":
+            carried = line[: intrusion.start()]
+            continue
+        bare = line.strip()
+        if not bare:
+            continue
+        if _TRACE_LINE.match(bare):
+            return b"".join(kept), spanned, True
+        if stage == "before":
+            if _ROOT.match(bare) and not in_list:
+                stage, depth = ("inside", 1) if opens_region(bare) else ("after", 0)
+            elif _IS_ALIAS.match(bare) or in_list:
+                bare = b"    " + bare if in_list and not bare.startswith((b"]", b"}")) else bare
+                in_list = bare.endswith((b"[", b",", b"{"))
+            elif number - spanned > _MOST_LINES_BEFORE_THE_OP:
+                return b"".join(kept), spanned, True
+            else:
+                continue
+        elif stage == "inside":
+            if bare.startswith(b"```") or bare in _ELLIPSES:
+                return b"".join(kept), spanned, True
+            if not bare.startswith((b"}", b"^", b"]")):
+                at_margin = not line.startswith((b" ", b"\t"))
+                if (at_margin and indented) or (not bare.startswith(b"%") and _LOGGER_LINE.match(bare)):
+                    continue
+                indented = not at_margin if indented is None else indented
+            depth -= bare.startswith(b"}")
+            opens = opens_region(bare)
+            bare = b"  " * (depth - bare.startswith((b"^", b"]"))) + bare
+            depth += opens
+            stage = "inside" if depth else "after"
+        elif stage == "resources":
+            depth -= bare.startswith(b"}")
+            stage = "done" if bare == b"#-}" else stage
+            bare, depth = b"  " * depth * (stage != "done") + bare, depth + bare.endswith(b"{")
+        elif stage == "after" and bare == b"{-#":
+            stage, depth, bare = "resources", 1, b"\n" + bare
+        elif not (stage == "after" and number == spanned + 1 and bare.startswith(b"#loc") and _IS_ALIAS.match(bare)):
+            return b"".join(kept), spanned, True
+        kept.append(bare + b"\n")
+        spanned = number
+    return b"".join(kept), spanned, False
+
+
+def describe_unfinished(text: bytes) -> Body:
+    op_start = first_after_aliases(text, 0, len(text))
+    op, symbol = op_identity(text, op_start, len(text)) or ("", "")
+    return Body(op, symbol, op_start, len(text), len(text), len(text), xxh3_64_intdigest(text), tidy=False)
+
+
+def _is_as_printed(data: bytes, start: int, end: int) -> bool:
+    second_line = data.find(b"\n", start) + 1
+    if second_line == end:
+        line = data[start:end]
+        return line.count(b"(") == line.count(b")") and line.count(b"{") == line.count(b"}")
+    return bool(
+        _SECOND_LINE.match(data, second_line)
+        and not _NOT_INDENTED.search(data, start, end)
+        and not _TRACE_LINE.match(data, data.rfind(b"\n", start, end - 1) + 1)
+        and sz.find(data, b"lookupOrInsert(", start, end) < 0
+        and sz.find(data, b" ...\n", start, end) < 0
+    )
+
+
+def _end_of(pattern: re.Pattern[bytes], data: bytes, start: int, end: int) -> int:
+    found = pattern.match(data, start, end)
+    return found.end() if found else start

@@ -1,0 +1,70 @@
+"""What the scanner finds: stretches of the log, by offset. Their text is read only when it is looked at."""
+
+from typing import Literal, NamedTuple
+
+from irstep.log.headers import Header
+from irstep.log.wrappers import BARE, Wrapper
+
+MarkKind = Literal["error", "warning", "remark", "crash", "report", "command"]
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    line: int
+    wrapper: Wrapper = BARE
+
+
+class Mark(NamedTuple):
+    """A line outside the dumps that starts something worth reading."""
+
+    kind: MarkKind
+    offset: int
+    line: int
+
+
+class Body(NamedTuple):
+    """What is known of a dump's IR without reading it again. Offsets count from the start of its tidied text."""
+
+    op: str = ""
+    symbol: str = ""
+    op_start: int = 0
+    op_end: int = 0
+    resources_start: int = 0
+    size: int = 0
+    digest: int = 0
+    closed: bool = False
+    """False for a dump that is cut off or still being written."""
+    tidy: bool = True
+    """Whether the bytes in the log are the IR as they stand."""
+    generic: bool = False
+    first_symbol_inside: bytes = b""
+
+
+class Dump:
+    """A header and its IR. The newest dump of a growing log may still gain the aliases and blobs that trail it."""
+
+    __slots__ = ("body", "header", "held", "span", "text_start")
+
+    def __init__(self, header: Header, span: Span, text_start: int, body: Body, held: bytes | None = None) -> None:
+        self.header = header
+        self.span = span
+        """From the header's line to the end of the IR."""
+        self.text_start = text_start
+        self.body = body
+        self.held = held
+        """The text of a dump that is not in the log as such."""
+
+
+class Gap:
+    """Everything between two dumps: traces, diagnostics, stray prints."""
+
+    __slots__ = ("marks", "span", "traced")
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
+        self.marks: list[Mark] = []
+        self.traced = False
+
+    def has(self, kind: MarkKind) -> bool:
+        return any(mark.kind == kind for mark in self.marks)

@@ -1,0 +1,236 @@
+"""Turns dumps into steps as they arrive. Steps are only ever appended, so their numbers never change."""
+
+from irstep.log import llvm_body
+from irstep.log.spans import Dump, Gap
+from irstep.pipeline.forest import Slot
+from irstep.pipeline.passes import is_canonicalizer, is_inliner, runs_other_passes
+from irstep.pipeline.runs import Run
+from irstep.pipeline.steps import Caveat, Step
+from irstep.pipeline.texts import Texts
+from irstep.pipeline.versions import Piece, Version
+
+
+class Builder:
+    def __init__(self, texts: Texts, given_input: Dump | None = None) -> None:
+        self.steps: list[Step] = []
+        self.revised: list[Step] = []
+        """Steps that changed after they were added. Whoever shows steps empties it."""
+        self.running: Step | None = None
+        """The step whose Before dump is the last dump so far."""
+        self.pairs_dumps = False
+        self._texts = texts
+        self.unattached: tuple[Gap, ...] = ()
+        self._inner: Version | None = None
+        self._runs = 1
+        self._run = Run(1, texts)
+        if given_input:
+            self._run.forest.plant(given_input)
+
+    @property
+    def run(self) -> int:
+        return self._run.number
+
+    def add(self, gap: Gap, dump: Dump) -> None:
+        header, previous = dump.header, self.running
+        if not header.has_body:
+            self._add_bodiless(gap, dump)
+            return
+        slot, by_likeness = self._run.forest.find(dump) if dump.body.op else (None, False)
+        outer = self._run.interrupted
+        if outer and slot and not slot.parent and dump.body.op == "module" and outer.is_resumed_by(dump, slot):
+            outer.unparented += [(step, None) for step, _ in self._run.unparented]
+            self._run = outer
+            slot, by_likeness = outer.forest.find(dump)
+        opened = self._opened(dump, slot) if header.when == "After" else None
+        if opened:
+            step, slot = opened
+        elif (another := self._run.is_another_module(slot, dump)) or self._run.is_over(gap, dump, slot):
+            if header.when == "After" and not gap.has("crash") and gap.traced:
+                self.unattached += (gap,)
+            else:
+                self._attach_loosely(gap)
+            self._start_run(self._run if another else None)
+            slot, gap = None, Gap(gap.span._replace(start=gap.span.end))
+        if header.when != "After" or (gap.marks and gap.has("crash")):
+            self._attach_loosely(gap)
+        else:
+            self.unattached += (gap,)
+        self._run.saw(dump)
+        if header.when == "Start":
+            self.unattached += (Gap(dump.span),)
+            self._run.forest.plant(dump)
+            return
+        if not opened:
+            step = self._new_step(dump)
+        step.gaps, self.unattached = step.gaps + self.unattached, ()
+        if header.when == "Inside":
+            self._add_inner(step, dump, slot)
+        elif header.when == "Before":
+            self._open(step, dump, slot, previous)
+        else:
+            self._close(step, dump, slot)
+        if by_likeness and not opened:
+            step.warn(Caveat.LIKENESS)
+
+    def _start_run(self, interrupted: Run | None) -> None:
+        self._runs += 1
+        self._run, self.running = Run(self._runs, self._texts), None
+        if interrupted:
+            self._run.interrupted, interrupted.interrupted = interrupted, None
+
+    def _new_step(self, dump: Dump | None) -> Step:
+        self.steps.append(Step(len(self.steps) + 1, self.run, dump.header if dump else None))
+        return self.steps[-1]
+
+    def _attach_loosely(self, gap: Gap) -> None:
+        """For text that no After header claims."""
+        if needs_own_step(gap, self.running, self.steps[-1] if self.steps else None):
+            step = self._new_step(None)
+            step.gaps, self.unattached = (*self.unattached, gap), ()
+        elif self.steps:
+            step = self.running or self.steps[-1]
+            step.gaps += (gap,)
+            if gap.marks or gap.traced:
+                self._revise(step)
+        else:
+            self.unattached += (gap,)
+
+    def _opened(self, dump: Dump, slot: Slot | None) -> tuple[Step, Slot | None] | None:
+        """The step that this After dump ends, if it had a Before dump."""
+        header, running = dump.header, self.running
+        found = self._run.open_steps.pop((header.name, header.scope or slot), None)
+        if not found and running and running.opening and running.name == header.name and self._run.unparented:
+            # The pass may have renamed the op, lowered it to machine code, or emptied it.
+            old = running.opening
+            if (old.header.scope, old.header.unit) == (header.scope, header.unit) and (
+                header.llvm or not dump.body.closed or not old.body.closed or not slot or not dump.body.symbol
+            ):
+                found = self._run.open_steps.pop((header.name, header.scope or self._run.unparented[-1][1]), None)
+        return found if found and not found[0].closing else None
+
+    def _open(self, step: Step, dump: Dump, slot: Slot | None, previous: Step | None) -> None:
+        step.opening, self.running, self._inner = dump, step, None
+        step.before = Version.of(dump) if dump.body.closed else None
+        slot = self._record(dump, slot, resolves=True)[0]
+        if slot and dump.body.closed:
+            slot.waiting = step
+        self._run.open_steps[dump.header.name, dump.header.scope or slot] = step, slot
+        self._run.unparented.append((step, slot))
+        after_inliner = previous and (is_inliner(previous.name) or Caveat.INLINER_CHILD in previous.caveats)
+        if after_inliner and not dump.header.llvm and is_canonicalizer(step.name) and "module" not in step.op[0]:
+            step.warn(Caveat.INLINER_CHILD)
+
+    def _close(self, step: Step, dump: Dump, slot: Slot | None) -> None:
+        step.closing, step.header, self.running, self._inner = dump, dump.header, None, None
+        if step.opening:
+            self.pairs_dumps = True
+            step.caveats = tuple(caveat for caveat in step.caveats if caveat is not Caveat.INLINER_CHILD)
+            slot = self._record(dump, slot, resolves=True)[0]
+            self._adopt_children(step, slot)
+            self._revise(step)
+        else:
+            self._infer_before(step, dump, slot)
+        step.after = Version.of(dump) if dump.body.closed else None
+        if dump.header.failed and slot:
+            self._run.failed.add(slot)
+
+    def _infer_before(self, step: Step, dump: Dump, slot: Slot | None) -> None:
+        if dump.body.op == llvm_body.PATCH:
+            old_side = Dump(dump.header._replace(when="Before"), dump.span, dump.text_start, dump.body)
+            step.before = Version.of(old_side)
+            return
+        origin = slot
+        if not slot and dump.body.op == llvm_body.MACHINE_FUNCTION:
+            origin = self._run.forest.named((llvm_body.FUNCTION, dump.body.symbol))
+        step.before = origin.version() if origin else None
+        if (slot and slot.waiting) or (self._run.loops and dump.body.op != llvm_body.LOOP):
+            step.warn(Caveat.SHARED)
+        slot, parts = self._record(dump, slot, resolves=False)
+        if parts:
+            step.before = parts
+            if dump.body.op != llvm_body.CALL_GRAPH_GROUP:
+                step.warn(Caveat.ONLY_PARTS)
+        if dump.header.failed and slot:
+            self._run.failed.add(slot)
+        if is_inliner(step.name) and not dump.header.llvm:
+            for earlier in (self.steps[index] for index in range(step.number - 2, -1, -1)):
+                if not is_canonicalizer(earlier.name) or "module" in earlier.op[0] or earlier.run != step.run:
+                    break
+                earlier.warn(Caveat.INLINER_CHILD)
+                self._revise(earlier)
+        if not dump.header.llvm and runs_other_passes(dump.header.name):
+            step.warn(Caveat.PARENT)
+        self._run.unparented.append((step, slot))
+
+    def _record(self, dump: Dump, slot: Slot | None, resolves: bool) -> tuple[Slot | None, Version | None]:
+        """Makes the dump the op's last known state. For a new op, also gives what was known of its parts."""
+        forest, parts = self._run.forest, None
+        if dump.body.op != llvm_body.LOOP:
+            while self._run.loops:  # The function that they are part of is newer now.
+                if (loop := self._run.loops.pop()) in forest.tops:
+                    forest.remove(loop)
+        if not dump.body.closed:
+            for each in [slot] if slot else list(forest.tops):
+                each.lost, each.waiting = True, None
+                forest.touch(each)
+            return slot, None
+        if dump.body.op == llvm_body.CALL_GRAPH_GROUP:
+            return None, forest.update_functions(dump)
+        if not slot:
+            slot, parts = forest.plant(dump)
+            if dump.body.op == llvm_body.LOOP:
+                self._run.loops.append(slot)
+        if resolves and self._run.open_steps:
+            resolved: list[Step] = []
+            version = forest.settle(slot, Piece.whole(dump), resolved)
+            slot.first = slot.first or version
+            for step in resolved:
+                self._revise(step)
+        slot.waiting = None
+        forest.update(slot, dump)
+        return slot, parts
+
+    def _adopt_children(self, parent: Step, slot: Slot | None) -> None:
+        """What ran between a pass's two dumps, on its op or inside it, is that pass's doing."""
+        others = []
+        while self._run.unparented and self._run.unparented[-1][0].number > parent.number:
+            child, place = self._run.unparented.pop()
+            if not slot or not place or not slot.parent and slot.key[0] == "module" or slot in place.ancestry():
+                child.parent = parent
+                if is_inliner(parent.name) and not (child.opening and child.closing):
+                    child.warn(Caveat.INLINER_CHILD)
+                self._revise(child)
+            else:
+                others.append((child, place))
+        self._run.unparented += reversed(others)
+
+    def _add_inner(self, step: Step, dump: Dump, slot: Slot | None) -> None:
+        """A pass's dump of its own progress leaves the known state alone, so the pass keeps its whole diff."""
+        step.closing, step.parent = dump, self.running
+        step.before = self._inner or (slot.version() if slot else None)
+        step.after = self._inner = Version.of(dump) if dump.body.closed else None
+
+    def _add_bodiless(self, gap: Gap, dump: Dump) -> None:
+        """LLVM's `-print-changed` names the passes whose dumps it leaves out."""
+        running = self.running
+        step = running if running and running.name == dump.header.name else self._new_step(dump)
+        step.closing, step.header, self.running = dump, dump.header, None
+        step.gaps, self.unattached = (*step.gaps, *self.unattached, gap), ()
+        if dump.header.verdict.startswith("omitted"):
+            unit = dump.header.unit
+            key = ("module", "") if unit == "[module]" else (llvm_body.FUNCTION, unit.strip("()"))
+            slot = self._run.forest.named(key)
+            step.before = step.after = step.before or (slot.version() if slot else None)
+        self._revise(step)
+
+    def _revise(self, step: Step) -> None:
+        step.known_status = None
+        self.revised.append(step)
+
+
+def needs_own_step(gap: Gap, running: Step | None, last: Step | None) -> bool:
+    """A trace, error or crash with no header on it is not the doing of the last pass that was printed."""
+    if running:
+        return False
+    explains_failure = last and last.header and last.header.failed
+    return gap.traced or gap.has("crash") or (gap.has("error") and not explains_failure)

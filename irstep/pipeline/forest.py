@@ -1,0 +1,242 @@
+"""The last known state of every op that passes run on. An op is opened up only when a dump may lie inside it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from irstep.ir.outline import Entry, holds_symbols, inner_ops, llvm_functions
+from irstep.log.spans import Dump
+from irstep.pipeline.steps import Step
+from irstep.pipeline.texts import Texts
+from irstep.pipeline.versions import Piece, Version
+
+Key = tuple[str, str]
+_SYMBOL = re.compile(rb"@[\w$.-]+")
+_VALUE = re.compile(rb"%[\w$.-]+|^ +", re.M)
+_DEEPEST = 12
+_MOST_WITNESSES = 6
+
+
+class Slot:
+    """One op, through all the dumps of it that come before the next dump of an op around it."""
+
+    __slots__ = ("children", "first", "hole", "key", "lost", "parent", "piece", "symbols", "touched", "waiting")
+
+    def __init__(self, key: Key, piece: Piece, parent: "Slot | None" = None) -> None:
+        self.key = key
+        self.piece = piece
+        self.hole = piece
+        """Where the op stands in its parent's piece."""
+        self.parent = parent
+        self.children: list[Slot] | None = None
+        self.touched: dict[Slot, None] = {}
+        """The children that are newer than `piece`, or hold something that is."""
+        self.lost = False
+        """Its last dump was cut off."""
+        self.symbols: frozenset[bytes] | None = None
+        self.waiting: Step | None = None
+        """The step whose result the next dump of this op shows."""
+        self.first: Version | None = None
+        """The state in which the pass on its parent left it."""
+
+    def ancestry(self) -> Iterator["Slot"]:
+        slot: Slot | None = self
+        while slot:
+            yield slot
+            slot = slot.parent
+
+    def version(self) -> Version | None:
+        return None if any(slot.lost for slot in self.ancestry()) else self._version()
+
+    def _version(self) -> Version | None:
+        patches = []
+        for child in self.touched:
+            if not (version := child._version()):
+                return None
+            patches.append((child.hole, version))
+        return None if self.lost else patched(self.piece, patches)
+
+
+def patched(piece: Piece, patches: list[tuple[Piece, Version]]) -> Version:
+    return Version(piece, tuple(sorted(patches, key=lambda patch: patch[0].start)) if patches else ())
+
+
+class Forest:
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self.tops: dict[Slot, None] = {}
+        self._by_key: defaultdict[Key, dict[Slot, None]] = defaultdict(dict)
+        self._unopened: dict[Slot, None] = {}
+        self._latest: dict[Key, Slot] = {}
+
+    def find(self, dump: Dump) -> tuple[Slot | None, bool]:
+        """The op that this is a dump of, and whether only likeness singled it out."""
+        body = dump.body
+        key = (body.op, body.symbol)
+        candidates = self._by_key[key]
+        if body.op_start or dump.header.scope or (dump.header.llvm and body.op == "module"):
+            return next((top for top in self.tops if top.key[0] == body.op), None), False  # Only the top has aliases.
+        latest = self._latest.get(key)
+        if latest in candidates and latest and latest.piece.dump.body.digest == body.digest and not latest.touched:
+            return latest, False
+        while self._unopened:
+            self._open(next(iter(self._unopened)))
+        if len(candidates) == 1 and (body.symbol or not body.first_symbol_inside or len(self.tops) == 1):
+            return next(iter(candidates)), False
+        if not candidates:
+            return (next((top for top in self.tops if top.key[0] == "module"), None) if body.op == "module" else None), False
+        return self._by_contents(dump, key) if holds_symbols(body.op) else self._by_likeness(dump, list(candidates))
+
+    def named(self, key: Key) -> Slot | None:
+        while self._unopened:
+            self._open(next(iter(self._unopened)))
+        return next(iter(self._by_key[key]), None)
+
+    def plant(self, dump: Dump) -> tuple[Slot, Version | None]:
+        """Adds an op that was not known, and gives it with the last known state of the ops in it, if there are any."""
+        slot = Slot((dump.body.op, dump.body.symbol), Piece.whole(dump))
+        loose, self.tops[slot] = self.tops.keys() - {slot} if holds_symbols(dump.body.op) else set(), None
+        earlier = self._adopt(slot, {top.key: top for top in loose}) if loose else None
+        self._register(slot)
+        self._latest[slot.key] = slot
+        return slot, earlier
+
+    def update(self, slot: Slot, dump: Dump) -> None:
+        if slot.touched or slot.piece.dump.body.digest != dump.body.digest or not slot.piece.is_root:
+            self._close(slot)
+            del self._by_key[slot.key][slot]
+            slot.key, slot.symbols = (dump.body.op, dump.body.symbol), None
+            self._register(slot)
+        slot.piece, slot.lost, self._latest[slot.key] = Piece.whole(dump), False, slot
+        self.touch(slot)
+        if slot.key[0] == "module" and not slot.parent and len(self.tops) > 1 and dump.body.op_start:
+            for top in [top for top in self.tops if top is not slot]:
+                self.remove(top)
+
+    def update_functions(self, dump: Dump) -> Version | None:
+        """For an LLVM dump of several functions. Gives their last known state, if all of them have one."""
+        patches, whole = [], Piece.whole(dump)
+        pieces = list(self.inside(whole, (dump.body.op, "")))
+        for key, piece in pieces:
+            if slot := self.named(key):
+                if version := slot.version():
+                    patches.append((piece, version))
+                slot.piece = piece
+                self.touch(slot)
+        return patched(whole, patches) if len(patches) == len(pieces) else None
+
+    def touch(self, slot: Slot) -> None:
+        while slot.parent and slot not in slot.parent.touched:
+            slot.parent.touched[slot] = None
+            slot = slot.parent
+
+    def remove(self, top: Slot) -> None:
+        self._close(top)
+        self._unopened.pop(top, None)
+        del self._by_key[top.key][top], self.tops[top]
+
+    def settle(self, slot: Slot, piece: Piece, resolved: list[Step]) -> Version:
+        """Gives the steps waiting in `slot` their results, from its next dump, and tells the first state since.
+
+        An op that was printed in between counts as it was first printed, since later passes have changed it.
+        """
+        patches = []
+        if slot.touched:
+            twins: defaultdict[Key, list[Piece]] = defaultdict(list)
+            for key, inner in self.inside(piece, slot.key):
+                twins[key].append(inner)
+            siblings = Counter(child.key for child in slot.children or ())
+            passed: Counter[Key] = Counter()
+            for child in slot.children or ():
+                passed[child.key] += 1
+                if child in slot.touched and len(twins[child.key]) == siblings[child.key]:
+                    twin = twins[child.key][passed[child.key] - 1]
+                    later = self.settle(child, twin, resolved)
+                    patches.append((twin, child.first or later))
+        version = patched(piece, patches)
+        if slot.waiting:
+            slot.waiting.after = version
+            resolved.append(slot.waiting)
+            slot.waiting = None
+        return version
+
+    def inside(self, piece: Piece, key: Key) -> Iterator[tuple[Key, Piece]]:
+        if not holds_symbols(key[0]) or piece.indent > 2 * _DEEPEST:
+            return
+        text, llvm = self._texts.ir(piece.dump), piece.dump.header.llvm
+        entries: Iterator[Entry] = llvm_functions(text) if llvm else inner_ops(text, piece.start, piece.end, piece.indent)
+        for op, symbol, start, end in entries:
+            yield (op, symbol), Piece(piece.dump, start, end, 0 if llvm else piece.indent + 2)
+
+    def _register(self, slot: Slot) -> None:
+        self._by_key[slot.key][slot] = None
+        if holds_symbols(slot.key[0]):
+            self._unopened[slot] = None
+
+    def _open(self, slot: Slot) -> None:
+        del self._unopened[slot]
+        slot.children = [Slot(key, piece, slot) for key, piece in self.inside(slot.piece, slot.key)]
+        for child in slot.children:
+            self._register(child)
+
+    def _close(self, slot: Slot) -> None:
+        for child in slot.children or ():
+            self._close(child)
+            self._unopened.pop(child, None)
+            del self._by_key[child.key][child]
+        slot.children, slot.touched = None, {}
+
+    def _adopt(self, slot: Slot, loose: dict[Key, Slot]) -> Version | None:
+        """Moves the loose ops that turn out to lie in `slot` under it, as newer than its own text."""
+        slot.children = []
+        for key, piece in self.inside(slot.piece, slot.key):
+            if child := loose.pop(key, None):
+                del self.tops[child]
+                child.parent, child.hole = slot, piece
+                slot.touched[child] = None
+            else:
+                child = Slot(key, piece, slot)
+                self._by_key[key][child] = None
+                if self._adopt(child, loose):
+                    slot.touched[child] = None
+            slot.children.append(child)
+        return slot.version() if slot.touched else None
+
+    def _by_contents(self, dump: Dump, key: Key) -> tuple[Slot | None, bool]:
+        """Every executable has a variant of one name and a module of none, but the symbols in them differ."""
+        votes: defaultdict[Slot, float] = defaultdict(float)
+        for inner, _ in islice(self.inside(Piece.whole(dump), key), _MOST_WITNESSES):
+            owners = [slot.parent for slot in self._by_key[inner] if slot.parent and slot.parent.key == key]
+            if len(owners) == 1 and inner[1]:
+                return owners[0], False
+            for owner in owners:
+                votes[owner] += 1 / len(owners)
+        most = max(votes.values(), default=0)
+        return self._by_likeness(dump, [slot for slot in self._by_key[key] if votes[slot] == most])
+
+    def _by_likeness(self, dump: Dump, candidates: list[Slot]) -> tuple[Slot | None, bool]:
+        text = self._texts.ir(dump)
+        symbols = frozenset(_SYMBOL.findall(text))
+        for slot in candidates:
+            if slot.symbols is None:
+                piece = slot.piece
+                slot.symbols = frozenset(_SYMBOL.findall(self._texts.ir(piece.dump), piece.start, piece.end))
+        scores_by_symbols = [likeness(symbols, slot.symbols or frozenset()) for slot in candidates]
+        most = max(scores_by_symbols)
+        best = [slot for slot, score in zip(candidates, scores_by_symbols, strict=True) if score == most]
+        if not most and not any(slot.parent for slot in best) and dump.body.op != "module":
+            return None, False
+        if len(best) == 1:
+            return best[0], False
+        lines = masked_lines(text)
+        scores = {slot: likeness(lines, masked_lines(self._texts.expanded(Version(slot.piece)))) for slot in best}
+        return max(scores, key=lambda slot: (scores[slot], slot is self._latest.get(slot.key))), True
+
+
+def masked_lines(text: bytes) -> frozenset[bytes]:
+    return frozenset(_VALUE.sub(b"", text).split(b"\n"))
+
+
+def likeness(one: frozenset[bytes], other: frozenset[bytes]) -> float:
+    return 1.0 if one == other else len(one & other) / len(one | other)

@@ -1,0 +1,121 @@
+"""A log as its steps. The commands read it to the end; the app reads on as it grows."""
+
+import copy
+from collections.abc import Sequence
+
+from irstep.errors import IrstepError
+from irstep.log.scanner import Scanner
+from irstep.log.spans import Dump, Gap
+from irstep.pipeline.builder import Builder, needs_own_step
+from irstep.pipeline.passes import runs_other_passes
+from irstep.pipeline.status import differ_in_form, status_of
+from irstep.pipeline.steps import Caveat, Status, Step
+from irstep.pipeline.texts import Texts
+from irstep.source.source import Source
+
+EXPECTED = (
+    "Expected IR dumps under headers such as '// -----// IR Dump After CSE (cse) //----- //', or --debug traces.\n"
+    "MLIR tools print them with --mlir-print-ir-after-all, LLVM tools with -print-after-all,\n"
+    "and Triton with MLIR_ENABLE_DUMP=1. They go to standard error: capture it with 2> FILE or 2>&1."
+)
+
+
+class Log:
+    def __init__(self, source: Source, given_input: Dump | None = None) -> None:
+        self.name = source.name
+        self.store = source.store
+        self.texts = Texts(source.store)
+        self.scanner = Scanner()
+        self.steps: list[Step] = []
+        """As of the last `refresh`."""
+        self._builder = Builder(self.texts, given_input)
+        self._previewed: list[int] = []
+
+    @classmethod
+    def read(cls, source: Source, given_input: Dump | None = None) -> "Log":
+        source.record()
+        log = cls(source, given_input)
+        for chunk in source.store.chunks():
+            log.feed(chunk)
+        log.finish()
+        log.refresh()
+        return log
+
+    def feed(self, chunk: bytes) -> None:
+        self._add(self.scanner.feed(chunk))
+
+    def settle(self) -> None:
+        self._revise_newest()
+        self._add(self.scanner.settle())
+
+    def finish(self) -> None:
+        self._revise_newest()
+        self._add(self.scanner.finish())
+
+    def refresh(self) -> Sequence[int]:
+        """Brings `steps` up to date, as if the log ended here. Gives the indices of those that may have changed."""
+        final = self._builder.steps
+        del self.steps[len(final) :]
+        changed = {step.number - 1 for step in self._builder.revised}
+        changed.update(index for index in self._previewed if index < len(final))
+        self._builder.revised.clear()
+        known = len(self.steps)
+        self.steps += final[known:]
+        for index in changed:
+            self.steps[index] = final[index]
+        self._previewed = self._preview_tail(self.scanner.gap, self.scanner.being_written)
+        return sorted(changed.union(range(known, len(final)), self._previewed))
+
+    def step(self, number: int) -> Step:
+        if not 1 <= number <= len(self.steps):
+            raise IrstepError(f"there is no step {number}: {self.name} has {len(self.steps)}")
+        return self.steps[number - 1]
+
+    def status(self, step: Step) -> Status:
+        if step.known_status is None:
+            step.known_status = status_of(step, self.texts)
+        return step.known_status
+
+    def caveats(self, step: Step) -> list[Caveat]:
+        if not step.header:
+            return [Caveat.NO_HEADER]
+        caveats = list(step.caveats)
+        if any(dump and not dump.body.closed for dump in (step.opening, step.closing)):
+            caveats.append(Caveat.CUT_OFF)
+        elif step.before and step.after:
+            caveats += [Caveat.GENERIC] * differ_in_form(step.before, step.after)
+        elif step.header.llvm:
+            caveats.append(Caveat.NO_LLVM_SIDE)
+        else:
+            caveats.append(Caveat.NO_OUTPUT if step.before else Caveat.NO_INPUT)
+        if not step.closing and not step.header.llvm and runs_other_passes(step.header.name):
+            caveats.append(Caveat.PARENT)
+        return caveats
+
+    def _add(self, found: list[tuple[Gap, Dump]]) -> None:
+        for gap, dump in found:
+            self._builder.add(gap, dump)
+
+    def _revise_newest(self) -> None:
+        """The newest dump may gain aliases or blobs, which count for the steps that have it as a side."""
+        for step in self._builder.steps[-2:]:
+            step.known_status = None
+            self._builder.revised.append(step)
+
+    def _preview_tail(self, gap: Gap, being_written: Dump | None) -> list[int]:
+        """Shows the text that no header has claimed yet, on copies, since the next header may decide otherwise."""
+        running, last = self._builder.running, self.steps[-1] if self.steps else None
+        header = being_written.header if being_written else None
+        ends_running = running and header and (header.when, header.name) == ("After", running.name)
+        if (header and not ends_running) or needs_own_step(gap, running, last):
+            step = Step(len(self.steps) + 1, self._builder.run, header)
+            self.steps.append(step)
+        elif owner := running or last:
+            step = self.steps[owner.number - 1] = copy.copy(owner)
+        else:
+            return []
+        step.gaps, step.known_status = (*step.gaps, *self._builder.unattached, gap), None
+        step.closing = being_written or step.closing
+        if running and not being_written and self._builder.pairs_dumps and self.status(step) == "unknown":
+            step.known_status = "unfinished"
+        return [step.number - 1]

@@ -1,0 +1,28 @@
+"""What is known of particular passes, where a log cannot show it."""
+
+import re
+from functools import cache
+
+_PARENTS = re.compile(
+    r"Inliner|CompositeFixedPoint|LowerToBackendContract|FixedPointIterator|OpPipelineAdaptor|ConversionPipeline"
+    r"|(?:Configure|Translate|Link|Serialize)\w*Executable|LowerExecutableTarget"
+)
+_CLEANUPS = re.compile(r"Canonicaliz|CSE|DCE|Inliner")
+
+
+@cache
+def runs_other_passes(name: str) -> bool:
+    return bool(_PARENTS.search(name))
+
+
+def is_inliner(name: str | None) -> bool:
+    return bool(name and name.endswith(("Inliner", "InlinerPass")))
+
+
+def is_canonicalizer(name: str | None) -> bool:
+    """The pass that the inliner runs on each function, unless it is told otherwise."""
+    return bool(name and name.startswith("Canonicalizer"))
+
+
+def only_cleans_up(name: str) -> bool:
+    return bool(_CLEANUPS.search(name))

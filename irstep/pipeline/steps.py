@@ -1,0 +1,100 @@
+"""A step: one execution of a pass on one op."""
+
+from enum import Enum
+from typing import Literal
+
+from irstep.log.headers import Header
+from irstep.log.spans import Dump, Gap, Mark, MarkKind, Span
+from irstep.pipeline.versions import Version
+
+Status = Literal["changed", "unchanged", "unknown", "failed", "unfinished"]
+
+
+class Caveat(Enum):
+    """What the log does not prove about a step, and the flag that would."""
+
+    NO_INPUT = "The log does not show this op before the pass. Add --mlir-print-ir-before-all, or give irstep --input."
+    NO_OUTPUT = "The log does not show this op after the pass. Add --mlir-print-ir-after-all."
+    NO_LLVM_SIDE = "The log shows only one side of this pass. Add -print-before-all and -print-after-all."
+    CUT_OFF = "The dump is cut off or still being written, so it is not compared."
+    NO_HEADER = "No header names the pass that printed this. Add --mlir-print-ir-before-all."
+    ONLY_PARTS = "Only parts of this op were printed earlier, so only they are compared. Add --mlir-print-ir-before-all."
+    PARENT = (
+        "This pass runs other passes, whose changes are their own steps. "
+        "Print both before and after all passes to see them nested."
+    )
+    INLINER_CHILD = "The inliner edits between the passes that it runs, so this diff may hold its work."
+    SHARED = "Another pass ran on this op since it was last printed, so this diff may hold its work."
+    LIKENESS = "Several ops have this name; the most similar one is taken. Add --mlir-print-ir-module-scope."
+    GENERIC = "One side is in generic form, so attributes could not be compared."
+
+
+class Step:
+    __slots__ = (
+        "after", "before", "caveats", "closing", "gaps", "header", "known_status", "number", "opening", "parent", "run",
+    )  # fmt: skip
+
+    def __init__(self, number: int, run: int, header: Header | None) -> None:
+        self.number = number
+        self.run = run
+        self.header = header
+        self.opening: Dump | None = None
+        """The step's own Before dump."""
+        self.closing: Dump | None = None
+        self.before: Version | None = None
+        self.after: Version | None = None
+        self.parent: Step | None = None
+        self.gaps: tuple[Gap, ...] = ()
+        self.caveats: tuple[Caveat, ...] = ()
+        self.known_status: Status | None = None
+
+    @property
+    def name(self) -> str | None:
+        return self.header.name if self.header else None
+
+    @property
+    def label(self) -> str:
+        return self.name or "(no header)"
+
+    @property
+    def dump(self) -> Dump | None:
+        return self.closing or self.opening
+
+    @property
+    def line(self) -> int | None:
+        """The line of the pass's header."""
+        dump = self.dump
+        return dump.span.line if dump and dump.header.when != "Inside" else None
+
+    @property
+    def op(self) -> tuple[str, str]:
+        """The name and symbol of the op that the pass ran on."""
+        dump = self.dump
+        if not dump:
+            return "", ""
+        return dump.header.scope or (dump.body.op, dump.body.symbol or dump.header.unit.removeprefix("[module]"))
+
+    @property
+    def target(self) -> str:
+        op, symbol = self.op
+        return f"{op} @{symbol}".strip() if symbol and " " not in symbol else symbol or op
+
+    @property
+    def depth(self) -> int:
+        return self.parent.depth + 1 if self.parent else 0
+
+    @property
+    def traced(self) -> bool:
+        return any(gap.traced for gap in self.gaps)
+
+    def marks(self, *kinds: MarkKind) -> list[Mark]:
+        return [mark for gap in self.gaps for mark in gap.marks if mark.kind in kinds]
+
+    def spans(self) -> list[Span]:
+        """The step's own part of the log. Every byte of a log is in the spans of exactly one step."""
+        dumps = (dump.span for dump in (self.opening, self.closing) if dump)
+        return sorted(span for span in (*dumps, *(gap.span for gap in self.gaps)) if span.end > span.start)
+
+    def warn(self, caveat: Caveat) -> None:
+        if caveat not in self.caveats:
+            self.caveats += (caveat,)

@@ -1,0 +1,113 @@
+"""Reads the text of dumps, versions and gaps from the log, through a small cache."""
+
+import re
+from collections.abc import Iterator
+
+from irstep.ir.aliases import expand, read_aliases
+from irstep.log import llvm_body
+from irstep.log.bodies import read_untidy
+from irstep.log.spans import Dump, Span
+from irstep.log.wrappers import BARE, Wrapper, learn, unwrap, without_terminal_noise
+from irstep.pipeline.versions import Piece, Version
+from irstep.source.store import Store
+
+_CACHE_BYTES = 24 << 20
+_BLOCK = 4 << 20
+_TRACE_RULE = re.compile(rb"(.*?)(?:\[[^\]\n]*\] )?//===-+===//(.*)\n(?=(.*))")
+
+
+class Texts:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._cache: dict[int, tuple[bytes, dict[bytes, bytes]]] = {}
+        self._cached_bytes = 0
+
+    def ir(self, dump: Dump) -> bytes:
+        """A dump's aliases and op, without the resource blobs, which are often most of it."""
+        return self._entry(dump)[0]
+
+    def resources(self, dump: Dump) -> bytes:
+        return self._read(dump, dump.body.resources_start, dump.body.size)
+
+    def shown(self, version: Version) -> bytes:
+        """The version as IR that stands by itself."""
+        dump = version.piece.dump
+        if not version.piece.is_root:
+            return self.expanded(version)
+        text = self.ir(dump)
+        if version.patches:
+            text = text[: dump.body.op_start] + self._op(version, False) + text[dump.body.op_end :]
+        return text + self.resources(dump)
+
+    def expanded(self, version: Version) -> bytes:
+        """The op alone, at the margin, with its aliases written out."""
+        text = self._op(version, True)
+        if indent := version.piece.indent:
+            text = text[indent:].replace(b"\n" + b" " * indent, b"\n").removeprefix(b"builtin.")
+        return text
+
+    def expanded_part(self, piece: Piece, start: int, end: int) -> bytes:
+        text, aliases = self._entry(piece.dump)
+        return expand(text[start:end], aliases)
+
+    def unwrapped(self, span: Span) -> Iterator[tuple[int, bytes]]:
+        """The span's text in blocks of whole lines, each with the number of its first line."""
+        start, line, wrapper = span.start, span.line, span.wrapper
+        while start < span.end and (raw := self.store.read(start, min(span.end, start + _BLOCK))):
+            if start + len(raw) < span.end:
+                raw = raw[: raw.rfind(b"\n") + 1] or raw
+            if wrapper == BARE:
+                wrapper = _wrapper_of_trace(raw)
+            yield line, unwrap(raw, wrapper)
+            start += len(raw)
+            if start < span.end:
+                line += raw.count(b"\n")
+
+    def _op(self, version: Version, written_out: bool) -> bytes:
+        piece = version.piece
+        text, aliases = self._entry(piece.dump)
+        aliases = aliases if written_out else {}
+        parts, position = [], piece.start
+        for hole, patch in version.patches:
+            parts += [expand(text[position : hole.start], aliases), _indented(self.expanded(patch), hole.indent)]
+            position = hole.end
+        return b"".join([*parts, expand(text[position : piece.end], aliases)])
+
+    def _entry(self, dump: Dump) -> tuple[bytes, dict[bytes, bytes]]:
+        body = dump.body
+        key = ~body.digest if body.op == llvm_body.PATCH and dump.header.when == "Before" else body.digest
+        entry = self._cache.pop(key, None)
+        if entry is None:
+            text = self._read(dump, 0, body.resources_start)
+            if body.op == llvm_body.PATCH:
+                text = llvm_body.one_side(text, b"-" if dump.header.when == "Before" else b"+")
+            entry = text, read_aliases(text[: body.op_start] + text[body.op_end :])
+            self._cached_bytes += len(text)
+            while self._cache and self._cached_bytes > _CACHE_BYTES:
+                self._cached_bytes -= len(self._cache.pop(next(iter(self._cache)))[0])
+        self._cache[key] = entry
+        return entry
+
+    def _read(self, dump: Dump, start: int, end: int) -> bytes:
+        if dump.held is not None:
+            return dump.held[start:end]
+        if start == end or dump.body.tidy:
+            return self.store.read(dump.text_start + start, dump.text_start + end)
+        raw = self.store.read(dump.text_start, dump.span.end)
+        return read_untidy(raw, dump.header, dump.span.wrapper, {})[1][start:end]
+
+
+def _indented(op: bytes, indent: int) -> bytes:
+    margin = b" " * indent
+    name = b"builtin." if indent > 2 and op.startswith(b"module ") else b""
+    return margin + name + op[:-1].replace(b"\n", b"\n" + margin) + b"\n" if indent else op
+
+
+def _wrapper_of_trace(raw: bytes) -> Wrapper:
+    """A log of traces may have no header to learn its wrapper from, but the rule above each block serves too."""
+    at = raw.find(b"//===---")
+    if at < 0:
+        return BARE
+    start = raw.rfind(b"\n", 0, at) + 1
+    rule = _TRACE_RULE.match(without_terminal_noise(raw[start : at + 1024]))
+    return learn(rule[1], rule[2], rule[3]) if rule and rule[1].strip() + rule[2].strip() else BARE

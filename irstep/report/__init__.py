@@ -1,0 +1,1 @@
+"""Answers laid out as styled lines, JSON and HTML, for the commands and the app alike."""

@@ -1,0 +1,32 @@
+"""A file that is read by offset. Never mapped: a rerun may truncate it, and that kills a process that maps it."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+
+CHUNK = 1 << 20
+
+
+class Store:
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+
+    @classmethod
+    def temporary(cls) -> "Store":
+        """A private file with no name, so that nothing is left behind however irstep ends."""
+        with tempfile.TemporaryFile(prefix="irstep-") as file:
+            return cls(os.dup(file.fileno()))
+
+    def size(self) -> int:
+        return os.fstat(self.descriptor).st_size
+
+    def read(self, start: int, end: int) -> bytes:
+        return os.pread(self.descriptor, max(0, end - start), start)
+
+    def chunks(self, start: int = 0) -> Iterator[bytes]:
+        while chunk := self.read(start, start + CHUNK):
+            start += len(chunk)
+            yield chunk
+
+    def __del__(self) -> None:
+        os.close(self.descriptor)

@@ -1,0 +1,57 @@
+"""Tells when to look at files again, and whether a file is still the one that was read."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+
+from xxhash import xxh3_64_intdigest
+
+from irstep.source.store import Store
+
+_SLOW_LOOK_SECONDS = 1
+_MOST_SAMPLES = 8
+
+
+def changes(folders: Sequence[str], recursive: bool = False) -> Iterator[None]:
+    """Yields after each change in the folders, and once a second, since network mounts send no events.
+
+    It takes folders because a watch on a file is lost when the file is replaced.
+    """
+    import watchfiles
+
+    while True:
+        try:
+            for _ in watchfiles.watch(
+                *folders,
+                watch_filter=None,
+                debounce=30,
+                step=15,
+                rust_timeout=_SLOW_LOOK_SECONDS * 1000,
+                yield_on_timeout=True,
+                recursive=recursive,
+            ):
+                yield
+        except (OSError, RuntimeError):  # The folder is gone, or the system is out of watches.
+            time.sleep(_SLOW_LOOK_SECONDS)
+            yield
+
+
+class Fingerprint:
+    """Samples of what was read. The size alone misses a rerun that outgrew the old log between two looks."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._samples: list[tuple[int, int, int]] = []
+        self._stamp = (0, 0)
+
+    def add(self, offset: int, chunk: bytes) -> None:
+        if len(self._samples) >= 2 * _MOST_SAMPLES:
+            del self._samples[1::2]
+        self._samples.append((offset, offset + len(chunk), xxh3_64_intdigest(chunk)))
+
+    def still_holds(self) -> bool:
+        status = os.fstat(self._store.descriptor)
+        stamp, self._stamp = self._stamp, (status.st_mtime_ns, status.st_size)
+        if stamp == self._stamp:
+            return True
+        return all(xxh3_64_intdigest(self._store.read(start, end)) == digest for start, end, digest in self._samples)
