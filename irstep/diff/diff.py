@@ -11,15 +11,17 @@ from xxhash import xxh3_64_intdigest
 from irstep.diff.classify import classify
 from irstep.diff.match import align, match
 from irstep.diff.pairs import Pairs
-from irstep.diff.result import ADDED, REMOVED, SAME, SPELLING, Diff
+from irstep.diff.result import ADDED, MOVED, REMOVED, SAME, SPELLING, Diff
 from irstep.diff.side import Side
 from irstep.ir import aliases, llvm
 from irstep.ir.outline import holds_symbols, inner_ops, llvm_functions, op_bounds
 from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
+from irstep.ir.units import alias_table
 
 _PLACE = re.compile(rb"^(?:.*?( loc\(.*)|.*)$", re.M)
 _ALIAS_NAME = re.compile(rb"^([#!])[\w$.-]+ =", re.M)
+_PLACE_ALIAS = re.compile(rb"^#loc\d* = .*", re.M)
 _VALUE = re.compile(rb"%[\w$.-]*")
 
 
@@ -55,13 +57,8 @@ def comparable(text: bytes, is_llvm: bool) -> bytes:
         return llvm.respell(text).removesuffix(b"\n")
     table = aliases.on_one_line(alias_table(text))
     start, end = op_bounds(text)
-    above, below = (_ALIAS_NAME.sub(rb"\1 =", part) for part in (text[:start], text[end:]))
+    above, below = (_ALIAS_NAME.sub(rb"\1 =", _PLACE_ALIAS.sub(b"# =", part)) for part in (text[:start], text[end:]))
     return aliases.expand(above + text[start:end] + below, table).removesuffix(b"\n")
-
-
-def alias_table(text: bytes) -> dict[bytes, bytes]:
-    start, end = op_bounds(text)
-    return aliases.read_aliases(text[:start] + text[end:].partition(b"{-#")[0])
 
 
 def _diff_ops(old: bytes, new: bytes, is_llvm: bool) -> Diff:
@@ -145,6 +142,6 @@ def _without_spelling(result: Diff, old: bytes, new: bytes, spliced: bool) -> Di
         outside = [*enumerate(text[:start].splitlines()), *enumerate(text[end:].splitlines(), text.count(b"\n", 0, end))]
         for line, content in outside:
             kind = kinds[side][line]
-            if kind in b">" or (kind in b"+-" and (spliced or content.startswith(b"#loc"))):
+            if kind == MOVED or content.startswith(b"#loc") or (spliced and kind in (ADDED, REMOVED)):
                 kinds[side][line], partners[side][line] = SPELLING, -1
     return result._replace(old_kinds=bytes(kinds[0]), new_kinds=bytes(kinds[1]))

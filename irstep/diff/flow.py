@@ -57,7 +57,7 @@ def _inputs(side: Side, op: int, translate: bool) -> Hashable:
     return tuple(key)
 
 
-def follow_users(pairs: Pairs, by_name: bool, leaves_by_name: bool = False) -> None:
+def follow_users(pairs: Pairs, by_name: bool, far: bool = False, leaves_by_name: bool = False) -> None:
     """Pairs the ops that feed paired ops, last op first, so that every user has had its say.
 
     Of several ops that were merged into one, the first survives.
@@ -69,8 +69,8 @@ def follow_users(pairs: Pairs, by_name: bool, leaves_by_name: bool = False) -> N
     queue: list[int] = []
 
     def propose(a: int, b: int, distance: int) -> bool:
-        alike = old.forms[a] == new.forms[b]
-        if not alike and not (by_name and old.names[a] == new.names[b] and (leaves_by_name or not new.is_leaf(b))):
+        alike = old.looks[a] == new.looks[b]
+        if not alike and not (by_name and (leaves_by_name or not (old.is_leaf(a) and new.is_leaf(b)))):
             return False
         if b not in proposals:
             heappush(queue, -b)
@@ -81,8 +81,8 @@ def follow_users(pairs: Pairs, by_name: bool, leaves_by_name: bool = False) -> N
         for old_value, new_value in _corresponding(old, a, new, b):
             if new_value in new.partners and new.partners[new_value] == old_value:
                 continue
-            behind_new = [op for op in new.producers(new_value) if op not in new.partners]
-            behind_old = [op for op in old.producers(old_value) if op not in old.partners] if behind_new else ()
+            behind_new = [op for op in new.producers(new_value, far) if op not in new.partners]
+            behind_old = [op for op in old.producers(old_value, far) if op not in old.partners] if behind_new else ()
             any(
                 propose(x, y, near + far)
                 for near, y in enumerate(behind_new)
@@ -132,7 +132,7 @@ def _ancestors(side: Side, op: int, translate: bool) -> Hashable:
     found = []
     for value in side.program.operands[op][:_MOST_ANCESTORS]:
         nearest: Operand | None = None
-        for producer in side.producers(value):
+        for producer in side.producers(value, far=True):
             nearest = producer
         nearest = value if nearest is None else nearest
         if isinstance(nearest, int) and nearest in side.partners:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from irstep.diff.flow import follow_ancestors, follow_bodies, follow_operands, follow_users
 from irstep.diff.pairs import Pairs, equal_groups, grouped, longest_rising
 from irstep.diff.side import Side
+from irstep.ir.reader import Operand
 
 _MOST_IN_ONE_ALIGNMENT = 4000
 """Aligning takes memory in the square of the length."""
@@ -17,13 +18,21 @@ def match(pairs: Pairs, locations: Sequence[list[bytes]] = ()) -> None:
     if locations:
         _by_location(pairs, locations)
     _by_count(pairs, old.outermost(old.unpaired()), new.outermost(new.unpaired()))
-    _by_count(pairs, old.unpaired(), new.unpaired())
     follow_operands(pairs, old.unpaired(), new.unpaired())
-    follow_bodies(pairs)
     follow_users(pairs, by_name=False)
-    for stage in (follow_ancestors, lambda pairs: _between_anchors(pairs, lambda side: side.forms), _across_scopes):
+    follow_bodies(pairs)
+    follow_users(pairs, by_name=True)
+    for stage in (
+        lambda: _by_count(pairs, old.unpaired(), new.unpaired()),
+        lambda: follow_ancestors(pairs),
+        lambda: follow_users(pairs, by_name=False, far=True),
+        lambda: _between_anchors(pairs, lambda side: side.forms),
+        lambda: _across_scopes(pairs),
+    ):
+        paired = len(new.partners)
         if old.unpaired() and new.unpaired():
-            stage(pairs)
+            stage()
+        if len(new.partners) > paired:
             follow_bodies(pairs)
             follow_users(pairs, by_name=True)
     follow_users(pairs, by_name=True, leaves_by_name=True)
@@ -68,7 +77,13 @@ def _by_count(pairs: Pairs, old_ops: list[int], new_ops: list[int]) -> None:
             ordered.update(zip(before, after, strict=True))
     sources = sorted(ordered)
     targets = list(map(ordered.__getitem__, sources))
-    pairs.pair_all((sources[index], targets[index]) for index in longest_rising(targets))
+    candidates = ((sources[index], targets[index]) for index in longest_rising(targets))
+    pairs.pair_all((a, b) for a, b in candidates if len(inputs := old.program.operands[a]) > 1 or _fed_alike(pairs, inputs, b))
+
+
+def _fed_alike(pairs: Pairs, inputs: tuple[Operand, ...], b: int) -> bool:
+    """Casts and reshapes come and go too easily for their count to mean much."""
+    return not inputs or (pairs.old.partners[inputs[0]],) == pairs.new.program.operands[b]
 
 
 def _across_scopes(pairs: Pairs) -> None:

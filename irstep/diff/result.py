@@ -10,7 +10,7 @@ SAME, CHANGED, MOVED, MOVED_AND_CHANGED, ADDED, REMOVED = b"=~>}+-"
 SPELLING = ord(".")
 """A line on one side only that is no change: a blank, an alias, what generic form spells out."""
 
-_KIND_NAMES = {
+KIND_NAMES = {
     SAME: "same", SPELLING: "same", CHANGED: "changed", MOVED: "moved", MOVED_AND_CHANGED: "moved",
     ADDED: "added", REMOVED: "removed",
 }  # fmt: skip
@@ -76,10 +76,10 @@ class Diff(NamedTuple):
         for stretch in self.stretches():
             for line in () if stretch.aligned else stretch.old:
                 if self.old_partners[line] < 0:
-                    yield {"before": line + 1, "after": None, "kind": _KIND_NAMES[self.old_kinds[line]]}
+                    yield {"before": line + 1, "after": None, "kind": KIND_NAMES[self.old_kinds[line]]}
             for line in stretch.new:
                 kind = self.new_kinds[line]
-                row = {"before": self.new_partners[line] + 1 or None, "after": line + 1, "kind": _KIND_NAMES[kind]}
+                row = {"before": self.new_partners[line] + 1 or None, "after": line + 1, "kind": KIND_NAMES[kind]}
                 yield {**row, "edited": True} if kind == MOVED_AND_CHANGED else dict(row)
 
 

@@ -1,6 +1,7 @@
 """One side of a diff: its ops, their dataflow, and what each is paired with on the other side."""
 
 from collections.abc import Hashable, Iterator
+from itertools import filterfalse
 
 from irstep.ir.reader import Operand, Program
 
@@ -72,8 +73,11 @@ class Side:
         last = program.last_line(op) - 1
         return last if last > op and program.parents[last] == op and program.op_of(last) == last else None
 
-    def producers(self, value: Operand) -> Iterator[int]:
-        """The op that defines a value, then those behind it: through casts, into regions and out of them."""
+    def producers(self, value: Operand, far: bool) -> Iterator[int]:
+        """The op that defines a value, then those behind it: through casts, into regions and out of them.
+
+        With `far`, also through ops that have several operands, by the first.
+        """
         program = self.program
         for _ in range(_LONGEST_CHAIN):
             if not isinstance(value, int):
@@ -94,6 +98,15 @@ class Side:
             terminator = self.terminator(op) if op in program.parts else None
             if terminator is not None and program.operands[terminator]:
                 operands = program.operands[terminator]
-            if not operands:
+            if len(operands) > 1:
+                operands = tuple(filterfalse(self._is_constant, operands)) or operands
+            if not operands or (len(operands) > 1 and not far):
                 return
             value = operands[0]
+
+    def _is_constant(self, value: Operand) -> bool:
+        """A constant or a cast of one: `x * 1` hands on `x` just as a cast does."""
+        operands, size = self.program.operands, self.program.size
+        if isinstance(value, int) and value < size and len(operands[value]) == 1:
+            value = operands[value][0]
+        return isinstance(value, int) and value < size and not operands[value]

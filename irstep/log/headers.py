@@ -30,7 +30,8 @@ class Header(NamedTuple):
     """`Start` is LLVM's dump of the input; `Inside` is a dump that a pass prints of its own progress."""
     name: str
     argument: str | None = None
-    options: str = ""
+    options: str | None = None
+    """None in the header forms that never show them."""
     failed: bool = False
     scope: tuple[str, str] | None = None
     """The op's name and symbol under module scope, where the body is the whole module."""
@@ -82,7 +83,7 @@ def _when(word: bytes) -> When:
 
 def _mlir(when: bytes, title: bytes) -> Header:
     """Reads from the right, since a pass's name is free text."""
-    name, argument, options, scope = _text(title), None, "", None
+    name, argument, options, scope = _text(title), None, None, None
     if found := _SCOPE.search(name):
         name, scope = name[: found.start()], (found[1], found[2] or "")
     if found := _WITH_OPTIONS.match(name):

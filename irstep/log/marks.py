@@ -17,7 +17,7 @@ CRASH = re.compile(
     rb"|Please report issues to .* crash backtrace|Stack dump:|Segmentation fault|Fatal Python error"
     rb"|terminate called |A signal was caught"
 )
-_REPORT = re.compile(rb"\.\.\. (?:Execution time|Pass statistics|Pass execution timing) report \.\.\.")
+_REPORT = re.compile(rb"\.\.\. (?:Execution time|Pass statistics|Pass execution timing) report \.\.\.|\"name\": \"Total")
 _COMMAND = re.compile(rb"^Args: \S")
 
 _NEEDLES: tuple[tuple[bytes, MarkKind], ...] = (
@@ -31,6 +31,7 @@ _NEEDLES: tuple[tuple[bytes, MarkKind], ...] = (
     (b"Segmentation", "crash"),
     (b"terminate called", "crash"),
     (b"report", "report"),
+    (b'"Total"', "report"),
     (b"Args:", "command"),
 )
 _TRACE_NEEDLES = (b"ing operation", b"Trying to match", b"Visiting op", "ing\xa0operation".encode())

@@ -69,6 +69,7 @@ class Builder:
             self._open(step, dump, slot, previous)
         else:
             self._close(step, dump, slot)
+        step.on_top = dump.body.op == "module" and not (slot and slot.parent)
         if by_likeness and not opened:
             step.warn(Caveat.LIKENESS)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from irstep.ir.outline import Entry, holds_symbols, inner_ops, llvm_functions
+from irstep.ir.units import likeness, masked_lines
 from irstep.log.spans import Dump
 from irstep.pipeline.steps import Step
 from irstep.pipeline.texts import Texts
@@ -13,7 +14,6 @@ from irstep.pipeline.versions import Piece, Version
 
 Key = tuple[str, str]
 _SYMBOL = re.compile(rb"@[\w$.-]+")
-_VALUE = re.compile(rb"%[\w$.-]+|^ +", re.M)
 _DEEPEST = 12
 _MOST_WITNESSES = 6
 
@@ -232,11 +232,3 @@ class Forest:
         lines = masked_lines(text)
         scores = {slot: likeness(lines, masked_lines(self._texts.expanded(Version(slot.piece)))) for slot in best}
         return max(scores, key=lambda slot: (scores[slot], slot is self._latest.get(slot.key))), True
-
-
-def masked_lines(text: bytes) -> frozenset[bytes]:
-    return frozenset(_VALUE.sub(b"", text).split(b"\n"))
-
-
-def likeness(one: frozenset[bytes], other: frozenset[bytes]) -> float:
-    return 1.0 if one == other else len(one & other) / len(one | other)

@@ -1,7 +1,7 @@
 """A log as its steps. The commands read it to the end; the app reads on as it grows."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from irstep.errors import IrstepError
 from irstep.log.scanner import Scanner
@@ -13,7 +13,9 @@ from irstep.pipeline.steps import Caveat, Status, Step
 from irstep.pipeline.texts import Texts
 from irstep.source.source import Source
 
-EXPECTED = (
+Progress = Callable[[float], None]
+
+_EXPECTED = (
     "Expected IR dumps under headers such as '// -----// IR Dump After CSE (cse) //----- //', or --debug traces.\n"
     "MLIR tools print them with --mlir-print-ir-after-all, LLVM tools with -print-after-all,\n"
     "and Triton with MLIR_ENABLE_DUMP=1. They go to standard error: capture it with 2> FILE or 2>&1."
@@ -24,19 +26,24 @@ class Log:
     def __init__(self, source: Source, given_input: Dump | None = None) -> None:
         self.name = source.name
         self.store = source.store
+        self.given_input = given_input
         self.texts = Texts(source.store)
         self.scanner = Scanner()
         self.steps: list[Step] = []
         """As of the last `refresh`."""
         self._builder = Builder(self.texts, given_input)
+        self.on_progress: Progress = lambda _: None
+        """Hears what share of a long piece of work is done."""
         self._previewed: list[int] = []
 
     @classmethod
-    def read(cls, source: Source, given_input: Dump | None = None) -> "Log":
+    def read(cls, source: Source, given_input: Dump | None = None, progress: Progress = lambda _: None) -> "Log":
         source.record()
         log = cls(source, given_input)
+        log.on_progress, size = progress, source.store.size()
         for chunk in source.store.chunks():
             log.feed(chunk)
+            progress(log.scanner.size / max(size, log.scanner.size))
         log.finish()
         log.refresh()
         return log
@@ -66,10 +73,22 @@ class Log:
         self._previewed = self._preview_tail(self.scanner.gap, self.scanner.being_written)
         return sorted(changed.union(range(known, len(final)), self._previewed))
 
+    def nothing_found(self) -> str:
+        return f"{self.name} {'has no IR dumps or traces' if self.scanner.size else 'is empty'}.\n{_EXPECTED}"
+
     def step(self, number: int) -> Step:
         if not 1 <= number <= len(self.steps):
             raise IrstepError(f"there is no step {number}: {self.name} has {len(self.steps)}")
         return self.steps[number - 1]
+
+    def through(self, steps: Sequence[Step]) -> Iterator[Step]:
+        for index, step in enumerate(steps):
+            self.on_progress(index / len(steps))
+            yield step
+
+    def parents(self) -> set[int]:
+        """The steps whose diffs are the sum of their children's, and a little more."""
+        return {step.parent.number for step in self.steps if step.parent and step.line}
 
     def status(self, step: Step) -> Status:
         if step.known_status is None:

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
+from irstep.ir.units import likeness, masked_lines
 from irstep.log.spans import Dump, Gap
-from irstep.pipeline.forest import Forest, Slot, likeness, masked_lines
+from irstep.pipeline.forest import Forest, Slot
 from irstep.pipeline.passes import only_cleans_up
 from irstep.pipeline.steps import Step
 from irstep.pipeline.texts import Texts

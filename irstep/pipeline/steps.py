@@ -31,7 +31,7 @@ class Caveat(Enum):
 
 class Step:
     __slots__ = (
-        "after", "before", "caveats", "closing", "gaps", "header", "known_status", "number", "opening", "parent", "run",
+        "after", "before", "caveats", "closing", "gaps", "header", "known_status", "number", "on_top", "opening", "parent", "run",
     )  # fmt: skip
 
     def __init__(self, number: int, run: int, header: Header | None) -> None:
@@ -44,6 +44,8 @@ class Step:
         self.before: Version | None = None
         self.after: Version | None = None
         self.parent: Step | None = None
+        self.on_top = False
+        """Whether its dumps show the whole program."""
         self.gaps: tuple[Gap, ...] = ()
         self.caveats: tuple[Caveat, ...] = ()
         self.known_status: Status | None = None
@@ -82,6 +84,10 @@ class Step:
     @property
     def depth(self) -> int:
         return self.parent.depth + 1 if self.parent else 0
+
+    @property
+    def is_llvm(self) -> bool:
+        return bool(self.header and self.header.llvm)
 
     @property
     def traced(self) -> bool:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 
+import stringzilla as sz
+
 from irstep.ir.aliases import expand, read_aliases
 from irstep.log import llvm_body
-from irstep.log.bodies import read_untidy
-from irstep.log.spans import Dump, Span
+from irstep.log.bodies import read_untidy, skip_lines
+from irstep.log.spans import Dump, Gap, Mark, Span
 from irstep.log.wrappers import BARE, Wrapper, learn, unwrap, without_terminal_noise
-from irstep.pipeline.versions import Piece, Version
+from irstep.pipeline.versions import Version
 from irstep.source.store import Store
 
 _CACHE_BYTES = 24 << 20
 _BLOCK = 4 << 20
+_LONG_LINE = 4096
 _TRACE_RULE = re.compile(rb"(.*?)(?:\[[^\]\n]*\] )?//===-+===//(.*)\n(?=(.*))")
 
 
@@ -29,7 +32,7 @@ class Texts:
     def resources(self, dump: Dump) -> bytes:
         return self._read(dump, dump.body.resources_start, dump.body.size)
 
-    def shown(self, version: Version) -> bytes:
+    def shown(self, version: Version, blobs: bool = True) -> bytes:
         """The version as IR that stands by itself."""
         dump = version.piece.dump
         if not version.piece.is_root:
@@ -37,7 +40,7 @@ class Texts:
         text = self.ir(dump)
         if version.patches:
             text = text[: dump.body.op_start] + self._op(version, False) + text[dump.body.op_end :]
-        return text + self.resources(dump)
+        return text + self.resources(dump) if blobs else text
 
     def expanded(self, version: Version) -> bytes:
         """The op alone, at the margin, with its aliases written out."""
@@ -46,14 +49,31 @@ class Texts:
             text = text[indent:].replace(b"\n" + b" " * indent, b"\n").removeprefix(b"builtin.")
         return text
 
-    def expanded_part(self, piece: Piece, start: int, end: int) -> bytes:
-        text, aliases = self._entry(piece.dump)
-        return expand(text[start:end], aliases)
+    def from_line(self, spans: list[Span], line: int, size: int) -> bytes:
+        """About `size` bytes of the span that holds `line`, from that line on, unwrapped."""
+        span = max((span for span in spans if span.line <= line), default=None)
+        found = b""
+        for first, text in self.unwrapped(span) if span else ():
+            if found or line <= first + sz.count(text, b"\n"):
+                found += text[skip_lines(text, 0, len(text), max(0, line - first)) :]
+            if len(found) >= size:
+                break
+        return found[:size]
+
+    def at_mark(self, gap: Gap, mark: Mark) -> bytes:
+        """The text from a marked line to the end of its gap, within reason."""
+        end = min(max(gap.span.end, mark.offset + _LONG_LINE), mark.offset + _BLOCK // 8)
+        return unwrap(self.store.read(mark.offset, end), gap.span.wrapper)
 
     def unwrapped(self, span: Span) -> Iterator[tuple[int, bytes]]:
         """The span's text in blocks of whole lines, each with the number of its first line."""
         start, line, wrapper = span.start, span.line, span.wrapper
         while start < span.end and (raw := self.store.read(start, min(span.end, start + _BLOCK))):
+            while start + len(raw) < span.end and b"\n" not in raw:
+                more = self.store.read(start + len(raw), min(span.end, start + 2 * len(raw)))
+                if not more:
+                    break
+                raw += more
             if start + len(raw) < span.end:
                 raw = raw[: raw.rfind(b"\n") + 1] or raw
             if wrapper == BARE:
@@ -61,7 +81,7 @@ class Texts:
             yield line, unwrap(raw, wrapper)
             start += len(raw)
             if start < span.end:
-                line += raw.count(b"\n")
+                line += sz.count(raw, b"\n")
 
     def _op(self, version: Version, written_out: bool) -> bytes:
         piece = version.piece

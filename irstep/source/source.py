@@ -23,21 +23,19 @@ class Source(NamedTuple):
     path: str | None = None
     """The plain file that `store` reads."""
     producer: Producer | None = None
-    pipe: int | None = None
-    """The descriptor that a compiler writes to, which must be read to its end."""
+    is_pipe: bool = False
+    """A compiler writes to it, and dies if it is not read to the end."""
     limit: int = DEFAULT_LIMIT
 
-    def record(self, live: bool = False, on_growth: Callable[[], None] = lambda: None) -> None:
-        """Copies what the producer gives into the store."""
-        size = 0
-        for chunk in self.producer(live) if self.producer else ():
-            if chunk is None:
-                os.ftruncate(self.store.descriptor, size := 0)
-            else:
-                size = self._append(chunk, size)
-            on_growth()
+    def record(self) -> None:
+        for chunk in self.producer(False) if self.producer else ():
+            self.append(chunk)
 
-    def _append(self, chunk: bytes, size: int) -> int:
+    def append(self, chunk: bytes | None) -> None:
+        if chunk is None:
+            os.ftruncate(self.store.descriptor, 0)
+            return
+        size = self.store.size()
         rest = memoryview(chunk)[: self.limit - size]
         over_limit = len(rest) < len(chunk)
         try:
@@ -51,14 +49,13 @@ class Source(NamedTuple):
             raise IrstepError(f"recording stopped: no room in {folder}; set TMPDIR to a larger folder") from None
         if over_limit:
             raise IrstepError(f"recording stopped at the limit of {self.limit / (1 << 20):,g} MiB; see --max-size")
-        return size
 
 
 def open_source(names: Sequence[str], limit: int = DEFAULT_LIMIT) -> Source:
     """`names` is one log (`-` for standard input), one folder, or several .mlir files."""
     name = names[0]
     if name == "-" and len(names) == 1:
-        return from_pipe("stdin", os.dup(0), limit)
+        return _from_pipe("stdin", os.dup(0), limit)
     modes = [os.stat(each).st_mode for each in names]
     if len(names) > 1 or stat.S_ISDIR(modes[0]):
         from irstep.source.folder import read_files, read_folder
@@ -68,15 +65,15 @@ def open_source(names: Sequence[str], limit: int = DEFAULT_LIMIT) -> Source:
         return Source(name, Store.temporary(), producer=lambda live: read_folder(name, live), limit=limit)
     descriptor = os.open(name, os.O_RDONLY)
     if not stat.S_ISREG(modes[0]):
-        return from_pipe(name, descriptor, limit)
+        return _from_pipe(name, descriptor, limit)
     if name.endswith(ARCHIVES):
         os.close(descriptor)
         return Source(name, Store.temporary(), producer=lambda _: _unpack(name), limit=limit)
     return Source(name, Store(descriptor), path=name)
 
 
-def from_pipe(name: str, descriptor: int, limit: int) -> Source:
-    return Source(name, Store.temporary(), producer=lambda _: read_pipe(descriptor), pipe=descriptor, limit=limit)
+def _from_pipe(name: str, descriptor: int, limit: int) -> Source:
+    return Source(name, Store.temporary(), producer=lambda _: read_pipe(descriptor), is_pipe=True, limit=limit)
 
 
 def read_pipe(descriptor: int) -> Iterator[bytes]:

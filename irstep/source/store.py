@@ -4,6 +4,8 @@ import os
 import tempfile
 from collections.abc import Iterator
 
+from irstep.errors import IrstepError
+
 CHUNK = 1 << 20
 
 
@@ -27,6 +29,12 @@ class Store:
         while chunk := self.read(start, start + CHUNK):
             start += len(chunk)
             yield chunk
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool) -> None:
+        if os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(self.descriptor)):
+            raise IrstepError(f"{path} is the log itself")
+        with open(path, "wb" if overwrite else "xb") as file:
+            file.writelines(self.chunks())
 
     def __del__(self) -> None:
         os.close(self.descriptor)

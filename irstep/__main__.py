@@ -1,0 +1,5 @@
+import sys
+
+from irstep.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,77 @@
+"""One rewrite of a trace: its lines, the IR on both sides of it, and the fate of an op that it inserted."""
+
+import re
+from collections.abc import Iterator
+
+from irstep.analysis.patterns import trace_of
+from irstep.analysis.sides import Sides
+from irstep.ir.units import Unit, find_unit
+from irstep.log.bodies import read_untidy
+from irstep.log.headers import Header
+from irstep.log.spans import Body
+from irstep.log.trace import PREFIX, Event, Node
+from irstep.log.wrappers import BARE
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Step
+
+_PREFIXES = re.compile(rb"\n" + PREFIX.replace(b"[^\\]]", b"[^\\]\\n]"))
+_VERIFIER = re.compile(rb"\n\[(?:verifier|mlir-asm-printer)[^\]\n]*\] .*")
+_ECHO = re.compile(rb'\s*((?:%[^=]*= )?"[\w.]+"\(.*)')
+_LARGEST_DUMP = 256 << 20
+_EARLIER_DUMPS_TRIED = 12
+
+
+def op_text(log: Log, step: Step, line: int) -> str:
+    """The op as the driver echoed it under its block's first line. An op with regions is not echoed."""
+    below = _PREFIXES.sub(b"\n", b"\n" + log.texts.from_line(step.spans(), line + 1, 4096))[1:]
+    echo = _ECHO.match(below.partition(b"\n")[0])
+    return echo[1].decode(errors="replace") if echo else ""
+
+
+def rewrite_sides(log: Log, step: Step, dump_line: int, earlier_dump_lines: list[int]) -> Sides:
+    """A dump shows only the op around the rewrite, so the side before is the last sight of that same op."""
+    body, after = _dump_at(log, step, dump_line)
+    if not body.closed:
+        return Sides(None, after or None)
+    like = Unit(body.op, body.symbol, after, 0)
+    recent = earlier_dump_lines[-_EARLIER_DUMPS_TRIED:]
+    for index, line in enumerate(reversed(recent)):
+        earlier, text = _dump_at(log, step, line)
+        if earlier.closed and (earlier.op, earlier.symbol) == (body.op, body.symbol) and (body.symbol or not index):
+            return Sides(text, after, spliced=True)
+        if earlier.closed and body.symbol and (unit := find_unit(text, like, False)):
+            return Sides(unit.text, after, spliced=True)
+    whole = body.symbol or body.op == "module"
+    unit = find_unit(log.texts.shown(step.before, False), like, False) if step.before and whole else None
+    return Sides(unit.text if unit and len(recent) == len(earlier_dump_lines) else None, after, spliced=True)
+
+
+def fate_of(log: Log, step: Step, inserted: Event) -> tuple[Step, Node] | None:
+    """The next rewrite of an inserted op. Once another op is made at its address, the trail has ended."""
+    for later in log.steps[step.number - 1 :]:
+        for line, node, event in sorted(_mentions(log, later, inserted), key=lambda mention: mention[0]):
+            if line <= inserted.line:
+                continue
+            if (event.op if event else node.op) != inserted.op or (event and event.action == "Insert"):
+                return None
+            return later, node
+    return None
+
+
+def _mentions(log: Log, step: Step, inserted: Event) -> Iterator[tuple[int, Node, Event | None]]:
+    for root in trace_of(log, step):
+        for node, _ in root.walk():
+            if node.address == inserted.address and (node.rewrote or node.outcome == "illegal"):
+                yield node.line, node, None
+            yield from ((event.line, node, event) for event in node.events if event.address == inserted.address)
+
+
+def _dump_at(log: Log, step: Step, line: int) -> tuple[Body, bytes]:
+    size = 1 << 18
+    while True:
+        raw = log.texts.from_line(step.spans(), line + 1, size)
+        text = _PREFIXES.sub(b"\n", _VERIFIER.sub(b"", b"\n" + raw))[1:]
+        body, ir, _, followed = read_untidy(text, Header("After", "rewrite"), BARE, {})
+        if followed or len(raw) < size or size >= _LARGEST_DUMP:
+            return body, ir
+        size *= 8

@@ -1,0 +1,59 @@
+"""The two sides of a step, or of a range of steps, and their diff."""
+
+from typing import NamedTuple
+
+from irstep.diff.result import Diff
+from irstep.errors import IrstepError
+from irstep.ir.outline import holds_symbols
+from irstep.ir.units import Unit, find_unit
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Step
+
+
+class Sides(NamedTuple):
+    before: bytes | None
+    after: bytes | None
+    is_llvm: bool = False
+    spliced: bool = False
+
+    def diff(self, exact: bool = False) -> Diff | None:
+        """None where a side is missing: what is not in the log is never shown as added or removed."""
+        from irstep.diff.diff import diff_lines, diff_ops
+
+        if self.before is None or self.after is None:
+            return None
+        if exact or self.before == self.after:
+            return diff_lines(self.before, self.after)
+        return diff_ops(self.before, self.after, self.is_llvm, self.spliced)
+
+
+def sides_of(log: Log, step: Step, blobs: bool = True) -> Sides:
+    before, after = (log.texts.shown(version, blobs) if version else None for version in (step.before, step.after))
+    spliced = any(version and not version.is_whole_dump for version in (step.before, step.after))
+    return Sides(before, after, step.is_llvm, spliced)
+
+
+def sides_between(log: Log, base: Step, step: Step) -> Sides:
+    """From the IR after `base` to the IR after `step`."""
+    for each in (base, step):
+        if not each.after:
+            raise IrstepError(f"the log does not show the IR after step {each.number}")
+    assert base.after and step.after
+    return on_common_ground(log.texts.shown(base.after), log.texts.shown(step.after), base, step)
+
+
+def on_common_ground(before: bytes, after: bytes, first: Step, second: Step) -> Sides:
+    """Where one text shows a function and the other its module, takes the function from both."""
+    for narrow, wide in ((first, second), (second, first)):
+        op, symbol = narrow.op
+        roots = [each.dump.body.op for each in (narrow, wide) if each.dump]
+        if not holds_symbols(roots[0]) and holds_symbols(roots[1]):
+            like = Unit(op, symbol, before if narrow is first else after, 0)
+            if unit := find_unit(after if narrow is first else before, like, first.is_llvm):
+                before, after = (before, unit.text) if narrow is first else (unit.text, after)
+    return Sides(before, after, second.is_llvm, spliced=True)
+
+
+def cut_off_text(log: Log, step: Step) -> bytes | None:
+    dump = step.dump
+    return log.texts.ir(dump) if dump and not dump.body.closed else None

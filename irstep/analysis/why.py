@@ -1,0 +1,196 @@
+"""Explains a failure: where its op came from, and what the trace and the stray output say."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irstep.analysis.failures import Failure, find_failures
+from irstep.analysis.history import Moment, follow
+from irstep.analysis.instances import instances
+from irstep.analysis.lineage import Trail
+from irstep.analysis.patterns import trace_of
+from irstep.ir.display import op_name_of
+from irstep.ir.units import unit_at
+from irstep.log.diagnostics import op_name_in
+from irstep.log.trace import PREFIX, Event, Node
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Step
+
+_ROUTINE = re.compile(
+    PREFIX + rb"""\s*(?:$|[%}^#"*]|//|\[|ImplicitTypeID|Load new dialect|Trying to match|\w+ing operation|-> match)"""
+)
+_RESULT = re.compile(rb"\s*(%[\w$.-]+)")
+_MOST_INSTANCES = 40
+_MOST_EXPLAINED = 25
+_STRAY_LINES = 4
+
+
+class Origin(NamedTuple):
+    """Where an op came from. With `step` None, `remark` says why that is not known."""
+
+    op: str
+    text: str = ""
+    step: Step | None = None
+    moment: Moment | None = None
+    found_at: tuple[Step, bool, int] | None = None
+    """The op in a dump: the step, whether before it, and the line."""
+    remark: str = ""
+    inserted_by: tuple[Node, Event] | None = None
+
+
+class Explanation(NamedTuple):
+    failure: Failure
+    origin: Origin | None = None
+    user: Origin | None = None
+    """What keeps a cast alive."""
+    chain: tuple[Node, ...] = ()
+    """From the op that could not be legalized down to the deepest cause."""
+    last_rewrite: Node | None = None
+    replaced_twice: tuple[Event, ...] = ()
+    stray: tuple[tuple[int, str], ...] = ()
+
+
+def outcome_of(failures: list[Failure]) -> str:
+    return "crashed" if any(failure.crash for failure in failures) else "failed" if failures else "ok"
+
+
+def explain_all(log: Log) -> Iterator[Explanation]:
+    """Past the first few, failures are listed but their ops are not traced back: they tend to repeat."""
+    for index, failure in enumerate(find_failures(log)):
+        yield explain(log, failure) if index < _MOST_EXPLAINED else Explanation(failure)
+
+
+def explain(log: Log, failure: Failure) -> Explanation:
+    roots = [root for root in trace_of(log, failure.step or failure.shown_in) if _tells(root, failure.line)]
+    result = Explanation(failure, stray=_stray(log, failure))
+    if failure.crash:
+        rewrites = [node for root in roots for node, _ in root.walk() if node.rewrote]
+        return result._replace(last_rewrite=rewrites[-1] if rewrites else None, replaced_twice=_twice(rewrites))
+    error = next((error for error in failure.errors if error.op), None)
+    if not error or not error.op:
+        return result
+    origin = _origin(log, failure, roots, error.op, error.op_text, error.head.place)
+    user_text = error.note("see existing live user")
+    if not user_text and "conversion_cast" in error.op and origin.found_at:
+        user = _user_in_dump(log, failure, origin.found_at)
+    else:
+        name = op_name_in(user_text)
+        user = _origin(log, failure, roots, name, user_text, "") if name else None
+    fatal = [root for root in roots if root.outcome == "illegal" and root.op == error.op]
+    return result._replace(origin=origin, user=user, chain=_chain(fatal[-1]) if fatal else ())
+
+
+def _tells(root: Node, before_line: int) -> bool:
+    return root.line < before_line and (root.outcome not in ("declined", "legal"))
+
+
+def _origin(log: Log, failure: Failure, roots: list[Node], op: str, op_text: str, place: str) -> Origin:
+    inserts = [
+        (node, event)
+        for root in roots
+        for node, undone in root.walk()
+        for event in node.events
+        if event.action == "Insert" and event.op == op and node.outcome == "applied" and not undone
+    ]
+    origin = Origin(op, op_text, inserted_by=inserts[-1] if len({node.name for node, _ in inserts}) == 1 else None)
+    step = failure.step or _last_with_ir(log, failure)
+    version = step and (step.after or step.before)
+    if not step or not version:
+        return origin._replace(remark="The log has no dump to find it in. Add --mlir-print-ir-after-all.")
+    before = not step.after
+    lines = instances(log.texts.shown(version, blobs=False), op, op_text, place)
+    if lines:
+        return _traced_back(log, origin, step, before, lines)
+    if failure.step and step.before and not instances(log.texts.shown(step.before, blobs=False), op, "", ""):
+        return origin._replace(step=step, remark="No such op went into the failing pass, so that pass made it.")
+    return origin._replace(remark="It is not in the last dump.")
+
+
+def _last_with_ir(log: Log, failure: Failure) -> Step | None:
+    earlier = reversed(log.steps[: failure.shown_in.number])
+    return next((s for s in earlier if s.after and (s.line or 0) < failure.line and s.run == failure.shown_in.run), None)
+
+
+def _traced_back(log: Log, origin: Origin, step: Step, before: bool, lines: list[int]) -> Origin:
+    version = step.before if before else step.after
+    text = log.texts.shown(version, blobs=False) if version else b""
+    trail = Trail(log, step, backward=True, inclusive=not before, remember=len(lines) > 1)
+    births = []
+    for line in lines[:: max(1, len(lines) // _MOST_INSTANCES)]:
+        unit = unit_at(text, line, step.is_llvm)
+        moments = list(follow(trail, unit, line - unit.first_line, through_replacements=False))
+        births.append(moments[-1] if moments else None)
+    origin = origin._replace(found_at=(step, before, lines[0] + 1))
+    makers = Counter(birth.step.number if birth and birth.kind == "created" else 0 for birth in births)
+    first = births[0]
+    if len(makers) > 1:
+        named = ", ".join(f"step {number}" if number else "the input" for number in sorted(makers))
+        advice = "Add --mlir-print-debuginfo to tell them apart."
+        return origin._replace(remark=f"{len(lines)} ops fit the message, and they come from {named}. {advice}")
+    alike = f"{len(lines)} ops fit the message, all of this origin." if len(lines) > 1 else ""
+    if first and first.kind == "created":
+        return origin._replace(step=first.step, moment=first, remark=alike)
+    if first and not first.step.before:
+        advice = "Add --mlir-print-ir-before-all to tell which."
+        return origin._replace(
+            moment=first, remark=f"It is in the first dump: from the input, or made by {first.step.label}. {advice}"
+        )
+    return origin._replace(moment=first, remark="It was there from the start.")
+
+
+def _user_in_dump(log: Log, failure: Failure, found_at: tuple[Step, bool, int]) -> Origin | None:
+    step, before, line = found_at
+    version = step.before if before else step.after
+    lines = log.texts.shown(version, blobs=False).split(b"\n") if version else []
+    if not (result := _RESULT.match(lines[line - 1])):
+        return None
+    use = re.compile(re.escape(result[1]) + rb"(?![\w$.-])")
+    for number in range(line, len(lines)):
+        if use.search(lines[number]):
+            if (own := _RESULT.match(lines[number])) and own[1] == result[1]:
+                break
+            user = Origin(op_name_of(lines[number]), lines[number].strip().decode(errors="replace"))
+            return _traced_back(log, user, step, before, [number])
+    return None
+
+
+def _chain(root: Node) -> tuple[Node, ...]:
+    """Follows the pattern that got furthest: the one whose own new op could not be legalized."""
+    deepest: tuple[Node, ...] = ()
+    pending: list[tuple[Node, ...]] = [(root,)]
+    while pending:
+        path = pending.pop()
+        deepest = max(deepest, path, key=len)
+        pending += [
+            (*path, pattern, op)
+            for pattern in path[-1].children
+            if pattern.outcome == "rolled back"
+            for op in pattern.children
+            if op.outcome == "illegal"
+        ]
+    return deepest
+
+
+def _twice(rewrites: list[Node]) -> tuple[Event, ...]:
+    for node in reversed(rewrites):
+        replaced = [event for event in node.events if event.action == "Replace"]
+        counts = Counter(event.address for event in replaced)
+        if twice := tuple(event for event in replaced if counts[event.address] > 1):
+            return twice
+    return ()
+
+
+def _stray(log: Log, failure: Failure) -> tuple[tuple[int, str], ...]:
+    """The last prints before the message, which are often the pass's own account of it."""
+    spans = [gap.span for gap in failure.shown_in.gaps if gap.span.line < failure.line]
+    if not spans:
+        return ()
+    first = max(spans[-1].line, failure.line - 30)
+    lines = log.texts.from_line(spans, first, 1 << 20).split(b"\n")[: failure.line - first]
+    kept = [
+        (number, line.rpartition(b"\r")[2].decode(errors="replace"))
+        for number, line in enumerate(lines, first)
+        if not line.startswith(b"  ") and (not _ROUTINE.match(line) or re.match(rb"\[[A-Z]", line))
+    ]
+    return tuple(kept[-_STRAY_LINES:])

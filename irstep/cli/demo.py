@@ -1,0 +1,24 @@
+"""Open a sample log: a torch-mlir lowering, a compile that fails, or a Triton compile with pattern traces.
+
+example: irstep demo traces
+"""
+
+import argparse
+from pathlib import Path
+
+from irstep.cli import view
+
+_SAMPLES = {"forward": "forward.log", "failed": "failed.log", "traces": "traces.log.xz"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sample", nargs="?", choices=_SAMPLES, default="forward")
+    view.add_appearance(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    import irstep.samples
+
+    parser = argparse.ArgumentParser()
+    view.add_arguments(parser)
+    view.run(parser.parse_args([str(Path(irstep.samples.__file__).with_name(_SAMPLES[options.sample]))], options))

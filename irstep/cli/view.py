@@ -1,0 +1,63 @@
+"""Step through a log in the terminal, following it as it grows. If the output is not a terminal, list the steps.
+
+examples: irstep forward.log
+          torch-mlir-opt model.mlir --canonicalize --mlir-print-ir-after-all 2>&1 | irstep -
+          irstep 1-input.mlir 2-lowered.mlir 3-final.mlir
+"""
+
+import argparse
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from irstep.cli.arguments import add_json, add_path, add_reading, given_input, read_log
+
+if TYPE_CHECKING:
+    from irstep.session.workspace import Request
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    text = "a log, an archive, a folder of dumps or several .mlir files; - for standard input"
+    add_path(parser, "logs", metavar="LOG", nargs="*", help=text)
+    add_reading(parser)
+    add_path(parser, "--tool", metavar="PATH", help="the compiler to rerun a step with, to see its patterns")
+    add_path(parser, "--actions", metavar="FILE", help="a file from --log-actions-to, to see the patterns tried")
+    add_appearance(parser)
+    add_json(parser)
+
+
+def add_appearance(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--theme", metavar="NAME", help="dark, light, colorblind, terminal, or one of your own")
+
+
+def run(options: argparse.Namespace) -> None:
+    names = options.logs or ["-"]
+    if names == ["-"] and os.isatty(0):
+        options.usage_error("name a log, or pipe one in")
+    if options.json or not sys.stdout.isatty():
+        from irstep.cli.list import print_steps
+
+        print_steps(read_log(options, names, may_be_empty=True), options.json)
+        return
+    from irstep.session.workspace import Request
+    from irstep.source.source import open_source
+
+    if options.tool:
+        from irstep.source.compiler import find_tool
+
+        find_tool(options.tool)
+    if options.actions:
+        os.stat(options.actions)
+    source = open_source(names, options.max_size)
+    open_app(Request(source, given_input(options), tool=options.tool, actions=options.actions), options)
+
+
+def open_app(request: "Request", options: argparse.Namespace) -> None:
+    from irstep.session.session import Session
+
+    with Session(request) as session:  # It scans while Textual is being imported.
+        from irstep.ui.terminal import run_app
+
+        still_running = run_app(session, options.theme)
+    if still_running and request.source.is_pipe and not request.compile:
+        print("irstep: the compiler runs on; the rest of its log is discarded.")

@@ -1,0 +1,43 @@
+"""Shortens IR for the eye. Comparison never sees the result."""
+
+import re
+
+from xxhash import xxh3_64_hexdigest
+
+from irstep.ir.shapes import Shape
+
+_CONSTANT = re.compile(rb'(?:"0x[0-9A-Fa-f]{200}|dense<\[[^>\n]{200})')
+_KEPT = 24
+_CONTROL = {code: "\ufffd" for code in (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))}
+_CONTROL.update({9: " ", 0x2028: "\ufffd", 0x2029: "\ufffd"})
+
+
+def shorten_constants(text: bytes) -> bytes:
+    """What stands in for a constant holds its digest, so that a change anywhere in it still shows."""
+    parts, position = [], 0
+    while found := _CONSTANT.search(text, position):
+        line_end = text.find(b"\n", found.end()) % (len(text) + 1)
+        end = text.find(b'"' if found[0].startswith(b'"') else b">", found.end(), line_end)
+        end = line_end if end < 0 else end
+        digest = xxh3_64_hexdigest(memoryview(text)[found.start() : end])[:8]
+        parts += [text[position : found.start() + _KEPT], f"\u2026{size_in_words(end - found.start())}_{digest}".encode()]
+        position = end
+    return b"".join([*parts, text[position:]]) if parts else text
+
+
+def size_in_words(size: float) -> str:
+    for unit in ("B", "kB", "MB"):
+        if size < 1000:
+            return f"{size:.0f}{unit}"
+        size /= 1000
+    return f"{size:.1f}GB"
+
+
+def inert(text: str) -> str:
+    """One line with nothing in it that a terminal would act on, and as many characters as before."""
+    return text if text.isprintable() else text.encode(errors="replace").decode().translate(_CONTROL)
+
+
+def op_name_of(line: bytes) -> str:
+    shape = Shape(line.strip()[:4096], machine=False)
+    return shape.name.decode(errors="replace") if shape.is_op else ""

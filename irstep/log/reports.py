@@ -1,0 +1,28 @@
+"""Reads the reports of `--mlir-timing` and `--mlir-pass-statistics`."""
+
+import re
+from collections.abc import Iterator
+
+_TIME_ROW = re.compile(r"^\s*(?:\d+\.\d+ \( *[\d.]+%\) +)*?(\d+\.\d+) \( *[\d.]+%\) +([^\d\s].*?)\s*$", re.M)
+_TIME_JSON = re.compile(r'"wall": \{"duration": +([\d.]+),[^}]*\}, "name": "(.*?)"')
+_NOT_A_PASS = re.compile(r"(?:Parser|Output|Rest|Total|root)$|\(A\) |'.*' Pipeline|Pipeline Collection")
+_STATISTIC = re.compile(r"\s*\(S\) +(\d+) (.+?) +- ")
+
+
+def read_times(text: str) -> list[tuple[str, float]]:
+    """Each pass with its wall time in seconds, in the report's order."""
+    rows = _TIME_ROW.findall(text) + _TIME_JSON.findall(text)
+    return [(name, float(seconds)) for seconds, name in rows if not _NOT_A_PASS.match(name)]
+
+
+def read_statistics(text: str) -> Iterator[tuple[str, dict[str, int]]]:
+    _, title, rest = text.partition("Pass statistics report")
+    passes: list[tuple[str, dict[str, int]]] = []
+    for line in rest.split("\n")[2:] if title else ():
+        if (counter := _STATISTIC.match(line)) and passes:
+            passes[-1][1][counter[2]] = int(counter[1])
+        elif not line.strip() or line.startswith("==="):
+            break
+        elif not _NOT_A_PASS.match(line.strip()):
+            passes.append((line.strip(), {}))
+    return ((name, counters) for name, counters in passes if counters)

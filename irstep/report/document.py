@@ -1,0 +1,100 @@
+"""A diff made ready to show: its two texts, its rows, and what to say above and beside them."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from irstep.analysis.sides import Sides
+from irstep.diff.layout import Rows, View, arrange, one_side
+from irstep.diff.marks import Marks, changed_tokens
+from irstep.diff.result import CHANGED, MOVED_AND_CHANGED, SAME, Diff
+from irstep.ir.aliases import without_locations
+from irstep.ir.display import inert, shorten_constants
+from irstep.ir.lines import Lines
+from irstep.ir.outline import holds_symbols
+from irstep.ir.units import alias_table, paths
+from irstep.report.listing import Line
+
+KIND_SIGNS = {ord(kind): sign for kind, sign in zip("=.~>}+-", "  ~>>+-", strict=True)}
+
+
+class Options(NamedTuple):
+    view: View = "split"
+    exact: bool = False
+    constants: bool = False
+
+
+class Text:
+    def __init__(self, text: bytes, title: str, is_llvm: bool, constants: bool) -> None:
+        self.title = title
+        shown = text if constants else shorten_constants(text)
+        self.lines = Lines(shown)
+        table = {} if is_llvm else alias_table(shown)
+        self.aliases = {name.decode(errors="replace"): hash(value) for name, value in table.items()}
+        functions = [path[-1] for path in paths(shown, is_llvm) if not holds_symbols(path[-1].op)]
+        self._functions = [(self.lines.line_at(each.start), self.lines.line_at(each.end)) for each in functions]
+
+    def function_around(self, line: int) -> int | None:
+        """The first line of the function that holds `line`."""
+        index = bisect_right(self._functions, (line, 1 << 60)) - 1
+        return self._functions[index][0] if index >= 0 and line < self._functions[index][1] else None
+
+
+class Document:
+    def __init__(self, sides: Sides, titles: tuple[str, str], banner: list[Line], options: Options) -> None:
+        self.texts = [
+            None if text is None else Text(text, title, sides.is_llvm, options.constants)
+            for text, title in zip((sides.before, sides.after), titles, strict=True)
+        ]
+        self.banner = banner
+        self.exact = options.exact
+        self.diff: Diff | None = None
+        self.pending = sides.before is not None and sides.after is not None
+        """The diff is still being worked out."""
+        self.remarks: dict[int, list[tuple[str, str]]] = {}
+        """The severity and message of the diagnostics about a line of the last side."""
+        self._rows: dict[View, Rows] = {}
+
+    @property
+    def size(self) -> int:
+        return sum(len(text.lines.text) + 30 * len(text.lines) for text in self.texts if text)
+
+    @property
+    def last_side(self) -> int:
+        return 1 if self.texts[1] else 0
+
+    def rows(self, view: View) -> Rows:
+        if not self.diff:
+            text = self.texts[self.last_side]
+            return one_side(len(text.lines) if text else 0, after=bool(self.last_side))
+        if view not in self._rows:
+            self._rows[view] = arrange(self.diff, view)
+        return self._rows[view]
+
+    def kind(self, side: int, line: int) -> int:
+        return (self.diff.new_kinds if side else self.diff.old_kinds)[line] if self.diff else SAME
+
+    def partner(self, side: int, line: int) -> int:
+        return (self.diff.new_partners if side else self.diff.old_partners)[line] if self.diff else -1
+
+    def shown(self, side: int, line: int, locations: bool, beside: int = -1) -> tuple[str, Marks]:
+        """A line as it is displayed, and its changed tokens. `beside` is the line next to it in a plain text diff."""
+        edited = self.kind(side, line) in (CHANGED, MOVED_AND_CHANGED)
+        other = self.partner(side, line) if edited else beside if self.exact and self.partner(side, line) < 0 else -1
+        if other < 0:
+            return self._line(side, line, locations), []
+        old, new = (other, line) if side else (line, other)
+        for with_locations in (locations, True):  # A hidden location is shown where it is all that changed.
+            texts = self._line(0, old, with_locations), self._line(1, new, with_locations)
+            before, after = self.texts
+            assert before and after and self.diff
+            rewired = self.diff.rewired.get(new, frozenset())
+            marks = changed_tokens(*texts, rewired, (before.aliases, after.aliases), self.exact)
+            if any(marks):
+                break
+        return texts[side], marks[side] if self.diff.attributes_compared else []
+
+    def _line(self, side: int, line: int, locations: bool) -> str:
+        text = self.texts[side]
+        raw = text.lines[line] if text else b""
+        keep = locations or raw.startswith(b"#loc")
+        return inert((raw if keep else without_locations(raw)).decode(errors="replace"))

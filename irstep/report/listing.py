@@ -1,0 +1,55 @@
+"""An answer as styled lines. The commands print them, and the app shows them with their jump targets."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from irstep.ir.display import inert
+from irstep.log.trace import Event
+
+Part = tuple[str, str]
+"""Text and its role in the theme. The role `code` is highlighted as IR."""
+
+
+class Target(NamedTuple):
+    """Where Enter leads: a step, and there a line of its IR or of the log, from 1."""
+
+    step: int
+    line: int | None = None
+    before: bool = False
+    log_line: int | None = None
+    inserted: Event | None = None
+    """Leads on to what became of this op."""
+
+
+class Rewrite(NamedTuple):
+    title: str
+    op_line: int = 0
+    dump_line: int = 0
+    attempt: int | None = None
+    """For a replayed rewrite, in place of the lines."""
+
+
+class Line(NamedTuple):
+    parts: tuple[Part, ...]
+    target: Target | None = None
+    depth: int = 0
+    rewrite: Rewrite | None = None
+
+    @property
+    def text(self) -> str:
+        return "  " * self.depth + inert("".join(text for text, _ in self.parts))
+
+
+BLANK = Line(())
+
+
+def line(*parts: Part | str, target: Target | None = None, depth: int = 0, rewrite: Rewrite | None = None) -> Line:
+    return Line(tuple((part, "text") if isinstance(part, str) else part for part in parts), target, depth, rewrite)
+
+
+def paragraph(text: str, role: str = "text", depth: int = 0) -> Iterable[Line]:
+    return (line((each, role), depth=depth) for each in text.split("\n"))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")

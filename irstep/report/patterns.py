@@ -1,0 +1,148 @@
+"""Pattern traces as a tree of rewrites, and as a table."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from irstep.analysis.patterns import NO_TRACE, TORN, Loop, Summary, Tally, display_name, trace_is_torn, trace_of
+from irstep.log.actions import Execution
+from irstep.log.trace import Node
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Step
+from irstep.report.listing import BLANK, Line, Part, Rewrite, Target, counted, line, paragraph
+
+ORDERS: dict[str, Callable[[Tally], tuple[object, ...]]] = {
+    "applied": lambda t: (-t.applied - t.applied_outside_blocks, -t.tried - t.tried_outside_blocks, t.name),
+    "tried": lambda t: (-t.tried - t.tried_outside_blocks, t.name),
+    "pattern": lambda t: (display_name(t.name, t.root).lower(), t.root),
+    "root": lambda t: (t.root, t.name),
+}
+_OUTCOME_ROLES = {"applied": "added", "folded": "added", "erased": "removed", "rolled back": "warning",
+                  "illegal": "warning", "unfinished": "warning"}  # fmt: skip
+_EVENTS = {"Insert": ("+", "inserted", "added"), "Replace": ("~", "replaced", "changed"),
+           "Modified": ("~", "modified", "changed"), "Erase": ("-", "erased", "removed")}  # fmt: skip
+_DEEPEST_SHOWN = 100
+
+
+def rewrite_lines(log: Log, step: Step, declined: bool, summary: Summary) -> Iterator[Line | None]:
+    """Fills `summary` on the way. None stands for a block with nothing to show, so that the caller can keep time."""
+    if trace_is_torn(log, step):
+        yield line((TORN, "warning"))
+    for root in trace_of(log, step):
+        summary.add(root, step.number)
+        if declined or root.outcome not in ("declined", "legal"):
+            yield from _tree(root, step.number, declined)
+        yield None
+
+
+def _tree(root: Node, step: int, declined: bool) -> Iterator[Line]:
+    pending = [(root, 0, False, root.line)]
+    while pending:
+        node, depth, undone, op_line = pending.pop()
+        op_line = node.line if node.kind == "operation" else op_line
+        unfinished = node.outcome == "unfinished"
+        shown = declined or node.rewrote or unfinished or (node.outcome == "illegal" and (depth or node.kind == "driver"))
+        if shown:
+            yield from _node_lines(node, step, depth, undone, op_line)
+        undone, below = undone or node.outcome == "rolled back", min(_DEEPEST_SHOWN, depth + bool(shown))
+        pending += [(child, below, undone, op_line) for child in reversed(node.children)]
+
+
+def _node_lines(node: Node, step: int, depth: int, undone: bool, op_line: int) -> Iterator[Line]:
+    outcome = "applied, then rolled back" if undone and node.outcome == "applied" else node.outcome
+    role = "warning" if undone and node.rewrote else _OUTCOME_ROLES.get(node.outcome, "dim")
+    title = describe(node)
+    parts: list[Part] = [(title, "heading" if node.rewrote else "text"), (f"  {outcome}", role)]
+    if node.reason and (node.kind != "operation" or node.outcome == "illegal"):
+        parts.append((f": {node.reason}", "dim"))
+    rewrite = Rewrite(title, op_line, node.dump_line) if node.rewrote else None
+    yield line(*parts, target=Target(step, log_line=node.line), depth=depth, rewrite=rewrite)
+    for event in node.events:
+        sign, verb, role = _EVENTS.get(event.action, ("~", event.action.lower(), "changed"))
+        target = Target(step, log_line=event.line, inserted=event if event.action == "Insert" else None)
+        yield line((f"{sign} {verb} ", role), (event.op, "op"), target=target, depth=depth + 1)
+
+
+def describe(node: Node) -> str:
+    if node.kind == "pattern":
+        return display_name(node.name, node.op) + (f" on {node.op}" if node.name and node.op else "")
+    if node.kind == "driver":
+        return "the driver" if node.reason else "the driver's own clean-up"
+    return f"fold of {node.op}" if node.kind == "fold" else node.op or "(unnamed op)"
+
+
+def totals(summary: Summary) -> str:
+    tallies = summary.tallies.values()
+    applied = sum(t.applied + t.applied_outside_blocks for t in tallies)
+    counts = {
+        "declined": sum(t.tried + t.tried_outside_blocks - t.unknown for t in tallies) - applied,
+        "of unknown outcome": sum(t.unknown for t in tallies),
+        "rolled back": sum(t.rolled_back for t in tallies),
+        "folded": summary.folded,
+        "dead": summary.erased,
+    }
+    rest = "".join(f", {count:,} {word}" for word, count in counts.items() if count > 0)
+    if counts["of unknown outcome"] and not summary.operations:
+        return f"{counted(counts['of unknown outcome'], 'attempt')}; `irstep replay` tells which of them applied"
+    return f"{applied:,} applied{rest} in {counted(summary.operations, 'operation')}"
+
+
+def loop_in_words(loop: Loop) -> str:
+    return f"Rewrite loop: {' -> '.join(loop.cycle)} ran {loop.rounds:,} times, each on the result of the last"
+
+
+def table_lines(summary: Summary, order: str) -> Iterator[Line]:
+    if not summary.operations and not summary.tallies:
+        yield from paragraph(NO_TRACE, "dim")
+        return
+    yield line((totals(summary), "heading"))
+    if summary.torn:
+        yield line((TORN, "warning"))
+    for loop in islice(summary.loops.values(), 20):
+        yield line((f"{loop_in_words(loop)} (step {loop.step})", "error"), target=Target(loop.step, log_line=loop.line))
+    tallies = sorted(summary.tallies.values(), key=ORDERS[order])
+    names = [display_name(tally.name, tally.root) for tally in tallies]
+    name_width = min(56, max(map(len, [*names, "pattern"])))
+    root_width = min(36, max(len(root) for root in ("root", *(tally.root for tally in tallies))))
+    yield BLANK
+    heads = f"applied    tried  {'pattern':<{name_width}}  {'root':<{root_width}}  commonest reason for declining"
+    yield line((heads, "dim"))
+    for name, tally in zip(names, tallies, strict=True):
+        applied = tally.applied + tally.applied_outside_blocks
+        yield line(
+            (f"{'?' if tally.unknown else applied:>7}", "added" if applied else "dim"),
+            f"{tally.tried + tally.tried_outside_blocks:>9}  {name:<{name_width}}  ",
+            (f"{tally.root:<{root_width}}  ", "op"),
+            (f"{tally.rolled_back} rolled back  " if tally.rolled_back else "", "warning"),
+            (tally.reason or "", "dim"),
+        )
+
+
+def table_as_json(summary: Summary, order: str) -> dict[str, object]:
+    patterns = [
+        {**vars(tally), "name": tally.name or None, "reasons": dict(tally.reasons), "reason": tally.reason}
+        for tally in sorted(summary.tallies.values(), key=ORDERS[order])
+    ]
+    return {
+        "operations": summary.operations,
+        "applied": summary.applied,
+        "rolled_back": sum(tally.rolled_back for tally in summary.tallies.values()),
+        "folded": summary.folded,
+        "erased": summary.erased,
+        "patterns": patterns,
+        "loops": [loop._asdict() for loop in summary.loops.values()],
+        "notes": [TORN] * summary.torn,
+    }
+
+
+def attempt_lines(execution: Execution, changed: set[int] | None, declined: bool) -> Iterator[Line]:
+    """The attempts of an action log. `changed` holds those that a replay showed to change the IR, from 1."""
+    if changed and 0 in changed:
+        title = "folds and dead ops, before any pattern"
+        yield line((title, "heading"), ("  changed the IR", "added"), rewrite=Rewrite(title, attempt=0))
+    for number, attempt in enumerate(execution.attempts, 1):
+        title = display_name(attempt.pattern, attempt.op) + (f" on {attempt.op}" if attempt.pattern else "")
+        applied = changed is not None and number in changed
+        if applied or declined or changed is None:
+            outcome = ("  changed the IR", "added") if applied else ("  unknown" if changed is None else "  no change", "dim")
+            rewrite = Rewrite(title, attempt=number) if applied else None
+            yield line((title, "heading" if applied else "text"), outcome, "  ", (attempt.op_text, "code"), rewrite=rewrite)

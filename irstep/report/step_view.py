@@ -1,0 +1,87 @@
+"""The document for a step, a range of steps or a rewrite, and its form as plain lines."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from irstep.analysis.failures import diagnostics_of, find_failures
+from irstep.analysis.instances import instances, lines_at
+from irstep.analysis.sides import Sides, cut_off_text, sides_between, sides_of
+from irstep.diff.layout import quiet_stretches
+from irstep.diff.result import KIND_NAMES
+from irstep.log.diagnostics import Diagnostic
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Caveat, Step
+from irstep.report.document import KIND_SIGNS, Document, Options
+from irstep.report.listing import Line, Target, counted, line
+from irstep.report.timeline import count_parts, summary_parts
+
+_MOST_DIAGNOSTICS_PLACED = 40
+_MOST_IN_BANNER = 2
+
+
+def step_document(log: Log, step: Step, options: Options, base: Step | None = None) -> tuple[Document, Sides]:
+    """The document has no diff yet: `complete` adds it."""
+    if base and base.number != step.number:
+        first, last = sorted((base, step), key=lambda each: each.number)
+        sides = sides_between(log, first, last)
+        titles = f"after {first.number} {first.label}", f"after {last.number} {last.label}"
+        return Document(sides, titles, [], options), sides
+    sides = sides_of(log, step)
+    if cut_off := cut_off_text(log, step):
+        sides = Sides(None, cut_off, step.is_llvm) if step.closing else Sides(cut_off, None, step.is_llvm)
+    diagnostics = _diagnostics(log, step)
+    banner = [
+        line((f"{each.head.severity}: {each.head.message}", each.head.severity), target=Target(step.number))
+        for each in diagnostics[:_MOST_IN_BANNER]
+    ]
+    if step.marks("crash"):
+        banner.insert(0, line(("The compiler crashed here.", "error")))
+    banner += [line((caveat.value, "dim")) for caveat in log.caveats(step)]
+    document = Document(sides, (f"before {step.target}".strip(), f"after {step.label}"), banner, options)
+    text = sides.after or sides.before or b""
+    for each in diagnostics:
+        found = instances(text, each.op, each.op_text, each.head.place) if each.op else lines_at(text, each.head.place)
+        for number in found if len(found) == 1 else ():
+            document.remarks.setdefault(number, []).append((each.head.severity, each.head.message))
+    return document, sides
+
+
+def complete(document: Document, sides: Sides) -> None:
+    diff = document.diff = sides.diff(document.exact)
+    document.pending = False
+    if not diff:
+        return
+    if any(diff.counts):
+        document.banner.insert(0, line(*count_parts(diff.counts), "  ", *summary_parts(diff)))
+    else:
+        how = "The text is the same." if sides.before == sides.after else "Nothing changed but names and spelling."
+        document.banner.insert(0, line((how if diff.attributes_compared else "No op differs.", "dim")))
+    generic = line((Caveat.GENERIC.value, "dim"))
+    if not diff.attributes_compared and generic not in document.banner:
+        document.banner.append(generic)
+
+
+def unified_lines(document: Document, locations: bool) -> Iterator[Line]:
+    yield from document.banner
+    if not document.diff or not any(document.diff.counts):
+        return
+    rows, position = document.rows("unified"), 0
+    width = len(str(len(rows.kinds)))
+    for start, end in [*quiet_stretches(rows.kinds), (len(rows.kinds), len(rows.kinds))]:
+        for old, new in zip(rows.old[position:start], rows.new[position:start], strict=True):
+            side, number = (1, new) if new >= 0 else (0, old)
+            kind = document.kind(side, number)
+            numbers = " ".join(f"{each + 1 if each >= 0 else '':>{width}}" for each in (old, new))
+            text, role = document.shown(side, number, locations)[0], KIND_NAMES[kind]
+            yield line((numbers, "dim"), (f" {KIND_SIGNS[kind]} {text}", "text" if role == "same" else role))
+        if end > start:
+            yield line((f"{' ' * 2 * width}    ... {counted(end - start, 'line')} the same", "dim"))
+        position = end
+
+
+def _diagnostics(log: Log, step: Step) -> list[Diagnostic]:
+    own = list(islice(diagnostics_of(log, step, "error", "warning", "remark"), _MOST_DIAGNOSTICS_PLACED))
+    if step.header and step.header.failed:  # Threads print the error after other steps' dumps.
+        failures = (each for each in find_failures(log) if each.step and each.step.number == step.number)
+        own = [error for each in failures for error in each.errors] + [d for d in own if d.head.severity != "error"]
+    return sorted(own, key=lambda each: each.head.severity != "error")
