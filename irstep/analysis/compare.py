@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from irstep.analysis.sides import Sides, on_common_ground
@@ -36,6 +37,7 @@ class Comparison:
     def __init__(self, first: Log, second: Log) -> None:
         self.logs = first, second
         self.pairings = _line_up(first, second)
+        self.results_differ = cache(self._results_differ)
 
     def sides(self, pairing: Pairing, after: bool = True) -> Sides | None:
         """The first log's IR against the second's, without locations and module names, which differ from run to run."""
@@ -45,7 +47,7 @@ class Comparison:
             return None
         return on_common_ground(self._text(0, versions[0]), self._text(1, versions[1]), one, other)
 
-    def results_differ(self, pairing: Pairing) -> bool | None:
+    def _results_differ(self, pairing: Pairing) -> bool | None:
         one, other = (step and step.after for step in pairing)
         if one and other and one.is_whole_dump and other.is_whole_dump:
             if one.piece.dump.body.digest == other.piece.dump.body.digest:
@@ -61,6 +63,7 @@ class Comparison:
                     return pairing, not after, diff
         return None
 
+    @cached_property
     def divergence(self) -> Divergence | None:
         suspect: Pairing | None = None
         parents = [log.parents() for log in self.logs]

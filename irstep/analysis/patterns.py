@@ -20,6 +20,7 @@ NO_TRACE = (
 TORN = "Threads wrote into each other's lines, so parts of this trace are lost. Add --mlir-disable-threading."
 
 _QUALIFIER = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|`anonymous[- ]namespace'|\w+)::|\b(?:class|struct) ")
+_TAIL = 4 << 20
 _LONGEST_CYCLE = 8
 _ROUNDS_OF_A_LOOP = 8
 
@@ -130,6 +131,14 @@ def summarise(log: Log, steps: Sequence[Step]) -> Summary:
     for step in log.through(steps):
         summary.torn = summary.torn or trace_is_torn(log, step)
         for root in trace_of(log, step):
+            summary.add(root, step.number)
+    return summary
+
+
+def summarise_tail(log: Log, step: Step) -> Summary:
+    summary = Summary()
+    for gap in step.gaps[-1:]:
+        for root in read_trace(log.texts.unwrapped(gap.span._replace(start=max(gap.span.start, gap.span.end - _TAIL)))):
             summary.add(root, step.number)
     return summary
 

@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> None:
     from irstep.cli.output import refuse_to_overwrite, say
     from irstep.pipeline.log import Log
 
-    refuse_to_overwrite([options.stdout] if options.stdout else [], options.force, compilation.watched_files())
+    refuse_to_overwrite([options.stdout] if options.stdout else [], options.force, compilation.watched_files)
     log = Log.read(compilation.source)
     if options.stdout:
         compilation.stdout.save(options.stdout, overwrite=options.force)

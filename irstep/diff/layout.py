@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections.abc import Iterable
 from itertools import repeat
 from typing import Literal, NamedTuple
 
@@ -22,7 +23,7 @@ class Rows(NamedTuple):
 
     def row_of(self, line: int, after: bool) -> int | None:
         try:
-            return (self.new if after else self.old).index(line)
+            return None if line == NONE else (self.new if after else self.old).index(line)
         except ValueError:
             return None
 
@@ -64,10 +65,12 @@ def arrange(diff: Diff, view: View) -> Rows:
     return Rows(old, new, bytes(all_kinds))
 
 
-def quiet_stretches(kinds: bytes) -> list[tuple[int, int]]:
-    """The rows to fold: what did not change, less some context. If nothing changed, nothing folds."""
-    stretches = []
-    for run in _QUIET.finditer(kinds):
+def quiet_stretches(kinds: bytes, keep: Iterable[int] = ()) -> list[tuple[int, int]]:
+    """The rows to fold: what did not change, less some context and `keep`. If nothing changed, nothing folds."""
+    stretches, marked = [], bytearray(kinds)
+    for row in keep:
+        marked[row] = CHANGED
+    for run in _QUIET.finditer(marked):
         start = run.start() + _CONTEXT if run.start() else 0
         end = run.end() - _CONTEXT if run.end() < len(kinds) else run.end()
         if _CONTEXT <= end - start < len(kinds):

@@ -18,7 +18,7 @@ def compare_lines(comparison: Comparison) -> Iterator[Line]:
         yield line((what + verdict, "heading"), *count_parts(diff.counts), "  ", *summary_parts(diff), target=_target(pairing))
     else:
         yield line(("The logs have no step in common.", "warning"))
-    if divergence := comparison.divergence():
+    if divergence := comparison.divergence:
         target = _target(divergence.at)
         yield line(("First to diverge: ", "heading"), (_name(divergence.at), "accent"), f" ({_numbers(divergence.at)}). ",
                    divergence.reason, target=target)  # fmt: skip
@@ -45,7 +45,7 @@ def compare_as_json(comparison: Comparison) -> dict[str, object]:
         first, second = (step.number if step else None for step in pairing)
         return {"pass": _name(pairing), "first": first, "second": second}
 
-    inputs, divergence = comparison.inputs(), comparison.divergence()
+    inputs, divergence = comparison.inputs(), comparison.divergence
     return {
         "inputs_differ": any(inputs[2].counts) if inputs else None,
         "inputs": {**as_json(inputs[0]), "before": inputs[1], **inputs[2].counts._asdict(), "ops": inputs[2].ops}

@@ -24,6 +24,10 @@ class Compile:
 
     def __init__(self, command: Sequence[str], limit: int) -> None:
         self.command = [find_tool(command[0]), *command[1:]]
+        self.watched_files = [
+            word for before, word in zip(["", *self.command], self.command, strict=False)
+            if before != "-o" and os.path.isfile(word)
+        ]  # fmt: skip
         self.stdout = Store.temporary()
         self._status = Store.temporary()  # A file, since another process may do the running.
         name = os.path.basename(command[0])
@@ -34,9 +38,10 @@ class Compile:
         text = self._status.read(0, 16)
         return int(text) if text else None
 
-    def watched_files(self) -> list[str]:
-        words = self.command
-        return [word for before, word in zip(["", *words], words, strict=False) if before != "-o" and os.path.isfile(word)]
+    def again(self) -> "Compile":
+        compilation = Compile(self.command, self.source.limit)
+        compilation.watched_files = self.watched_files
+        return compilation
 
     def _run(self, _: bool) -> Iterator[bytes]:
         command = [*self.command, *printing_flags(self.command)]

@@ -1,0 +1,74 @@
+"""Lines of a listing, packed so that the app can hold millions and unpack only those on screen."""
+
+import pickle
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from irstep.ir.display import shorten_constants
+from irstep.log.spans import MarkKind
+from irstep.report.listing import Line, Target, line
+
+_MOST_LINES = 1000
+_SECONDS_BETWEEN = 0.05
+_RAW_BYTES = 1 << 17
+_ROLES: dict[MarkKind, str] = {"error": "error", "crash": "error", "warning": "warning", "remark": "remark"}
+
+
+class Batch(NamedTuple):
+    text: bytes
+    """One line each, for searching."""
+    depths: bytes
+    rewrites: bytes
+    """For each line, 1 if it is a rewrite."""
+    packed: bytes = b""
+    first_log_line: int = 0
+    """For lines of the log, which need nothing but `text` and `marks`."""
+    marks: dict[int, MarkKind] | None = None
+    step: int = 0
+
+    def lines(self) -> Sequence[Line]:
+        if self.packed:
+            unpacked: list[Line] = pickle.loads(self.packed)
+            return unpacked
+        marks = self.marks or {}
+        return [
+            line(
+                (f"{number:>7} {'!' if marks.get(number) in _ROLES else ' '} ", "dim"),
+                (text.decode(errors="replace"), _ROLES.get(marks.get(number, "report"), "text")),
+                target=Target(self.step, log_line=number),
+            )
+            for number, text in enumerate(self.text.split(b"\n")[:-1], self.first_log_line)
+        ]
+
+
+def batch_of(lines: Sequence[Line]) -> Batch:
+    text = "".join(each.text + "\n" for each in lines).encode()
+    depths, rewrites = bytes(each.depth for each in lines), bytes(bool(each.rewrite) for each in lines)
+    return Batch(text, depths, rewrites, pickle.dumps(lines, pickle.HIGHEST_PROTOCOL))
+
+
+def batches(lines: Iterable[Line | None]) -> Iterator[Batch]:
+    """Sends what there is at short intervals, so that a long listing opens at once."""
+    waiting: list[Line] = []
+    due = time.monotonic() + _SECONDS_BETWEEN
+    for each in lines:
+        if each:
+            waiting.append(each)
+        if waiting and (len(waiting) >= _MOST_LINES or time.monotonic() > due):
+            yield batch_of(waiting)
+            waiting, due = [], time.monotonic() + _SECONDS_BETWEEN
+    if waiting:
+        yield batch_of(waiting)
+
+
+def raw_batches(text: bytes, first: int, step: int, marks: dict[int, MarkKind], constants: bool) -> Iterator[Batch]:
+    text = text if constants else shorten_constants(text)
+    text = text if text.endswith(b"\n") else text + b"\n"
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + _RAW_BYTES) + 1 or len(text)
+        count = text.count(b"\n", start, end)
+        own = {number: kind for number, kind in marks.items() if first <= number < first + count}
+        yield Batch(text[start:end], bytes(count), bytes(count), first_log_line=first, marks=own, step=step)
+        start, first = end, first + count

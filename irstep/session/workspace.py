@@ -1,0 +1,48 @@
+"""What the user asked to open, what a job may look at, and what the app is told."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irstep.source.source import Source
+
+if TYPE_CHECKING:
+    from irstep.analysis.timing import Figures
+    from irstep.log.spans import Dump
+    from irstep.pipeline.log import Log
+    from irstep.report.timeline import Row
+    from irstep.source.compiler import Compile
+
+
+class Request(NamedTuple):
+    source: Source
+    given_input: "Dump | None" = None
+    other: Source | None = None
+    """A log to compare with."""
+    compile: "Compile | None" = None
+    watch: bool = False
+    tool: str | None = None
+    actions: str | None = None
+
+
+class Workspace(NamedTuple):
+    request: Request
+    log: "Log"
+    other: "Log | None"
+    """The log to compare with: the one that was named, or the run before a rerun."""
+
+
+class Update(NamedTuple):
+    """What changed since the app last asked."""
+
+    generation: int = 0
+    """Rises when the log is read anew."""
+    count: int = 0
+    rows: "tuple[Row, ...]" = ()
+    figures: "dict[int, Figures] | None" = None
+    scanned: int = 0
+    size: int = 0
+    is_open: bool = True
+    """A pipe or a compiler may still write more."""
+    exit_status: int | None = None
+    notice: str = ""
+    why_empty: str = ""
+    can_compare: bool = False
