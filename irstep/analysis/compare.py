@@ -1,5 +1,6 @@
 """Compares two compiles: lines their steps up, and finds the first pass that treats the same ops differently."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -19,6 +20,9 @@ from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.pipeline.versions import Version
 
+_NAME = re.compile(r"%[\w$.-]+")
+_LEAD = 50
+_ALONE = "It runs in only one of the logs, and changes the IR."
 _MODULE_NAME = re.compile(rb"module @[\w$.-]+")
 
 
@@ -99,8 +103,13 @@ class Comparison:
         assert fates[0] and fates[1]
 
         def found(reason: str, one: int, other: int) -> Divergence:
-            lines = ((text.split(b"\n")[i] if i >= 0 else b"(gone)") for text, i in zip(texts[2:], (one, other), strict=True))
+            lines = (
+                (text.split(b"\n")[i] if i >= 0 else b"(gone)") for text, i in zip(texts[2:], (one, other), strict=True)
+            )
             first, second = (line.strip().decode(errors="replace") for line in lines)
+            alike = len(os.path.commonprefix([_NAME.sub("%", first), _NAME.sub("%", second)]))
+            if alike > 2 * _LEAD:  # A long line would be cut off before its difference.
+                first, second = ("\u2026" + _NAME.sub("%", each)[alike - _LEAD :] for each in (first, second))
             return Divergence(pairing, reason, (first, second))
 
         edited = False
@@ -122,9 +131,6 @@ class Comparison:
             x, y = coming_out.old_kinds.find(REMOVED), coming_out.new_kinds.find(ADDED)
             return found("The same IR goes in, and comes out differently.", x, y)
         return None
-
-
-_ALONE = "It runs in only one of the logs, and changes the IR."
 
 
 def _pairs(diff: Diff) -> Iterator[tuple[int, int]]:

@@ -117,7 +117,9 @@ def _blame_crash(log: Log, step: Step, crash: Crash) -> Failure:
         return failure._replace(culprit=crash.running_pass, basis="the stack dump names it")
     in_frames = crash.pass_in_frames
     if step.opening and not step.closing and step.name:
-        agrees = not in_frames or _letters(step.name) in _letters(in_frames) or _letters(in_frames) in _letters(step.name)
+        agrees = (
+            not in_frames or _letters(step.name) in _letters(in_frames) or _letters(in_frames) in _letters(step.name)
+        )
         if agrees or len({each.name for each in log.steps if each.opening}) > 3:
             return failure._replace(culprit=step.name, step=step, basis="its Before dump has no After")
     if in_frames:

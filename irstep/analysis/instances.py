@@ -27,7 +27,7 @@ def instances(text: bytes, op: str, op_text: str, place: str) -> list[int]:
         return found
     program = Program(text, Shapes())
     wanted = op_text.encode().partition(b" loc(")[0]
-    types, literals, repeats = set(_TYPE.findall(wanted)), _literals(wanted), _repeats(wanted)
+    types, literals, repeats = types_in(wanted), _literals(wanted), _repeats(wanted)
     location = _location(place)
 
     def fit(line: int) -> tuple[bool, int, bool, int, bool]:
@@ -48,6 +48,10 @@ def instances(text: bytes, op: str, op_text: str, place: str) -> list[int]:
     fits = {line: fit(line) for line in found[:_MOST_COMPARED_BY_DATAFLOW]}
     best = max(fits.values())
     return [line for line in found if fits.get(line, best) == best]
+
+
+def types_in(op: bytes) -> set[bytes]:
+    return set(_TYPE.findall(op))
 
 
 def lines_at(text: bytes, place: str) -> list[int]:

@@ -1,6 +1,5 @@
 """Which removed op an added op stands for, or the other way round. Only a location proves it; the rest is inferred."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from irstep.ir.aliases import without_locations
 from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
 
-_DIMENSIONS = re.compile(rb"<\[?([\d?,x]*?)\]?[,x]?(?:[a-z]+\d+|index)\b")
 _MOST_VISITED = 400
 
 
@@ -42,9 +40,8 @@ class _Text:
             op = parents[op]
         return op
 
-    def dimensions(self, op: int) -> list[bytes]:
-        found = _DIMENSIONS.findall(self.program.shapes[self.program.last_line(op)].text)
-        return re.split(rb"[,x]", found[-1]) if found else []
+    def dimensions(self, op: int) -> tuple[bytes, ...] | None:
+        return self.program.shapes[self.program.last_line(op)].dimensions
 
     def operand(self, user: int, index: int) -> int | None:
         value = self.program.operands[user][index : index + 1]
@@ -77,6 +74,7 @@ def counterparts(before: bytes, after: bytes, diff: Diff, line: int, of_added: b
             return Counterparts(outer[::-1], inferred=False, sure_of_first=len(outer) == 1 or not of_added)
     op = here.outermost_alone(line)
     stretch = next(each for each in diff.stretches() if op in (each.new if of_added else each.old))
+    stretch = next(each for each in diff.replacements(stretch) if op in (each.new if of_added else each.old))
     own, nearby = (stretch.new, stretch.old) if of_added else (stretch.old, stretch.new)
     candidates = [each for each in nearby if there.is_alone(each) and there.outermost_alone(each) == each]
     use = here.first_paired_use(op)

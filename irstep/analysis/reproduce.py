@@ -151,6 +151,8 @@ def _blobs(log: Log, step: Step, text: bytes, warnings: list[str]) -> bytes:
             break
         found = {name: blob for name, blob in _BLOB.findall(log.texts.resources(module.piece.dump))} | found
     if lacking := wanted - found.keys():
-        warnings.append(f"The log lacks {len(lacking)} resource blobs; give --input, or add --mlir-print-ir-module-scope.")
+        warnings.append(
+            f"The log lacks {len(lacking)} resource blobs; give --input, or add --mlir-print-ir-module-scope."
+        )
     entries = b",\n".join(b"      %s: %s" % (name, blob) for name, blob in found.items() if name in wanted)
     return b"\n{-#\n  dialect_resources: {\n    builtin: {\n%s\n    }\n  }\n#-}\n" % entries if entries else b""

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from irstep.analysis.failures import Failure, find_failures
 from irstep.analysis.history import Moment, follow
-from irstep.analysis.instances import instances
+from irstep.analysis.instances import instances, types_in
 from irstep.analysis.lineage import Trail
 from irstep.analysis.patterns import trace_of
+from irstep.analysis.rewrites import op_text
 from irstep.ir.display import op_name_of
 from irstep.ir.units import unit_at
 from irstep.log.diagnostics import op_name_in
@@ -36,7 +37,8 @@ class Origin(NamedTuple):
     found_at: tuple[Step, bool, int] | None = None
     """The op in a dump: the step, whether before it, and the line."""
     remark: str = ""
-    inserted_by: tuple[Node, Event] | None = None
+    inserted_by: tuple[tuple[Node, Event], ...] = ()
+    """The rewrites in the failing pass's trace that made such an op."""
 
 
 class Explanation(NamedTuple):
@@ -85,7 +87,7 @@ def _tells(root: Node, before_line: int) -> bool:
     return root.line < before_line and (root.outcome not in ("declined", "legal"))
 
 
-def _origin(log: Log, failure: Failure, roots: list[Node], op: str, op_text: str, place: str) -> Origin:
+def _origin(log: Log, failure: Failure, roots: list[Node], op: str, text: str, place: str) -> Origin:
     inserts = [
         (node, event)
         for root in roots
@@ -93,13 +95,13 @@ def _origin(log: Log, failure: Failure, roots: list[Node], op: str, op_text: str
         for event in node.events
         if event.action == "Insert" and event.op == op and node.outcome == "applied" and not undone
     ]
-    origin = Origin(op, op_text, inserted_by=inserts[-1] if len({node.name for node, _ in inserts}) == 1 else None)
+    origin = Origin(op, text, inserted_by=tuple(_with_types(log, failure, inserts[-_MOST_INSTANCES:], text)))
     step = failure.step or _last_with_ir(log, failure)
     version = step and (step.after or step.before)
     if not step or not version:
         return origin._replace(remark="The log has no dump to find it in. Add --mlir-print-ir-after-all.")
     before = not step.after
-    lines = instances(log.texts.shown(version, blobs=False), op, op_text, place)
+    lines = instances(log.texts.shown(version, blobs=False), op, text, place)
     if lines:
         return _traced_back(log, origin, step, before, lines)
     if failure.step and step.before and not instances(log.texts.shown(step.before, blobs=False), op, "", ""):
@@ -107,9 +109,30 @@ def _origin(log: Log, failure: Failure, roots: list[Node], op: str, op_text: str
     return origin._replace(remark="It is not in the last dump.")
 
 
+def _with_types(log: Log, failure: Failure, inserts: list[tuple[Node, Event]], op: str) -> Iterator[tuple[Node, Event]]:
+    """A conversion echoes each op that it inserts, so those of other types can be ruled out."""
+    for node, event in inserts:
+        block = next((child for child in node.children if child.address == event.address), None)
+        echo = op_text(log, failure.step or failure.shown_in, block.line) if block else ""
+        if not echo or types_in(op.encode()) <= types_in(echo.encode()):
+            yield node, event
+
+
+def _printed_as_input(log: Log, first: Step, op: str) -> int | None:
+    """Some drivers print the module, with no header, before they run any pass."""
+    is_op = re.compile(rb'^ *(?:%%[^=\n]*= )?"?%s(?![\w.])' % re.escape(op.encode()), re.M)
+    for gap in (gap for gap in first.gaps if not gap.traced and gap.span.line < (first.line or 0)):
+        for line, text in log.texts.unwrapped(gap.span):
+            if found := is_op.search(text):
+                return line + text.count(b"\n", 0, found.start())
+    return None
+
+
 def _last_with_ir(log: Log, failure: Failure) -> Step | None:
     earlier = reversed(log.steps[: failure.shown_in.number])
-    return next((s for s in earlier if s.after and (s.line or 0) < failure.line and s.run == failure.shown_in.run), None)
+    return next(
+        (s for s in earlier if s.after and (s.line or 0) < failure.line and s.run == failure.shown_in.run), None
+    )
 
 
 def _traced_back(log: Log, origin: Origin, step: Step, before: bool, lines: list[int]) -> Origin:
@@ -132,6 +155,8 @@ def _traced_back(log: Log, origin: Origin, step: Step, before: bool, lines: list
     if first and first.kind == "created":
         return origin._replace(step=first.step, moment=first, remark=alike)
     if first and not first.step.before:
+        if line := _printed_as_input(log, first.step, origin.op):
+            return origin._replace(moment=first, remark=f"It was there from the start: see the IR at log line {line}.")
         advice = "Add --mlir-print-ir-before-all to tell which."
         return origin._replace(
             moment=first, remark=f"It is in the first dump: from the input, or made by {first.step.label}. {advice}"
@@ -188,9 +213,10 @@ def _stray(log: Log, failure: Failure) -> tuple[tuple[int, str], ...]:
         return ()
     first = max(spans[-1].line, failure.line - 30)
     lines = log.texts.from_line(spans, first, 1 << 20).split(b"\n")[: failure.line - first]
+    after_trace = max((index + 1 for index, line in enumerate(lines) if b"//===---" in line), default=0)
     kept = [
         (number, line.rpartition(b"\r")[2].decode(errors="replace"))
-        for number, line in enumerate(lines, first)
+        for number, line in enumerate(lines[after_trace:], first + after_trace)
         if not line.startswith(b"  ") and (not _ROUTINE.match(line) or re.match(rb"\[[A-Z]", line))
     ]
     return tuple(kept[-_STRAY_LINES:])

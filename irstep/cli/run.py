@@ -16,7 +16,9 @@ from irstep.cli.view import add_appearance, open_app
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--watch", action="store_true", help="rerun when the compiler or an input file changes")
-    add_path(parser, "--stdout", metavar="FILE", type=Path, help="with no terminal: save the compiler's standard output")
+    add_path(
+        parser, "--stdout", metavar="FILE", type=Path, help="with no terminal: save the compiler's standard output"
+    )
     parser.add_argument("--force", action="store_true", help="overwrite that file if it exists")
     add_json(parser)
     add_max_size(parser)

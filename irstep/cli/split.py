@@ -40,7 +40,9 @@ def run(options: argparse.Namespace) -> None:
     if lacking := [step.number for step in wanted if not step.after]:
         notes.append(f"No file for the steps whose result the log does not show: {', '.join(map(str, lacking))}.")
     if options.json:
-        print_json({"files": [{"step": step.number, "file": str(path)} for step, path in paths.items()], "notes": notes})
+        print_json(
+            {"files": [{"step": step.number, "file": str(path)} for step, path in paths.items()], "notes": notes}
+        )
         return
     for note in [f"wrote {len(paths)} files to {folder}", *notes]:
         say(note)

@@ -46,7 +46,9 @@ def classify(pairs: Pairs, locations: tuple[list[bytes], ...], mixed_forms: bool
     counts: Counter[str] = Counter()
     for side, other, kinds, sign in ((old, new, old_kinds, -1), (new, old, new_kinds, 1)):
         _mark_spelling(side, other, kinds, mixed_forms)
-        alone = Counter(side.names[op] for op in side.unpaired() if kinds[op] != SPELLING and side.program.shapes[op].is_op)
+        alone = Counter(
+            side.names[op] for op in side.unpaired() if kinds[op] != SPELLING and side.program.shapes[op].is_op
+        )
         counts.update({name.decode(errors="replace"): sign * n for name, n in alone.items()})
     marks = {} if mixed_forms else {line: _rewired_names(pairs, line) for line in rewired}
     counts = Counter({name: change for name, change in counts.items() if change})
@@ -100,7 +102,9 @@ def _respelled(pairs: Pairs, sources: list[int], targets: list[int]) -> set[int]
     before, after = pairs.old.program.shapes, pairs.new.program.shapes
     differing = map(is_not, map(before.__getitem__, sources), map(after.__getitem__, targets))
     lines = list(compress(zip(sources, targets, strict=True), differing))
-    alike = {shapes for shapes in {(before[a], after[b]) for a, b in lines} if same_line(shapes[0].text, shapes[1].text)}
+    alike = {
+        shapes for shapes in {(before[a], after[b]) for a, b in lines} if same_line(shapes[0].text, shapes[1].text)
+    }
     return {b for a, b in lines if (before[a], after[b]) not in alike}
 
 

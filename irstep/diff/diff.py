@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator
 from xxhash import xxh3_64_intdigest
 
 from irstep.diff.classify import classify
+from irstep.diff.cuts import find_cuts
 from irstep.diff.match import align, match
 from irstep.diff.pairs import Pairs
 from irstep.diff.result import ADDED, MOVED, REMOVED, SAME, SPELLING, Diff
@@ -79,7 +80,8 @@ def _diff_ops(old: bytes, new: bytes, is_llvm: bool) -> Diff:
     for old_lines, new_lines in skipped:
         pairs.link(old_lines, new_lines)
     match(pairs, locations)
-    return classify(pairs, locations, mixed_forms)
+    result = classify(pairs, locations, mixed_forms)
+    return result._replace(cuts=find_cuts(pairs.old, pairs.new, result))
 
 
 def _only_locations(text: bytes) -> bytes:
@@ -139,7 +141,10 @@ def _without_spelling(result: Diff, old: bytes, new: bytes, spliced: bool) -> Di
     bounds = [op_bounds(text) for text in (old, new)]
     spliced = spliced or bool(bounds[0][0]) != bool(bounds[1][0])
     for side, (text, (start, end)) in enumerate(zip((old, new), bounds, strict=True)):
-        outside = [*enumerate(text[:start].splitlines()), *enumerate(text[end:].splitlines(), text.count(b"\n", 0, end))]
+        outside = [
+            *enumerate(text[:start].splitlines()),
+            *enumerate(text[end:].splitlines(), text.count(b"\n", 0, end)),
+        ]
         for line, content in outside:
             kind = kinds[side][line]
             if kind == MOVED or content.startswith(b"#loc") or (spliced and kind in (ADDED, REMOVED)):

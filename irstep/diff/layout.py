@@ -47,7 +47,9 @@ def arrange(diff: Diff, view: View) -> Rows:
         all_kinds.extend(kinds)
 
     nothing = range(0)
-    for before, after, aligned in diff.stretches():
+    for before, after, aligned in (
+        part for s in diff.stretches() for part in ([s] if s.aligned else diff.replacements(s))
+    ):
         old_kinds, new_kinds = diff.old_kinds[before.start : before.stop], diff.new_kinds[after.start : after.stop]
         if view == "split":
             # The kind of a row with two unrelated lines only has to say whether it is quiet.

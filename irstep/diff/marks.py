@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from irstep.diff.match import align
 
 Marks = list[tuple[int, int]]
-_TOKEN = re.compile(r'[%^][\w$.-]+|[#!][\w$.-]+|(?<![\w.])\d+(?=x)|(?<=[\d?])x|(?<=x)\d+(?=x)|[\w$.\u2026]+|\S')
+_TOKEN = re.compile(r"[%^][\w$.-]+|[#!][\w$.-]+|(?<![\w.])\d+(?=x)|(?<=[\d?])x|(?<=x)\d+(?=x)|[\w$.\u2026]+|\S")
 _LONGEST_COMPARED = 1 << 15
 
 

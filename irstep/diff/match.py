@@ -78,7 +78,9 @@ def _by_count(pairs: Pairs, old_ops: list[int], new_ops: list[int]) -> None:
     sources = sorted(ordered)
     targets = list(map(ordered.__getitem__, sources))
     candidates = ((sources[index], targets[index]) for index in longest_rising(targets))
-    pairs.pair_all((a, b) for a, b in candidates if len(inputs := old.program.operands[a]) > 1 or _fed_alike(pairs, inputs, b))
+    pairs.pair_all(
+        (a, b) for a, b in candidates if len(inputs := old.program.operands[a]) > 1 or _fed_alike(pairs, inputs, b)
+    )
 
 
 def _fed_alike(pairs: Pairs, inputs: tuple[Operand, ...], b: int) -> bool:

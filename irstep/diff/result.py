@@ -41,6 +41,8 @@ class Diff(NamedTuple):
     ops: Counter[str]
     """By how many each op's count rose or fell."""
     attributes_compared: bool = True
+    cuts: dict[int, int] | None = None
+    """Among ops that were all replaced: for the line after an old op, the line after its replacement."""
 
     @property
     def counts(self) -> Counts:
@@ -70,6 +72,14 @@ class Diff(NamedTuple):
             passed = aligned
         if old < len(self.old_kinds):
             yield Stretch(range(old, len(self.old_kinds)), range(new, len(self.new_kinds)), aligned=True)
+
+    def replacements(self, gap: Stretch) -> Iterator[Stretch]:
+        """A stretch that is not aligned, cut into each old op and the ops that took its place."""
+        old, new = gap.old.start, gap.new.start
+        for line in gap.old[1:] if self.cuts else ():
+            if self.cuts and line in self.cuts:
+                yield Stretch(range(old, old := line), range(new, new := self.cuts[line]), aligned=False)
+        yield Stretch(range(old, gap.old.stop), range(new, gap.new.stop), aligned=False)
 
     def rows(self) -> Iterator[dict[str, object]]:
         """Every line once, numbered from 1. A moved op has its row where it stands after."""

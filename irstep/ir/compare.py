@@ -10,11 +10,13 @@ from xxhash import xxh3_64_intdigest
 from irstep.ir.aliases import without_locations
 
 _ATTRIBUTE_NAME = re.compile(rb"([#!][\w.]+)?<")
+_NAME = re.compile(rb"%[\w$.-]+| +// .*")
 _BLOB = re.compile(rb'^ *("[^"\n]*"|[^\s:]+): "(.*)",?$', re.M)
 _LLVM_NUMBERING = re.compile(rb"^(?:attributes #|!).*\n|(?<=[#!])\d+| +; preds = .*", re.M)
 
 
-def same_ir(old: bytes, new: bytes) -> bool:
+def same_ir(old: bytes, new: bytes, renumbered: bool = False) -> bool:
+    """`renumbered` is for an op printed alone against its print inside a module, where numbering may run on."""
     if old == new:
         return True
     if (b" loc(" in old) != (b" loc(" in new):
@@ -25,7 +27,12 @@ def same_ir(old: bytes, new: bytes) -> bool:
     if len(old_lines) != len(new_lines):
         return False
     differing = compress(zip(old_lines, new_lines, strict=True), map(ne, old_lines, new_lines))
-    return all(same_line(*pair) for pair in differing)
+    first = next((pair for pair in differing if not same_line(*pair)), None)
+    if first and renumbered and _NAME.sub(b"%", first[0]) == _NAME.sub(b"%", first[1]):
+        from irstep.ir.reader import same_but_for_names
+
+        return same_but_for_names(old, new)
+    return first is None
 
 
 def same_line(old: bytes, new: bytes) -> bool:

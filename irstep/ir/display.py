@@ -8,7 +8,7 @@ from irstep.ir.shapes import Shape
 
 _CONSTANT = re.compile(rb'(?:"0x[0-9A-Fa-f]{200}|dense<\[[^>\n]{200})')
 _KEPT = 24
-_CONTROL = {code: "\ufffd" for code in (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))}
+_CONTROL = dict.fromkeys((*range(32), *range(127, 160), *range(8234, 8239), *range(8294, 8298)), "�")
 _CONTROL.update({9: " ", 0x2028: "\ufffd", 0x2029: "\ufffd"})
 
 
@@ -20,7 +20,10 @@ def shorten_constants(text: bytes) -> bytes:
         end = text.find(b'"' if found[0].startswith(b'"') else b">", found.end(), line_end)
         end = line_end if end < 0 else end
         digest = xxh3_64_hexdigest(memoryview(text)[found.start() : end])[:8]
-        parts += [text[position : found.start() + _KEPT], f"\u2026{size_in_words(end - found.start())}_{digest}".encode()]
+        parts += [
+            text[position : found.start() + _KEPT],
+            f"\u2026{size_in_words(end - found.start())}_{digest}".encode(),
+        ]
         position = end
     return b"".join([*parts, text[position:]]) if parts else text
 

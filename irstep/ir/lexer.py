@@ -38,4 +38,6 @@ class IrLexer(Lexer):
 
     def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, _TokenType, str]]:
         """Plain text between the tokens is left out."""
-        return ((found.start(), TOKENS[found.lastgroup], found[0]) for found in _TOKEN.finditer(text) if found.lastgroup)
+        return (
+            (found.start(), TOKENS[found.lastgroup], found[0]) for found in _TOKEN.finditer(text) if found.lastgroup
+        )

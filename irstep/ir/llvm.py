@@ -2,7 +2,7 @@
 
 import re
 
-_LABEL = re.compile(rb'^([\w$.-]+):(?: +;.*)?$', re.M)
+_LABEL = re.compile(rb"^([\w$.-]+):(?: +;.*)?$", re.M)
 _METADATA = re.compile(rb"!(?=\d)")
 _GROUP_DEFINITION = re.compile(rb"^attributes #(\d+) =", re.M)
 _GROUP = re.compile(rb" #(?=\d)")

@@ -13,7 +13,10 @@ def definition(text: bytes, name: bytes, at: int) -> int | None:
     """The offset of the definition that a use at offset `at` refers to."""
     escaped = re.escape(name)
     if name.startswith(b"@"):
-        pattern = rb'^ *(?:(?![\w.]*call|[\w.]*launch|[\w.]*store)[\w.]+ (?:[\w"<>*]+ )*)?(%s)%s' % (escaped, _END_OF_NAME)
+        pattern = rb'^ *(?:(?![\w.]*call|[\w.]*launch|[\w.]*store)[\w.]+ (?:[\w"<>*]+ )*)?(%s)%s' % (
+            escaped,
+            _END_OF_NAME,
+        )
         found = re.search(pattern + rb'|sym_name = "(%s)"' % re.escape(name[1:]), text, re.M)
         return found.start(found.lastindex or 0) if found else None
     if name.startswith((b"#", b"!")):

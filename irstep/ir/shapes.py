@@ -5,6 +5,7 @@ Models repeat themselves, so a few hundred shapes describe a hundred thousand li
 
 import re
 from enum import IntEnum
+from functools import cached_property
 
 from irstep.log.mlir_body import op_identity, opens_region
 
@@ -13,6 +14,7 @@ _MACHINE_NAME = re.compile(rb"(?<![\w$%.])[A-Z]\w*")
 _LLVM_SYMBOL = re.compile(rb'(?:define|declare) [^@]*@("[^"]*"|[\w$.-]+)')
 _STRING_OR_VALUE = re.compile(rb'"(?:[^"\\]|\\.)*+"|%')
 _BLOB_NAME = re.compile(rb'("[^"]*"|[^\s:]+): "')
+_DIMENSIONS = re.compile(rb"(?:tensor|memref|vector)(?:_v1)?<(\[[\d?,]*\]|(?:[\d?]+x)*)")
 _SHAPED_TYPE = re.compile(rb"[\w!.]*(?:tensor|memref|vector)<[^<>]*>")
 
 
@@ -25,9 +27,6 @@ class Role(IntEnum):
 
 
 class Shape:
-    __slots__ = ("defined", "has_labels", "literal", "name", "opens", "plain", "results", "role", "symbol", "text",
-                 "values")  # fmt: skip
-
     def __init__(self, text: bytes, machine: bool) -> None:
         self.text = text
         self.values = text.count(b"%")
@@ -54,7 +53,13 @@ class Shape:
         """False for labels, aliases, resource blobs and the further lines of an op."""
         return self.name not in (b"", b"^") and not self.text.startswith(self.name + b":")
 
-    @property
+    @cached_property
+    def dimensions(self) -> tuple[bytes, ...] | None:
+        """Those of the line's last shaped type, however its dialect spells them."""
+        found = _DIMENSIONS.findall(self.text[-300:])
+        return tuple(re.findall(rb"[\d?]+", found[-1])) if found else None
+
+    @cached_property
     def types(self) -> frozenset[bytes]:
         return frozenset(_SHAPED_TYPE.findall(self.text))
 
@@ -73,7 +78,9 @@ class Shape:
             return
         if function := _LLVM_SYMBOL.match(text):
             self.symbol = function[1]
-        elif (self.opens or "call" not in self.name.decode()) and (found := op_identity(text + b"\n", 0, len(text) + 1)):
+        elif (self.opens or "call" not in self.name.decode()) and (
+            found := op_identity(text + b"\n", 0, len(text) + 1)
+        ):
             self.symbol = found[1].encode()
 
     def _read_values(self, text: bytes) -> None:

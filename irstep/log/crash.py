@@ -10,7 +10,7 @@ _MESSAGE = re.compile(
     r"|Fatal Python error.*|terminate called .*|A signal was caught.*)"
 )
 _ARGUMENTS = re.compile(r"(?:Program arguments|^Args): (.*)", re.M)
-_FRAME = re.compile(r" *#?\d+ +(?:(\S+) +)?0x[0-9a-fA-F]{8,} ?(.*)")
+_FRAME = re.compile(r" *#?\d+ +(?:(\S+) +)?(0x[0-9a-fA-F]{8,}) ?(.*)")
 _RUNNING_PASS = re.compile(r"""\d+\.\s+Running pass ['"](.*?)['"] on""")
 _PASS_FRAME = re.compile(r"(\w+)(?:<.*>)?::runOn(?:Operation|Function|Module)\(\)")
 _SIGNAL_HANDLING = re.compile(
@@ -23,6 +23,7 @@ _MOST_LINES_BETWEEN = 6
 class Frame(NamedTuple):
     text: str
     line: int
+    is_named: bool
 
 
 class Crash(NamedTuple):
@@ -56,7 +57,9 @@ def read_crash(text: bytes, line: int) -> Crash:
         if number - last > _MOST_LINES_BETWEEN or "IR Dump" in current:
             break
         if frame := _FRAME.match(current):
-            frames.append(Frame(f"{frame[2]} ({frame[1]})".strip() if frame[1] else frame[2], number))
+            library, address, function = frame.groups()
+            text_of_frame = f"{function or address} ({library})" if library else function or address
+            frames.append(Frame(text_of_frame, number, is_named=bool(function) and not function.startswith("(/")))
         elif found := _RUNNING_PASS.match(current.strip()):
             running = found[1]
         elif found := _MESSAGE.search(current):

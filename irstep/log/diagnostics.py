@@ -22,6 +22,13 @@ class Remark(NamedTuple):
     op_text: str = ""
     """The op that the message ends with or that stands under it; for an op with regions, its first and last line."""
 
+    @property
+    def gist(self) -> str:
+        """The message without the whole op that newer ones end with."""
+        return (
+            self.message.partition(self.op_text.partition(" ... ")[0])[0].rstrip(": ") if self.op_text else self.message
+        )
+
 
 class Diagnostic(NamedTuple):
     head: Remark

@@ -17,7 +17,9 @@ CRASH = re.compile(
     rb"|Please report issues to .* crash backtrace|Stack dump:|Segmentation fault|Fatal Python error"
     rb"|terminate called |A signal was caught"
 )
-_REPORT = re.compile(rb"\.\.\. (?:Execution time|Pass statistics|Pass execution timing) report \.\.\.|\"name\": \"Total")
+_REPORT = re.compile(
+    rb"\.\.\. (?:Execution time|Pass statistics|Pass execution timing) report \.\.\.|\"name\": \"Total"
+)
 _COMMAND = re.compile(rb"^Args: \S")
 
 _NEEDLES: tuple[tuple[bytes, MarkKind], ...] = (

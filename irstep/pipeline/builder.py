@@ -17,7 +17,8 @@ class Builder:
         """Steps that changed after they were added. Whoever shows steps empties it."""
         self.running: Step | None = None
         """The step whose Before dump is the last dump so far."""
-        self.pairs_dumps = False
+        self._has_paired = False
+        self._passed_over: set[Step] = set()
         self._texts = texts
         self.unattached: tuple[Gap, ...] = ()
         self._inner: Version | None = None
@@ -29,6 +30,11 @@ class Builder:
     @property
     def run(self) -> int:
         return self._run.number
+
+    @property
+    def closes_every_step(self) -> bool:
+        """Whether a Before dump with no After dump means that the pass has not ended."""
+        return self._has_paired and not self._passed_over
 
     def add(self, gap: Gap, dump: Dump) -> None:
         header, previous = dump.header, self.running
@@ -112,6 +118,8 @@ class Builder:
     def _open(self, step: Step, dump: Dump, slot: Slot | None, previous: Step | None) -> None:
         step.opening, self.running, self._inner = dump, step, None
         step.before = Version.of(dump) if dump.body.closed else None
+        if previous and slot and slot.waiting is previous and not runs_other_passes(previous.label):
+            self._passed_over.add(previous)
         slot = self._record(dump, slot, resolves=True)[0]
         if slot and dump.body.closed:
             slot.waiting = step
@@ -124,7 +132,8 @@ class Builder:
     def _close(self, step: Step, dump: Dump, slot: Slot | None) -> None:
         step.closing, step.header, self.running, self._inner = dump, dump.header, None, None
         if step.opening:
-            self.pairs_dumps = True
+            self._has_paired = True
+            self._passed_over.discard(step)
             step.caveats = tuple(caveat for caveat in step.caveats if caveat is not Caveat.INLINER_CHILD)
             slot = self._record(dump, slot, resolves=True)[0]
             self._adopt_children(step, slot)
@@ -196,7 +205,7 @@ class Builder:
         others = []
         while self._run.unparented and self._run.unparented[-1][0].number > parent.number:
             child, place = self._run.unparented.pop()
-            if not slot or not place or not slot.parent and slot.key[0] == "module" or slot in place.ancestry():
+            if not slot or not place or (not slot.parent and slot.key[0] == "module") or slot in place.ancestry():
                 child.parent = parent
                 if is_inliner(parent.name) and not (child.opening and child.closing):
                     child.warn(Caveat.INLINER_CHILD)

@@ -85,7 +85,9 @@ class Forest:
         if len(candidates) == 1 and (body.symbol or not body.first_symbol_inside or len(self.tops) == 1):
             return next(iter(candidates)), False
         if not candidates:
-            return (next((top for top in self.tops if top.key[0] == "module"), None) if body.op == "module" else None), False
+            return (
+                next((top for top in self.tops if top.key[0] == "module"), None) if body.op == "module" else None
+            ), False
         return self._by_contents(dump, key) if holds_symbols(body.op) else self._by_likeness(dump, list(candidates))
 
     def named(self, key: Key) -> Slot | None:
@@ -96,8 +98,16 @@ class Forest:
     def plant(self, dump: Dump) -> tuple[Slot, Version | None]:
         """Adds an op that was not known, and gives it with the last known state of the ops in it, if there are any."""
         slot = Slot((dump.body.op, dump.body.symbol), Piece.whole(dump))
-        loose, self.tops[slot] = self.tops.keys() - {slot} if holds_symbols(dump.body.op) else set(), None
-        earlier = self._adopt(slot, {top.key: top for top in loose}) if loose else None
+        loose = {top.key: top for top in self.tops} if holds_symbols(dump.body.op) else {}
+        self.tops[slot] = None
+        earlier = self._adopt(slot, loose) if loose else None
+        if (
+            earlier
+            and slot.key[0] == "module"
+            and not dump.header.llvm
+            and not any(holds_symbols(op) for op, _ in loose)
+        ):
+            earlier = self._with_deleted(earlier, list(loose.values()))
         self._register(slot)
         self._latest[slot.key] = slot
         return slot, earlier
@@ -142,7 +152,9 @@ class Forest:
         An op that was printed in between counts as it was first printed, since later passes have changed it.
         """
         patches = []
-        if slot.touched:
+        # Ops that the waiting pass made were printed before any dump showed where they stand.
+        loose = [top for top in self.tops if top is not slot] if slot.key[0] == "module" and not slot.parent else []
+        if slot.touched or loose:
             twins: defaultdict[Key, list[Piece]] = defaultdict(list)
             for key, inner in self.inside(piece, slot.key):
                 twins[key].append(inner)
@@ -154,6 +166,9 @@ class Forest:
                     twin = twins[child.key][passed[child.key] - 1]
                     later = self.settle(child, twin, resolved)
                     patches.append((twin, child.first or later))
+            for top in (top for top in loose if len(twins[top.key]) == 1 and not siblings[top.key]):
+                self.settle(top, twins[top.key][0], resolved)
+                patches.append((twins[top.key][0], top.first or Version(top.piece)))
         version = patched(piece, patches)
         if slot.waiting:
             slot.waiting.after = version
@@ -165,7 +180,9 @@ class Forest:
         if not holds_symbols(key[0]) or piece.indent > 2 * _DEEPEST:
             return
         text, llvm = self._texts.ir(piece.dump), piece.dump.header.llvm
-        entries: Iterator[Entry] = llvm_functions(text) if llvm else inner_ops(text, piece.start, piece.end, piece.indent)
+        entries: Iterator[Entry] = (
+            llvm_functions(text) if llvm else inner_ops(text, piece.start, piece.end, piece.indent)
+        )
         for op, symbol, start, end in entries:
             yield (op, symbol), Piece(piece.dump, start, end, 0 if llvm else piece.indent + 2)
 
@@ -202,6 +219,16 @@ class Forest:
                     slot.touched[child] = None
             slot.children.append(child)
         return slot.version() if slot.touched else None
+
+    def _with_deleted(self, module: Version, functions: list[Slot]) -> Version:
+        """A function that was printed earlier and is not in its module was there before the pass."""
+        piece = module.piece
+        last_line = self._texts.ir(piece.dump).rfind(b"\n", 0, piece.end - 1) + 1
+        hole = Piece(piece.dump, last_line, last_line, indent=2)
+        versions = list(filter(None, (function.version() for function in functions)))
+        for function in functions:
+            self.remove(function)
+        return module._replace(patches=(*module.patches, *((hole, version) for version in versions)))
 
     def _by_contents(self, dump: Dump, key: Key) -> tuple[Slot | None, bool]:
         """Every executable has a variant of one name and a module of none, but the symbols in them differ."""

@@ -135,6 +135,6 @@ class Log:
             return []
         step.gaps, step.known_status = (*step.gaps, *self._builder.unattached, gap), None
         step.closing = being_written or step.closing
-        if running and not being_written and self._builder.pairs_dumps and self.status(step) == "unknown":
+        if running and not being_written and self._builder.closes_every_step and self.status(step) == "unknown":
             step.known_status = "unfinished"
         return [step.number - 1]

@@ -50,7 +50,11 @@ class Run:
             return True
         if slot and slot in self.failed and not header.failed and not header.scope:
             return True
-        if header.llvm or (header.name, header.when, dump.body.op) != (first.header.name, first.header.when, first.body.op):
+        if header.llvm or (header.name, header.when, dump.body.op) != (
+            first.header.name,
+            first.header.when,
+            first.body.op,
+        ):
             return False
         if not slot:
             return any(top.key[0] == "module" for top in self.forest.tops) and dump.body.op != "module"

@@ -10,7 +10,7 @@ def status_of(step: Step, texts: Texts) -> Status:
     header = step.header
     if (header and header.failed) or (step.gaps and not step.closing and _ended_badly(step)):
         return "failed"
-    if any(dump and not dump.body.closed for dump in (step.closing or step.opening,)):
+    if step.dump and not step.dump.body.closed:
         return "unfinished"
     if header and header.verdict.startswith("omitted"):
         return "unchanged"
@@ -37,7 +37,7 @@ def same_version(old: Version, new: Version, texts: Texts) -> bool:
         from irstep.ir.reader import same_but_for_names
 
         return same_but_for_names(old_text, new_text)
-    if not same_ir(old_text, new_text):
+    if not same_ir(old_text, new_text, renumbered=not whole):
         return False
     if not old.piece.is_root or not new.piece.is_root:
         return True

@@ -18,7 +18,9 @@ class Caveat(Enum):
     NO_LLVM_SIDE = "The log shows only one side of this pass. Add -print-before-all and -print-after-all."
     CUT_OFF = "The dump is cut off or still being written, so it is not compared."
     NO_HEADER = "No header names the pass that printed this. Add --mlir-print-ir-before-all."
-    ONLY_PARTS = "Only parts of this op were printed earlier, so only they are compared. Add --mlir-print-ir-before-all."
+    ONLY_PARTS = (
+        "Only parts of this op were printed earlier, so only they are compared. Add --mlir-print-ir-before-all."
+    )
     PARENT = (
         "This pass runs other passes, whose changes are their own steps. "
         "Print both before and after all passes to see them nested."
@@ -79,6 +81,7 @@ class Step:
     @property
     def target(self) -> str:
         op, symbol = self.op
+        op = op.removeprefix("builtin.")
         return f"{op} @{symbol}".strip() if symbol and " " not in symbol else symbol or op
 
     @property

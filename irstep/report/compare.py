@@ -15,7 +15,9 @@ def compare_lines(comparison: Comparison) -> Iterator[Line]:
         pairing, is_input, diff = inputs
         what = "The inputs" if is_input and pairing is comparison.pairings[0] else "The first dumps that both logs have"
         verdict = " differ:" if any(diff.counts) else " are the same."
-        yield line((what + verdict, "heading"), *count_parts(diff.counts), "  ", *summary_parts(diff), target=_target(pairing))
+        yield line(
+            (what + verdict, "heading"), *count_parts(diff.counts), "  ", *summary_parts(diff), target=_target(pairing)
+        )
     else:
         yield line(("The logs have no step in common.", "warning"))
     if divergence := comparison.divergence:
@@ -31,7 +33,10 @@ def compare_lines(comparison: Comparison) -> Iterator[Line]:
     for pairing in comparison.pairings:
         columns = []
         for log, step in zip(comparison.logs, pairing, strict=True):
-            columns += [(f"{step.number if step else '':>5} ", "dim"), SIGNS[log.status(step)] if step else (" ", "dim")]
+            columns += [
+                (f"{step.number if step else '':>5} ", "dim"),
+                SIGNS[log.status(step)] if step else (" ", "dim"),
+            ]
         differ = comparison.results_differ(pairing)
         only = "only in A" if not pairing.second else "only in B" if not pairing.first else ""
         verdict = only or {True: "differs", False: "same", None: "unknown"}[differ]

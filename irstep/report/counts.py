@@ -17,7 +17,9 @@ _BAR_WIDTH = 32
 
 def change_line(change: Change) -> Line:
     step, before, after = change
-    delta: Part = ("already", "dim") if before is None else (f"{after - before:+}", "added" if after > before else "removed")
+    delta: Part = (
+        ("already", "dim") if before is None else (f"{after - before:+}", "added" if after > before else "removed")
+    )
     return line(
         (f"{step.number:>5} ", "dim"),
         (f"{delta[0]:>8} ", delta[1]),
@@ -30,7 +32,13 @@ def change_line(change: Change) -> Line:
 
 def change_as_json(change: Change) -> dict[str, object]:
     step = change.step
-    return {"step": step.number, "pass": step.name, "target": step.target, "before": change.before, "after": change.after}
+    return {
+        "step": step.number,
+        "pass": step.name,
+        "target": step.target,
+        "before": change.before,
+        "after": change.after,
+    }
 
 
 def overview_lines(points: Sequence[tuple[Step, Counter[str]]]) -> Iterator[Line]:
@@ -51,7 +59,9 @@ def overview_lines(points: Sequence[tuple[Step, Counter[str]]]) -> Iterator[Line
     for name in dialects:
         fill, role = fills.get(name, other)
         heights = (-(-max(counts[name] for _, counts in column) * 8 // peaks[name]) for column in columns)
-        yield line((f"{fill} ", role), f"{name:<{width}} ", ("".join(_LEVELS[h] for h in heights), role), f" {peaks[name]:>8,}")
+        yield line(
+            (f"{fill} ", role), f"{name:<{width}} ", ("".join(_LEVELS[h] for h in heights), role), f" {peaks[name]:>8,}"
+        )
     yield BLANK
     largest = max(counts.total() for _, counts in points)
     for step, counts in points:

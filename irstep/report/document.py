@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from irstep.analysis.sides import Sides
-from irstep.diff.layout import Rows, View, arrange, one_side
+from irstep.diff.layout import Rows, View, arrange, one_side, quiet_stretches
 from irstep.diff.marks import Marks, changed_tokens
 from irstep.diff.result import CHANGED, MOVED_AND_CHANGED, SAME, Diff
 from irstep.ir.aliases import without_locations
@@ -69,6 +69,13 @@ class Document:
         if view not in self._rows:
             self._rows[view] = arrange(self.diff, view)
         return self._rows[view]
+
+    def remarked_rows(self, view: View) -> list[int]:
+        rows = (self.rows(view).row_of(line, after=bool(self.last_side)) for line in self.remarks)
+        return sorted(row for row in rows if row is not None)
+
+    def folds(self, view: View) -> list[tuple[int, int]]:
+        return quiet_stretches(self.rows(view).kinds, self.remarked_rows(view))
 
     def kind(self, side: int, line: int) -> int:
         return (self.diff.new_kinds if side else self.diff.old_kinds)[line] if self.diff else SAME

@@ -11,7 +11,6 @@ from string import Template
 
 from irstep.analysis.patterns import Summary, summarise
 from irstep.analysis.why import explain_all
-from irstep.diff.layout import quiet_stretches
 from irstep.diff.result import KIND_NAMES
 from irstep.ir.display import inert
 from irstep.pipeline.log import Log
@@ -66,7 +65,9 @@ def _section(log: Log, step: Step) -> str:
     document, sides = step_document(log, step, Options())
     complete(document, sides)
     summary = summarise(log, [step]) if step.traced else Summary()
-    summary.tallies = {key: tally for key, tally in summary.tallies.items() if tally.applied or tally.applied_outside_blocks}
+    summary.tallies = {
+        key: tally for key, tally in summary.tallies.items() if tally.applied or tally.applied_outside_blocks
+    }
     patterns = list(table_lines(summary, "applied"))[1:] if summary.tallies else []
     title = f"{step.number} {_text(step.label)} <small>{_text(step.target)}</small>"
     table = f"<table>{''.join(_rows(document))}</table>"
@@ -77,10 +78,12 @@ def _rows(document: Document) -> Iterator[str]:
     rows, position, shown = document.rows("split"), 0, 0
     sides = (0, 1) if document.diff else (document.last_side,)
     total = len(rows.kinds)
-    for start, end in [*quiet_stretches(rows.kinds), (total, total)]:
+    for start, end in [*document.folds("split"), (total, total)]:
         for row in islice(range(position, start), _MOST_ROWS - shown):
             yield "<tr>" + "".join(_cell(document, side, (rows.new if side else rows.old)[row]) for side in sides)
             shown += 1
+            for severity, message in document.remarks.get((rows.new if document.last_side else rows.old)[row], ()):
+                yield f'<tr><th><td colspan=3 class="{severity}">^ {severity}: {_text(message)}'
         if shown >= _MOST_ROWS:
             yield '<tr><td colspan=4 class="fold">The rest is left out for size; irstep diff shows it all.'
             return

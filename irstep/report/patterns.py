@@ -40,7 +40,9 @@ def _tree(root: Node, step: int, declined: bool) -> Iterator[Line]:
         node, depth, undone, op_line = pending.pop()
         op_line = node.line if node.kind == "operation" else op_line
         unfinished = node.outcome == "unfinished"
-        shown = declined or node.rewrote or unfinished or (node.outcome == "illegal" and (depth or node.kind == "driver"))
+        shown = (
+            declined or node.rewrote or unfinished or (node.outcome == "illegal" and (depth or node.kind == "driver"))
+        )
         if shown:
             yield from _node_lines(node, step, depth, undone, op_line)
         undone, below = undone or node.outcome == "rolled back", min(_DEEPEST_SHOWN, depth + bool(shown))
@@ -49,6 +51,7 @@ def _tree(root: Node, step: int, declined: bool) -> Iterator[Line]:
 
 def _node_lines(node: Node, step: int, depth: int, undone: bool, op_line: int) -> Iterator[Line]:
     outcome = "applied, then rolled back" if undone and node.outcome == "applied" else node.outcome
+    outcome = "dead, erased" if outcome == "erased" else outcome
     role = "warning" if undone and node.rewrote else _OUTCOME_ROLES.get(node.outcome, "dim")
     title = describe(node)
     parts: list[Part] = [(title, "heading" if node.rewrote else "text"), (f"  {outcome}", role)]
@@ -56,7 +59,7 @@ def _node_lines(node: Node, step: int, depth: int, undone: bool, op_line: int) -
         parts.append((f": {node.reason}", "dim"))
     rewrite = Rewrite(title, op_line, node.dump_line) if node.rewrote else None
     yield line(*parts, target=Target(step, log_line=node.line), depth=depth, rewrite=rewrite)
-    for event in node.events:
+    for event in node.events if node.outcome != "erased" else ():
         sign, verb, role = _EVENTS.get(event.action, ("~", event.action.lower(), "changed"))
         target = Target(step, log_line=event.line, inserted=event if event.action == "Insert" else None)
         yield line((f"{sign} {verb} ", role), (event.op, "op"), target=target, depth=depth + 1)
@@ -143,6 +146,10 @@ def attempt_lines(execution: Execution, changed: set[int] | None, declined: bool
         title = display_name(attempt.pattern, attempt.op) + (f" on {attempt.op}" if attempt.pattern else "")
         applied = changed is not None and number in changed
         if applied or declined or changed is None:
-            outcome = ("  changed the IR", "added") if applied else ("  unknown" if changed is None else "  no change", "dim")
+            outcome = (
+                ("  changed the IR", "added") if applied else ("  unknown" if changed is None else "  no change", "dim")
+            )
             rewrite = Rewrite(title, attempt=number) if applied else None
-            yield line((title, "heading" if applied else "text"), outcome, "  ", (attempt.op_text, "code"), rewrite=rewrite)
+            yield line(
+                (title, "heading" if applied else "text"), outcome, "  ", (attempt.op_text, "code"), rewrite=rewrite
+            )

@@ -27,7 +27,12 @@ def replay_lines(execution: Execution, effects: Sequence[Effect] | None) -> Iter
 def replay_as_json(execution: Execution, effects: Sequence[Effect], problem: str | None) -> dict[str, object]:
     changed = {effect.attempt for effect in effects}
     attempts = [
-        {"attempt": number, "pattern": each.pattern or None, "root": each.op, "changed": None if problem else number in changed}
+        {
+            "attempt": number,
+            "pattern": each.pattern or None,
+            "root": each.op,
+            "changed": None if problem else number in changed,
+        }
         for number, each in enumerate(execution.attempts, 1)
     ]
     rewrites = [

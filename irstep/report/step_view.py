@@ -12,7 +12,7 @@ from irstep.log.diagnostics import Diagnostic
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat, Step
 from irstep.report.document import KIND_SIGNS, Document, Options
-from irstep.report.listing import Line, Target, counted, line
+from irstep.report.listing import Line, counted, line
 from irstep.report.timeline import count_parts, summary_parts
 
 _MOST_DIAGNOSTICS_PLACED = 40
@@ -29,20 +29,18 @@ def step_document(log: Log, step: Step, options: Options, base: Step | None = No
     sides = sides_of(log, step)
     if cut_off := cut_off_text(log, step):
         sides = Sides(None, cut_off, step.is_llvm) if step.closing else Sides(cut_off, None, step.is_llvm)
-    diagnostics = _diagnostics(log, step)
-    banner = [
-        line((f"{each.head.severity}: {each.head.message}", each.head.severity), target=Target(step.number))
-        for each in diagnostics[:_MOST_IN_BANNER]
-    ]
-    if step.marks("crash"):
-        banner.insert(0, line(("The compiler crashed here.", "error")))
-    banner += [line((caveat.value, "dim")) for caveat in log.caveats(step)]
+    banner = [line((caveat.value, "dim")) for caveat in log.caveats(step)]
     document = Document(sides, (f"before {step.target}".strip(), f"after {step.label}"), banner, options)
     text = sides.after or sides.before or b""
-    for each in diagnostics:
+    unplaced = [line(("The compiler crashed here.", "error"))] * bool(step.marks("crash"))
+    for each in _diagnostics(log, step):
+        severity, message = each.head.severity, each.head.gist
         found = instances(text, each.op, each.op_text, each.head.place) if each.op else lines_at(text, each.head.place)
-        for number in found if len(found) == 1 else ():
-            document.remarks.setdefault(number, []).append((each.head.severity, each.head.message))
+        if len(found) == 1:
+            document.remarks.setdefault(found[0], []).append((severity, message))
+        else:
+            unplaced.append(line((f"{severity}: {message}", severity)))
+    banner[:0] = unplaced[:_MOST_IN_BANNER]
     return document, sides
 
 
@@ -63,6 +61,8 @@ def complete(document: Document, sides: Sides) -> None:
 
 def unified_lines(document: Document, locations: bool) -> Iterator[Line]:
     yield from document.banner
+    for number, remarks in document.remarks.items():
+        yield from (line((f"{severity} at line {number + 1}: {message}", severity)) for severity, message in remarks)
     if not document.diff or not any(document.diff.counts):
         return
     rows, position = document.rows("unified"), 0

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from irstep.analysis.failures import Failure
 from irstep.analysis.why import Explanation, Origin, outcome_of
+from irstep.log.crash import Frame
 from irstep.log.trace import Node
 from irstep.report.listing import BLANK, Line, Part, Target, line
 from irstep.report.patterns import describe
 
 NO_FAILURE = "No error, failed pass or crash was seen in the log."
-_MOST_FRAMES = 8
+_MOST_FRAMES = 6
 _LONGEST_TEXT = 2000
 
 
@@ -21,7 +21,13 @@ def why_lines(explanation: Explanation, number: int) -> Iterator[Line]:
         yield BLANK
     kind = "crash" if failure.crash else "error"
     title = f"{'Crash' if failure.crash else 'Failure'} {number}"
-    yield _fact(title, (_message(failure), "error"), log_line=failure.line, step=here, role="heading")
+    yield _fact(
+        title,
+        (failure.message if failure.crash or not failure.errors else failure.errors[0].head.gist, "error"),
+        log_line=failure.line,
+        step=here,
+        role="heading",
+    )
     for index, error in enumerate(failure.errors):
         if index:
             yield _fact(kind, (error.head.message, "error"), log_line=error.head.line, step=here)
@@ -29,7 +35,8 @@ def why_lines(explanation: Explanation, number: int) -> Iterator[Line]:
             yield _fact("at", error.head.place, "  ", (error.source, "dim"))
         for note in error.notes:
             place = "" if note.place == error.head.place else f"  ({note.place})"
-            text = note.message if note.op_text in note.message else f"{note.message} {note.op_text}"
+            has_own_row = note.message.startswith(("see current operation", "see existing live user"))
+            text = note.gist if has_own_row and explanation.origin else f"{note.gist} {note.op_text}"
             yield _fact("note", text, (place, "dim"), log_line=note.line, step=here)
     step = failure.step
     where = f" (step {step.number}, on {step.target})" if step else ""
@@ -43,8 +50,7 @@ def why_lines(explanation: Explanation, number: int) -> Iterator[Line]:
         yield _fact("last rewrite", f"{describe(rewrite)}, {rewrite.outcome}", log_line=rewrite.line, step=here)
     for event in explanation.replaced_twice:
         yield _fact("replaced twice", (f"{event.op} ({event.address:#x})", "error"), log_line=event.line, step=here)
-    for index, frame in enumerate(failure.crash.frames[:_MOST_FRAMES] if failure.crash else ()):
-        yield _fact("" if index else "stack", frame.text, log_line=frame.line, step=here)
+    yield from _frame_lines(failure.crash.frames if failure.crash else (), here)
     for index, (log_line, text) in enumerate(explanation.stray):
         yield _fact("" if index else "printed before", text, log_line=log_line, step=here)
 
@@ -62,20 +68,26 @@ def why_as_markdown(explanations: Sequence[Explanation]) -> str:
     for number, explanation in enumerate(explanations, 1):
         body = "\n".join(each.text.rstrip() for each in why_lines(explanation, number)).strip("\n")
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-        sections.append(f"### {'Crash' if explanation.failure.crash else 'Failure'} {number}\n\n{fence}text\n{body}\n{fence}")
+        sections.append(
+            f"### {'Crash' if explanation.failure.crash else 'Failure'} {number}\n\n{fence}text\n{body}\n{fence}"
+        )
     return "\n\n".join(sections) or NO_FAILURE
 
 
-def _message(failure: Failure) -> str:
-    """Newer messages end with the whole op, which has a line of its own here."""
-    op_text = failure.errors[0].head.op_text if failure.errors else ""
-    return failure.message.removesuffix(op_text).rstrip(": ") if op_text else failure.message
+def _frame_lines(frames: Sequence[Frame], here: int) -> Iterator[Line]:
+    has_names = any(frame.is_named for frame in frames[:_MOST_FRAMES])
+    for index, frame in enumerate(frames[: _MOST_FRAMES if has_names else 2]):
+        yield _fact("" if index else "stack", frame.text, log_line=frame.line, step=here)
+    if frames and not has_names:
+        yield _fact("", ("The frames have no names. Put llvm-symbolizer on PATH to get them.", "dim"))
 
 
 def _fact(label: str, *parts: Part | str, log_line: int | None = None, step: int | None = None, role: str = "dim",
           target: Target | None = None) -> Line:  # fmt: skip
     target = target or (Target(step, log_line=log_line) if step else None)
-    fact = line((f"{label:<15}", role), (f"{f'line {log_line}' if log_line else '':<11} ", "dim"), *parts, target=target)
+    fact = line(
+        (f"{label:<15}", role), (f"{f'line {log_line}' if log_line else '':<11} ", "dim"), *parts, target=target
+    )
     return fact._replace(parts=tuple((text[:_LONGEST_TEXT], role) for text, role in fact.parts))
 
 
@@ -91,10 +103,9 @@ def _origin_lines(label: str, origin: Origin, here: int) -> Iterator[Line]:
         yield _fact("introduced by", (origin.step.label, "accent"), where, log_line=origin.step.line, target=target)
         for source in moment.related[:1] if moment and len(moment.related) == 1 else ():
             yield _fact("in place of", (source, "code"), ("  (inferred)" if moment and moment.inferred else "", "dim"))
-    if origin.inserted_by:
-        node, event = origin.inserted_by
-        yield _fact("inserted by", describe(node), log_line=event.line, step=here)
-    elif origin.remark:
+    for index, (node, event) in enumerate(origin.inserted_by[:_MOST_FRAMES]):
+        yield _fact("or by" if index else "inserted by", describe(node), log_line=event.line, step=here)
+    if origin.remark and not origin.inserted_by:
         yield _fact("" if origin.step else "origin", origin.remark)
 
 
@@ -139,6 +150,6 @@ def _origin_as_json(origin: Origin | None) -> dict[str, object]:
         "operation": origin.op if origin else None,
         "introduced_by": step.name if step else None,
         "introduced_at": step.number if step else None,
-        "inserted_by": describe(origin.inserted_by[0]) if origin and origin.inserted_by else None,
+        "inserted_by": [{"pattern": describe(n), "line": e.line} for n, e in origin.inserted_by] if origin else [],
         "origin_note": (origin.remark or None) if origin else None,
     }

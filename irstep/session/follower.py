@@ -91,5 +91,5 @@ class Follower:
     def _publish(self, at_end: bool) -> None:
         log = self.log
         self.rows.update((index, row_of(log, log.steps[index])) for index in log.refresh())
-        if at_end and log.steps and log.steps[-1].marks("report") or self.finished:
+        if (at_end and log.steps and log.steps[-1].marks("report")) or self.finished:
             self.figures = figures_of(log)

@@ -137,7 +137,7 @@ COMMANDS = {
 
 def spelled(keys: str) -> str:
     """As vim's help would write it: `gd`, `Space w`, `ctrl-w h`."""
-    words = [key.replace("+", "-") if len(key) > 1 else key for key in keys.split(" ")]
+    words = [key.replace("+", "-") if len(key) > 1 else key for key in keys.replace("escape", "esc").split(" ")]
     if all(len(word) == 1 for word in words):
         return "".join(words)
     return " ".join(word.capitalize() if len(word) > 1 and "-" not in word else word for word in words)

@@ -50,7 +50,11 @@ class IrstepApp(App[None], inherit_bindings=False):
         super().__init__()
         self.session, self.settings, self.steps = session, settings, Steps()
         self.brush = self._brush_for(settings.theme)
-        self.timeline, self.ir, self.drawer = Timeline(self.brush, self.steps), IrPane(self.brush), ListingPane(self.brush)
+        self.timeline, self.ir, self.drawer = (
+            Timeline(self.brush, self.steps),
+            IrPane(self.brush),
+            ListingPane(self.brush),
+        )
         self.rule = Bar("rule", lambda _, width: Strip([self.brush.text("\u2502", "rule")], 1))
         self.upper = Horizontal(self.timeline, self.rule, self.ir, id="upper")
         self._top, self._bottom = Bar("top", self._draw_top), Bar("bottom", self._draw_bottom)
@@ -86,7 +90,9 @@ class IrstepApp(App[None], inherit_bindings=False):
             self.prompt.text += " ".join(event.text.splitlines())
             self._bottom.refresh()
         else:
-            self.navigator.is_untouched &= not isinstance(event, events.MouseDown | events.MouseScrollDown | events.MouseScrollUp)
+            self.navigator.is_untouched &= not isinstance(
+                event, events.MouseDown | events.MouseScrollDown | events.MouseScrollUp
+            )
             await super().on_event(event)
 
     def perform(self, action: str, count: int) -> None:
@@ -168,7 +174,13 @@ class IrstepApp(App[None], inherit_bindings=False):
             if self.session.request.other and not (compared or scanning or update.is_open):
                 compared = True
                 self.perform("compare", 0)
-            if grew and update.rows and self.steps.rows[-1:] and self.steps.rows[-1].traced and not self.tasks.is_running("loop"):
+            if (
+                grew
+                and update.rows
+                and self.steps.rows[-1:]
+                and self.steps.rows[-1].traced
+                and not self.tasks.is_running("loop")
+            ):
                 self.tasks.start("loop", self._check_for_loop(update.count))
             await asyncio.sleep(_SECONDS_BETWEEN_UPDATES_WHILE_SCANNING if scanning else _SECONDS_BETWEEN_UPDATES)
 
@@ -185,7 +197,9 @@ class IrstepApp(App[None], inherit_bindings=False):
             self._bottom.refresh()
 
     def _draw_top(self, _: int, width: int) -> Strip:
-        return self.brush.bar(*status.top_bar(self.session.request.source.name, self.steps, self.navigator.following), width, "bar")
+        return self.brush.bar(
+            *status.top_bar(self.session.request.source.name, self.steps, self.navigator.following), width, "bar"
+        )
 
     def _draw_bottom(self, _: int, width: int) -> Strip:
         if self.prompt.sign:

@@ -85,7 +85,9 @@ class Commands:
         self.app.copy_to_clipboard(text)
         if os.environ.get("TMUX") and not self.app.is_headless:  # By default tmux ignores an app's own request.
             with suppress(OSError):
-                subprocess.run(["tmux", "load-buffer", "-w", "-"], input=text.encode(), capture_output=True, check=False)
+                subprocess.run(
+                    ["tmux", "load-buffer", "-w", "-"], input=text.encode(), capture_output=True, check=False
+                )
         pane.selection_start = None
         pane.redraw()
         self.app.say(f"copied {counted(len(lines), 'line')}")

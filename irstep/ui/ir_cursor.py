@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from irstep.diff.layout import Rows, View, one_side, quiet_stretches
+from irstep.diff.layout import Rows, View, one_side
 from irstep.errors import IrstepError
 from irstep.ir import references
 from irstep.report.document import Document
@@ -41,12 +41,13 @@ class IrCursor(Pane):
         height_on_screen = self.position - self.top
         self.document, self.match_rows, self.selection_start = document, None, None
         self.rows = document.rows(self.view) if document else one_side(0, after=True)
-        noted = [self.rows.row_of(line, bool(document.last_side)) for line in document.remarks] if document else []
-        self._stretches = quiet_stretches(self.rows.kinds, [row for row in noted if row is not None])
+        noted, self._stretches = (
+            (document.remarked_rows(self.view), document.folds(self.view)) if document else ([], [])
+        )
         self._set_closed(set(self._stretches))
         if not (place and self.go_to_line(*place, quietly=True)):
             first_change = _CHANGE.search(self.rows.kinds)
-            self.row = min((row for row in noted if row is not None), default=first_change.start() if first_change else 0)
+            self.row = min(noted, default=first_change.start() if first_change else 0)
             self.side, self.column, self.was_moved, height_on_screen = 1, self._first_column(), False, 4
         self.top = max(0, self.position - height_on_screen)
         self.redraw()
@@ -151,7 +152,9 @@ class IrCursor(Pane):
         direction, position, column = (1 if count > 0 else -1), self.position, float(self.column)
         while 0 <= position < len(self.folds):
             row = self.folds.rows_at(position).start
-            stops = [word.end() - 1 if to_end else word.start() for word in _WORD.finditer(self.text_of(row), 0, 1 << 16)]
+            stops = [
+                word.end() - 1 if to_end else word.start() for word in _WORD.finditer(self.text_of(row), 0, 1 << 16)
+            ]
             ahead = [stop for stop in stops[::direction] if (stop - column) * direction > 0]
             if ahead:
                 self.row, self.column = row, ahead[: abs(count)][-1]
@@ -201,7 +204,9 @@ class IrCursor(Pane):
             target = defined_on
         else:
             span = lines.offset(reference.lines.start), lines.offset(reference.lines.stop)
-            uses = sorted(set(map(lines.line_at, references.occurrences(lines.text, name.encode(), *span))) - {defined_on})
+            uses = sorted(
+                set(map(lines.line_at, references.occurrences(lines.text, name.encode(), *span))) - {defined_on}
+            )
             target = uses[(bisect_right(uses, line) + count - 1) % len(uses)] if uses else None
         if target is None:
             raise IrstepError(f"{name} has no {'definition' if to_definition else 'use'} in this dump")
@@ -215,4 +220,6 @@ class IrCursor(Pane):
         lines, encoded = text.lines, name.encode()
         at = references.definition(lines.text, encoded, lines.offset(line + 1) - len(encoded))
         start, end = references.scope(lines.text, encoded, at)
-        return Reference(name, range(lines.line_at(start), lines.line_at(end) + 1)), None if at is None else lines.line_at(at)
+        return Reference(
+            name, range(lines.line_at(start), lines.line_at(end) + 1)
+        ), None if at is None else lines.line_at(at)

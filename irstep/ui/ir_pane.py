@@ -160,7 +160,9 @@ class IrPane(IrCursor):
         overlay(marks, paint.MARKED)
         paint.flag(codes, spans_of(visible, self._found[side].get(line, ())), paint.FOUND)
         if name and name in visible:
-            paint.flag(codes, (m.span() for m in re.finditer(re.escape(name) + r"(?![\w$.-])", visible)), paint.REFERENCE)
+            paint.flag(
+                codes, (m.span() for m in re.finditer(re.escape(name) + r"(?![\w$.-])", visible)), paint.REFERENCE
+            )
         if column is not None:
             overlay([(min(column, len(text) - 1), min(column + 1, len(text)))], paint.CURSOR)
         beyond = left is not None and any(mark_end > end for _, mark_end in marks)

@@ -29,4 +29,6 @@ class KeyParser:
     def choices(self) -> list[tuple[str, Action]]:
         """The keys that can come next."""
         length = len(self.typed)
-        return [(keys[length], a) for keys, a in self._bindings.items() if keys[:length] == self.typed and keys[length:]]
+        return [
+            (keys[length], a) for keys, a in self._bindings.items() if keys[:length] == self.typed and keys[length:]
+        ]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from textual.strip import Strip
 
@@ -13,6 +14,7 @@ from irstep.ui.brush import Brush
 from irstep.ui.folds import Folds
 from irstep.ui.pane import Pane
 
+_LABELS = ("dim", "heading")
 _TOP_LEVEL_NODE = re.compile(rb"\0[^\0]+")
 
 
@@ -117,8 +119,13 @@ class ListingPane(Pane):
         parts.insert(0, ("  " * line.depth + arrow if line.depth or arrow.strip() else "", "dim"))
         strip = Strip(self.brush.parts(parts, role, self._found.get(rows.start, ())))
         pointer, room = self.brush.text(">" if has_cursor else " ", role, "accent"), max(1, width - 1)
-        starts = range(0, max(1, strip.cell_length), room) if self.wraps else (self.left,)
-        return [self.brush.fit([pointer, *strip.crop(start, start + room)], width, role) for start in starts]
+        start = 0 if self.wraps else self.left
+        strips = [self.brush.fit([pointer, *strip.crop(start, start + room)], width, role)]
+        hang = min(room // 3, sum(len(text) for text, _ in takewhile(lambda part: part[1] in _LABELS, parts[:3])))
+        for start in range(room, strip.cell_length, room - hang) if self.wraps else ():
+            margin = self.brush.text(" " * (hang + 1), role)
+            strips.append(self.brush.fit([margin, *strip.crop(start, start + room - hang)], width, role))
+        return strips
 
     def text_of(self, row: int) -> str:
         index = bisect_right(self._firsts, row) - 1
@@ -128,6 +135,8 @@ class ListingPane(Pane):
         return [batch.text for batch in self._batches]
 
     def take_matches(self, found: list[dict[int, set[str]]]) -> None:
-        self._found = {first + at: words for first, lines in zip(self._firsts, found, strict=False) for at, words in lines.items()}
+        self._found = {
+            first + at: words for first, lines in zip(self._firsts, found, strict=False) for at, words in lines.items()
+        }
         self.match_rows = sorted(self._found) if found else None
         self.redraw()

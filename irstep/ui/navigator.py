@@ -75,7 +75,9 @@ class Navigator:
         if app.panes.active is app.timeline:
             differing = app.steps.differing
             changed = ("changed", "failed")
-            self._to_step(direction, count, lambda r: r.number in differing if differing else r.status in changed, "change")
+            self._to_step(
+                direction, count, lambda r: r.number in differing if differing else r.status in changed, "change"
+            )
         else:
             app.ir.go_to_change(direction, count or 1)
             app.ir.show_first_mark()
@@ -86,8 +88,7 @@ class Navigator:
     def do_next_diagnostic(self, count: int, direction: int = 1) -> None:
         app, ir, row = self.app, self.app.ir, self.app.timeline.current
         if app.panes.active is ir and ir.document:
-            rows = (ir.rows.row_of(line, bool(ir.document.last_side)) for line in ir.document.remarks)
-            if ahead := [each for each in rows if each is not None and (each - ir.row) * direction > 0]:
+            if ahead := [each for each in ir.document.remarked_rows(ir.view) if (each - ir.row) * direction > 0]:
                 ir.reveal(min(ahead) if direction > 0 else max(ahead))
                 return
         if app.panes.active is app.drawer and app.questions.kind == "raw" and row:
@@ -103,7 +104,9 @@ class Navigator:
 
     def do_slowest(self, _: int) -> None:
         steps = self.app.steps
-        parents = {row.number for row, below in zip(steps.rows, steps.rows[1:], strict=False) if below.depth > row.depth}
+        parents = {
+            row.number for row, below in zip(steps.rows, steps.rows[1:], strict=False) if below.depth > row.depth
+        }
         timed = {number: found.seconds for number, found in steps.figures.items() if found.seconds is not None}
         if not timed:
             raise IrstepError("the log has no timing report; add --mlir-timing")
@@ -179,7 +182,9 @@ class Navigator:
     def _to_step(self, direction: int, count: int, is_wanted: Callable[[Row], object], what: str) -> None:
         rows = self.app.steps.rows
         ahead = rows[self._selected :] if direction > 0 else rows[: self._selected - 1][::-1]
-        if not (found := [row for row in ahead if is_wanted(row) and self.app.timeline.passes_filter(row)][: count or 1]):
+        if not (
+            found := [row for row in ahead if is_wanted(row) and self.app.timeline.passes_filter(row)][: count or 1]
+        ):
             raise IrstepError(f"no {'later' if direction > 0 else 'earlier'} {what}")
         self.app.timeline.select(found[-1].number)
 

@@ -188,7 +188,9 @@ class Pane(Widget):
         self._positions_on_screen = [None] * len(frame)
         room, position, total = height - len(frame), self.position, len(self.folds)
         margin = min(_MARGIN, room // 4)
-        self.top = max(0, min(max(self.top, position + margin + 1 - room), position - margin, total - (1 if self.wraps else room)))
+        self.top = max(
+            0, min(max(self.top, position + margin + 1 - room), position - margin, total - (1 if self.wraps else room))
+        )
         drawn: list[tuple[int, list[Strip]]] = []
         used = 0
         for current in range(self.top, total):

@@ -45,14 +45,20 @@ def _rebound(path: Path, chosen: dict[str, object]) -> tuple[Action, ...]:
             raise IrstepError(f"{path}: keys.{name}: no such action; F1 lists them")
         sequences = value if isinstance(value, list) else [value]
         for keys in sequences:
-            if not isinstance(keys, str) or not all(map(_NAMED_KEY.fullmatch, keys.split(" "))) or keys[0] in "123456789":
+            if (
+                not isinstance(keys, str)
+                or not all(map(_NAMED_KEY.fullmatch, keys.split(" ")))
+                or keys[0] in "123456789"
+            ):
                 raise IrstepError(f'{path}: keys.{name}: {keys!r} is not a key sequence, such as "ctrl+n" or "g d"')
             if rival := next((owner for other, owner in owners.items() if _clash(keys, other)), None):
                 raise IrstepError(f"{path}: keys.{name}: {keys!r} clashes with keys.{rival}")
             owners[keys] = name
         bound[name] = tuple(sequences)
     return tuple(
-        action._replace(keys=bound.get(action.name, tuple(k for k in action.keys if not any(_clash(k, o) for o in owners))))
+        action._replace(
+            keys=bound.get(action.name, tuple(k for k in action.keys if not any(_clash(k, o) for o in owners)))
+        )
         for action in ACTIONS
     )
 

@@ -25,7 +25,9 @@ def top_bar(name: str, steps: Steps, following: bool) -> tuple[list[Part], list[
     if state.scanned < state.size:
         right.append((f" scanning {state.scanned / state.size:.0%} of {size_in_words(state.size)} ", "warning"))
     if state.exit_status is not None:
-        ending = f"killed by signal {-state.exit_status}" if state.exit_status < 0 else f"exit status {state.exit_status}"
+        ending = (
+            f"killed by signal {-state.exit_status}" if state.exit_status < 0 else f"exit status {state.exit_status}"
+        )
         right.append((f" {ending} ", "error" if state.exit_status else "added"))
     elif state.is_open and state.generation:
         right.append((" live ", "warning"))
@@ -43,7 +45,10 @@ def hints(place: str, actions: Sequence[Action], room: int) -> list[Part]:
 
 
 def last_hints(actions: Sequence[Action]) -> list[Part]:
-    named = [("Space", "more"), *((spelled(a.keys[0]), a.name) for a in actions if a.name in ("help", "quit") and a.keys)]
+    named = [
+        ("Space", "more"),
+        *((spelled(a.keys[0]), a.name) for a in actions if a.name in ("help", "quit") and a.keys),
+    ]
     return [part for key, words in named for part in ((f" {key}", "accent"), (f" {words} ", "text"))]
 
 

@@ -71,7 +71,9 @@ class Timeline(Pane):
     def visible_steps(self) -> list[Row]:
         """Nearest to the cursor first."""
         around = range(max(0, self.position - self.page), min(len(self.folds), self.position + self.page))
-        by_distance = sorted(around, key=lambda at: (not self.top <= at < self.top + self.page, abs(at - self.position)))
+        by_distance = sorted(
+            around, key=lambda at: (not self.top <= at < self.top + self.page, abs(at - self.position))
+        )
         return [self.steps.rows[self._shown[self.folds.rows_at(position).start]] for position in by_distance]
 
     def go_to_last(self) -> None:
@@ -116,7 +118,11 @@ class Timeline(Pane):
     def heading(self, width: int) -> list[Strip]:
         title = f" Passes with {' '.join(self.words)}" if self.words else " Passes"
         current = self.current
-        return [self.title_bar([(title, "text")], [(f"{current.number}/{len(self.steps.rows)} " if current else "", "text")], width)]
+        return [
+            self.title_bar(
+                [(title, "text")], [(f"{current.number}/{len(self.steps.rows)} " if current else "", "text")], width
+            )
+        ]
 
     def when_empty(self) -> Sequence[Part]:
         return [("No step matches. :filter with no words shows all." if self.steps.rows else "No steps yet.", "dim")]
@@ -141,7 +147,9 @@ class Timeline(Pane):
             target = row.target if len(row.target) <= room else symbol or op
             left += [(" " + (target if len(target) <= room else "\u2026" + target[1 - room :]), "dim")]
         end = Strip(self.brush.parts(notes, role))
-        start = self.brush.fit(self.brush.parts(left, role, self._found.get(rows.start, ())), width - end.cell_length, role)
+        start = self.brush.fit(
+            self.brush.parts(left, role, self._found.get(rows.start, ())), width - end.cell_length, role
+        )
         return [self.brush.fit([*start, *end], width, role)]
 
     def _notes(self, row: Row) -> list[Part]:

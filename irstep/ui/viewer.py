@@ -41,7 +41,9 @@ class Viewer:
             return
         if not row:
             state = app.steps.state
-            waiting = "\n\nWaiting for more; Space l shows the log's lines." if state.scanned else "\n\nWaiting for more."
+            waiting = (
+                "\n\nWaiting for more; Space l shows the log's lines." if state.scanned else "\n\nWaiting for more."
+            )
             is_over = not state.is_open and not app.session.request.source.path
             words = state.why_empty + ("" if is_over else waiting) if state.why_empty else ""
             self._key = self._subject = None
@@ -178,7 +180,12 @@ class Viewer:
             len(self._cache) > _MOST_CACHED or sum(each.size for each in self._cache.values()) > _CACHE_BYTES
         ):
             del self._cache[next(iter(self._cache))]
-        if subject == Subject(row.number) and not document.exact and row.status != "unchanged" and self._is_current(row):
+        if (
+            subject == Subject(row.number)
+            and not document.exact
+            and row.status != "unchanged"
+            and self._is_current(row)
+        ):
             self.app.steps.counts[row.number] = document.diff.counts if document.diff else None
             self.app.timeline.redraw()
 
@@ -199,7 +206,9 @@ class Viewer:
                     self._remember(key, row, subject, results[-1])
                 continue
             visible = app.timeline.visible_steps()
-            rows = {r.number: r for r in visible if r.status in ("changed", "failed") and r.number not in app.steps.counts}
+            rows = {
+                r.number: r for r in visible if r.status in ("changed", "failed") and r.number not in app.steps.counts
+            }
             if not rows:
                 return
             async for number, counts in app.session.ask_idly(documents.counts, list(rows)[:4]):

@@ -101,7 +101,9 @@ def stdout(workspace: Workspace, constants: bool) -> Iterator[Batch]:
     if size:
         yield from raw_batches(compilation.stdout.read(0, _RAW_PAGE), 1, 0, {}, constants)
     if not size or size > _RAW_PAGE:
-        words = f"{size_in_words(size)} in all; :stdout FILE saves it" if size else "The compiler wrote no standard output."
+        words = (
+            f"{size_in_words(size)} in all; :stdout FILE saves it" if size else "The compiler wrote no standard output."
+        )
         yield batch_of(list(paragraph(words, "dim")))
 
 

@@ -12,11 +12,12 @@ from irstep.pipeline.steps import Step
 from irstep.report.document import Document, Options
 from irstep.report.listing import Line, Rewrite, Target, counted, line, paragraph
 from irstep.report.patterns import attempt_lines, loop_in_words, rewrite_lines, totals
+from irstep.report.step_view import step_document
 from irstep.session.batches import Batch, batch_of, batches
 from irstep.session.jobs.documents import staged
 from irstep.session.workspace import Workspace
 
-_NO_DUMP = "The log has no dump of this rewrite. --debug-only=greedy-rewriter,pattern-application prints them."
+_NO_DUMP = "The log has no dump of this one rewrite, so the whole step is shown."
 _NO_BEFORE = "The log does not show this op just before the rewrite."
 
 
@@ -65,10 +66,14 @@ def rewrite(
     log = workspace.log
     step = log.step(number)
     echo = op_text(log, step, chosen.op_line) if chosen.op_line else ""
-    banner = [line((echo, "code"))] if echo else []
+    banner = [line(" ", (echo, "code"))] if echo else []
     sides = replayed or (rewrite_sides(log, step, chosen.dump_line, earlier) if chosen.dump_line else Sides(None, None))
+    if sides.after is None:
+        document, sides = step_document(log, step, options)
+        document.banner[:0] = [*banner, line((_NO_DUMP, "dim"))]
+        return staged(document, sides, options)
     if sides.before is None:
-        banner.append(line((_NO_DUMP if sides.after is None else _NO_BEFORE, "dim")))
+        banner.append(line((_NO_BEFORE, "dim")))
     return staged(Document(sides, ("before the rewrite", f"after {chosen.title}"), banner, options), sides, options)
 
 
@@ -93,7 +98,9 @@ def _without_trace(workspace: Workspace, step: Step, declined: bool) -> Iterator
     execution = execution or (rerun.attempts() if rerun else None)
     if not execution or not execution.attempts:
         yield Heading("")
-        yield batch_of([line(("This pass tried no pattern." if execution else "The action log lacks this step.", "dim"))])
+        yield batch_of(
+            [line(("This pass tried no pattern." if execution else "The action log lacks this step.", "dim"))]
+        )
         return
     tried = counted(len(execution.attempts), "attempt")
     yield from batches(attempt_lines(execution, None, declined))

@@ -1,0 +1,6 @@
+// -----// IR Dump Before Canonicalizer (canonicalize) //----- //
+func.func @spread(%arg0: index) -> index {
+  %0 = affine.apply affine_map<(d0) -> (d0 * 2)>(%arg0)
+  return %0 : index
+}
+
