@@ -1,10 +1,11 @@
 """Compares two compiles: lines their steps up, and finds the first pass that treats the same ops differently."""
 
-import os
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from irstep.analysis.sides import Sides, on_common_ground
 from irstep.diff.diff import comparable
@@ -53,9 +54,8 @@ class Comparison:
 
     def _results_differ(self, pairing: Pairing) -> bool | None:
         one, other = (step and step.after for step in pairing)
-        if one and other and one.is_whole_dump and other.is_whole_dump:
-            if one.piece.dump.body.digest == other.piece.dump.body.digest:
-                return False
+        if one and other and one.is_same_dump_as(other):
+            return False
         sides = self.sides(pairing)
         return not same_ir(sides.before or b"", sides.after or b"") if sides else None
 
@@ -107,7 +107,7 @@ class Comparison:
                 (text.split(b"\n")[i] if i >= 0 else b"(gone)") for text, i in zip(texts[2:], (one, other), strict=True)
             )
             first, second = (line.strip().decode(errors="replace") for line in lines)
-            alike = len(os.path.commonprefix([_NAME.sub("%", first), _NAME.sub("%", second)]))
+            alike = Prefix.similarity(_NAME.sub("%", first), _NAME.sub("%", second))
             if alike > 2 * _LEAD:  # A long line would be cut off before its difference.
                 first, second = ("\u2026" + _NAME.sub("%", each)[alike - _LEAD :] for each in (first, second))
             return Divergence(pairing, reason, (first, second))

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from irstep.diff.result import dialect_of
 from irstep.errors import IrstepError
+from irstep.log.llvm_body import PATCH
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.pipeline.versions import Version
@@ -61,7 +62,7 @@ def _measured(log: Log, measure: Callable[[Version], T]) -> Iterator[tuple[Step,
     known: dict[int, T] = {}
 
     def measured(version: Version) -> T:
-        if not version.is_whole_dump or version.piece.dump.body.op == "patch":
+        if not version.is_whole_dump or version.piece.dump.body.op == PATCH:
             return measure(version)
         digest = version.piece.dump.body.digest  # One step's after is the next one's before.
         return known[digest] if digest in known else known.setdefault(digest, measure(version))

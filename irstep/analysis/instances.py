@@ -35,7 +35,7 @@ def instances(text: bytes, op: str, op_text: str, place: str) -> list[int]:
         whole = lines[line].partition(b" loc(")[0] + (b"" if last is lines[line] else last.partition(b" loc(")[0])
         own = _TYPE.findall(whole)
         # Custom form often leaves out the operands' types, but the ops that make the operands tell them.
-        makers = (program.last_line(v) for v in program.operands[line] if isinstance(v, int) and v < program.size)
+        makers = (program.last_line(v) for v in program.operands[line] if 0 <= v < program.size)
         fed = {kind for maker in makers for kind in _TYPE.findall(lines[maker].partition(b" loc(")[0])[-1:]}
         return (
             bool(location.search(last)),

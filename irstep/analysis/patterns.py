@@ -20,6 +20,7 @@ NO_TRACE = (
 TORN = "Threads wrote into each other's lines, so parts of this trace are lost. Add --mlir-disable-threading."
 
 _QUALIFIER = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|`anonymous[- ]namespace'|\w+)::|\b(?:class|struct) ")
+_SAMPLE = 1 << 18
 _TAIL = 4 << 20
 _LONGEST_CYCLE = 8
 _ROUNDS_OF_A_LOOP = 8
@@ -122,8 +123,8 @@ def trace_of(log: Log, step: Step) -> Iterator[Node]:
 
 
 def trace_is_torn(log: Log, step: Step) -> bool:
-    starts = (gap.span.start for gap in step.gaps if gap.traced)
-    return any(is_torn(log.store.read(start, start + (1 << 18))) for start in starts)
+    samples = (gap.span._replace(end=min(gap.span.end, gap.span.start + _SAMPLE)) for gap in step.gaps if gap.traced)
+    return any(is_torn(text) for span in samples for _, text in log.texts.unwrapped(span))
 
 
 def summarise(log: Log, steps: Sequence[Step]) -> Summary:

@@ -45,7 +45,7 @@ class _Text:
 
     def operand(self, user: int, index: int) -> int | None:
         value = self.program.operands[user][index : index + 1]
-        return self.program.owner(value[0]) if value and isinstance(value[0], int) else None
+        return self.program.owner(value[0]) if value and value[0] >= 0 else None
 
     def first_paired_use(self, op: int) -> tuple[int, int] | None:
         """The nearest surviving op that the value flows into, and as which operand."""

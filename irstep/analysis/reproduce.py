@@ -149,7 +149,7 @@ def _blobs(log: Log, step: Step, text: bytes, warnings: list[str]) -> bytes:
     for module in islice(_modules_near(log, step), _MOST_MODULES_TRIED):
         if wanted <= found.keys():
             break
-        found = {name: blob for name, blob in _BLOB.findall(log.texts.resources(module.piece.dump))} | found
+        found = dict(_BLOB.findall(log.texts.resources(module.piece.dump))) | found
     if lacking := wanted - found.keys():
         warnings.append(
             f"The log lacks {len(lacking)} resource blobs; give --input, or add --mlir-print-ir-module-scope."

@@ -4,6 +4,7 @@ example: irstep demo traces
 """
 
 import argparse
+from importlib import import_module
 from pathlib import Path
 
 from irstep.cli import view
@@ -17,8 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    import irstep.samples
-
+    folder = Path(str(import_module("irstep.samples").__file__)).parent
     parser = argparse.ArgumentParser()
     view.add_arguments(parser)
-    view.run(parser.parse_args([str(Path(irstep.samples.__file__).with_name(_SAMPLES[options.sample]))], options))
+    view.run(parser.parse_args([str(folder / _SAMPLES[options.sample])], options))

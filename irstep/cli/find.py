@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> None:
         compile_pattern(options.pattern)
     except IrstepError as error:
         options.usage_error(str(error))
-    log = read_log(options, may_be_empty=True)
+    log = read_log(options, may_be_empty=True, statuses=True)
     changes = list(find(log, options.pattern))
     if options.json:
         print_json({"steps": [change_as_json(change) for change in changes]})

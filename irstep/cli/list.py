@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    print_steps(read_log(options, may_be_empty=True), options.json, options.stat)
+    print_steps(read_log(options, may_be_empty=True, statuses=True), options.json, options.stat)
 
 
 def print_steps(log: "Log", as_json: bool, stat: bool = False, **more: object) -> None:

@@ -17,7 +17,7 @@ def run(options: argparse.Namespace) -> None:
     from irstep.cli.output import print_json, print_lines
     from irstep.report.counts import overview_as_json, overview_lines
 
-    log = read_log(options, may_be_empty=True)
+    log = read_log(options, may_be_empty=True, statuses=True)
     points = list(overview(log))
     if options.json:
         print_json(overview_as_json(points))

@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
     if options.json or not sys.stdout.isatty():
         from irstep.cli.list import print_steps
 
-        print_steps(read_log(options, names, may_be_empty=True), options.json)
+        print_steps(read_log(options, names, may_be_empty=True, statuses=True), options.json)
         return
     from irstep.session.workspace import Request
     from irstep.source.source import open_source

@@ -10,16 +10,14 @@ from irstep.diff.pairs import Pairs, longest_rising
 from irstep.diff.result import ADDED, CHANGED, MOVED, MOVED_AND_CHANGED, REMOVED, SAME, SPELLING, Diff
 from irstep.diff.side import UNPAIRED, Side
 from irstep.ir.compare import same_line
-from irstep.ir.llvm import METADATA_PREFIX
-from irstep.ir.reader import Operand
-from irstep.ir.shapes import Role
+from irstep.ir.shapes import BLANK, OP
 
 
 def classify(pairs: Pairs, locations: tuple[list[bytes], ...], mixed_forms: bool) -> Diff:
     old, new = pairs.old, pairs.new
     _pair_blanks(pairs)
     rewired = _rewired(pairs)
-    ops = [line for line in rewired if new.program.shapes[line].role is Role.OP]
+    ops = [line for line in rewired if new.program.shapes[line].role == OP]
     if follow_operands(pairs, list(map(new.partners.__getitem__, ops)), ops):
         # Ops of one look changed places, and so perhaps did the ops that use them.
         follow_operands(pairs, old.program.ops, new.program.ops)
@@ -58,9 +56,9 @@ def classify(pairs: Pairs, locations: tuple[list[bytes], ...], mixed_forms: bool
 def _pair_blanks(pairs: Pairs) -> None:
     old, new = pairs.old, pairs.new
     for line, shape in enumerate(new.program.shapes):
-        if shape.role is Role.BLANK and line not in new.partners and line - 1 in new.partners:
+        if shape.role == BLANK and line not in new.partners and line - 1 in new.partners:
             twin = new.partners[line - 1] + 1
-            if twin < old.program.size and old.program.shapes[twin].role is Role.BLANK and twin not in old.partners:
+            if twin < old.program.size and old.program.shapes[twin].role == BLANK and twin not in old.partners:
                 pairs.link([twin], [line])
 
 
@@ -76,23 +74,23 @@ def _rewired(pairs: Pairs) -> list[int]:
     suspects = [
         line
         for line, operands in enumerate(new.program.operands)
-        if line in partners and before[partners[line]] != (operands and tuple(map(translate, operands)))  # type: ignore[arg-type]
+        if line in partners and before[partners[line]] != (operands and tuple(map(translate, operands)))
     ]
     for line in suspects:
         for one, other in zip(before[partners[line]], new.program.operands[line], strict=False):
             if _may_be_one_value(pairs, one, other):
-                old.partners[one], partners[other] = other, one  # type: ignore[index,assignment]
-    return [line for line in suspects if before[partners[line]] != tuple(map(translate, new.program.operands[line]))]  # type: ignore[arg-type]
+                old.partners[one], partners[other] = other, one
+    return [line for line in suspects if before[partners[line]] != tuple(map(translate, new.program.operands[line]))]
 
 
-def _may_be_one_value(pairs: Pairs, one: Operand, other: Operand) -> bool:
+def _may_be_one_value(pairs: Pairs, one: int, other: int) -> bool:
     """Where an argument was added or dropped, only their uses tell which of the rest is which."""
     old, new = pairs.old, pairs.new
     if one in old.partners or other in new.partners:
         return False
-    if isinstance(one, bytes) and isinstance(other, bytes):
-        return one.startswith(METADATA_PREFIX) and other.startswith(METADATA_PREFIX)
-    if isinstance(one, bytes) or isinstance(other, bytes) or one < old.program.size or other < new.program.size:
+    if one < 0 and other < 0:
+        return one in pairs.renamable and other in pairs.renamable
+    if one < old.program.size or other < new.program.size:
         return False
     a, b = old.program.op_of(old.program.owner(one)), new.program.op_of(new.program.owner(other))
     return new.partners[b] == a or old.program.shapes[a].symbol == new.program.shapes[b].symbol != b""
@@ -111,9 +109,9 @@ def _respelled(pairs: Pairs, sources: list[int], targets: list[int]) -> set[int]
 def _differs_across_forms(pairs: Pairs, a: int, b: int) -> bool:
     """Custom form may order operands as it likes, and leave out types that others imply."""
     old, new = pairs.old, pairs.new
-    if new.program.shapes[b].role is not Role.OP:
+    if new.program.shapes[b].role != OP:
         return False
-    translated = Counter(new.partners[value] for value in new.program.operands[b])  # type: ignore[index]
+    translated = Counter(new.partners[value] for value in new.program.operands[b])
     types = [
         side.program.shapes[op].types | side.program.shapes[side.program.last_line(op)].types
         for side, op in ((old, a), (new, b))
@@ -155,7 +153,7 @@ def _mark_spelling(side: Side, other: Side, kinds: bytearray, mixed_forms: bool)
     generic = mixed_forms and side.is_generic
     for line in [line for line, kind in enumerate(kinds) if kind in (ADDED, REMOVED)]:
         shape, parent = program.shapes[line], program.parents[line]
-        if shape.role is Role.BLANK:
+        if shape.role == BLANK:
             kinds[line] = SPELLING
         elif generic and parent >= 0 and (parent in side.partners or kinds[parent] == SPELLING):
             implied_region = side.partners[parent] not in other.program.parts
@@ -167,7 +165,7 @@ def _mark_spelling(side: Side, other: Side, kinds: bytearray, mixed_forms: bool)
 def _rewired_names(pairs: Pairs, line: int) -> frozenset[int]:
     """Counted from the end of the line's operands, since results and region arguments stand among them."""
     before = pairs.old.program.operands[pairs.new.partners[line]]
-    after = [pairs.new.partners[value] for value in pairs.new.program.operands[line]]  # type: ignore[index]
+    after = [pairs.new.partners[value] for value in pairs.new.program.operands[line]]
     if len(before) == len(after):
         return frozenset(index for index, pair in enumerate(zip(before, after, strict=True)) if pair[0] != pair[1])
     return frozenset(index for index, value in enumerate(after) if value not in before)

@@ -28,12 +28,12 @@ def find_cuts(old: Side, new: Side, diff: Diff) -> dict[int, int]:
     return cuts
 
 
-def _last_uses(side: Side) -> dict[object, int]:
+def _last_uses(side: Side) -> dict[int, int]:
     return {value: line for line, operands in enumerate(side.program.operands) for value in operands}
 
 
 def _boundaries(
-    side: Side, lines: range, last_uses: dict[object, int], merge_casts: bool
+    side: Side, lines: range, last_uses: dict[int, int], merge_casts: bool
 ) -> tuple[list[int], list[Hashable]]:
     program = side.program
     ends: list[int] = []

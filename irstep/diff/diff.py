@@ -6,6 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
+import stringzilla as sz
 from xxhash import xxh3_64_intdigest
 
 from irstep.diff.classify import classify
@@ -15,6 +16,7 @@ from irstep.diff.pairs import Pairs
 from irstep.diff.result import ADDED, MOVED, REMOVED, SAME, SPELLING, Diff
 from irstep.diff.side import Side
 from irstep.ir import aliases, llvm
+from irstep.ir.display import shorten_constants
 from irstep.ir.outline import holds_symbols, inner_ops, llvm_functions, op_bounds
 from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
@@ -54,6 +56,7 @@ def diff_lines(old: bytes, new: bytes) -> Diff:
 
 def comparable(text: bytes, is_llvm: bool) -> bytes:
     """The text with its spelling taken out, line for line, and no newline at the end."""
+    text = shorten_constants(text, digits=16)
     if is_llvm:
         return llvm.respell(text).removesuffix(b"\n")
     table = aliases.on_one_line(alias_table(text))
@@ -66,7 +69,7 @@ def _diff_ops(old: bytes, new: bytes, is_llvm: bool) -> Diff:
     texts = [comparable(text, is_llvm) for text in (old, new)]
     skipped = _blank_equal_functions(texts, is_llvm)
     locations: tuple[list[bytes], ...] = ()
-    located = [b" loc(" in text for text in texts]
+    located = [sz.contains(text, b" loc(") for text in texts]
     if all(located):
         locations = tuple(_PLACE.findall(_only_locations(text)) for text in texts)
     if any(located):
@@ -76,7 +79,8 @@ def _diff_ops(old: bytes, new: bytes, is_llvm: bool) -> Diff:
     generic = [text.startswith(b'"', op_bounds(text)[0]) for text in (old, new)]
     mixed_forms = generic[0] != generic[1] and not is_llvm
     del texts
-    pairs = Pairs(*_sides(programs, generic, mixed_forms))
+    before, after = _sides(programs, generic, mixed_forms)
+    pairs = Pairs(before, after, {v for name, v in shapes.free_names.items() if name.startswith(llvm.METADATA_PREFIX)})
     for old_lines, new_lines in skipped:
         pairs.link(old_lines, new_lines)
     match(pairs, locations)

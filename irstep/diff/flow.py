@@ -6,7 +6,6 @@ from heapq import heappop, heappush
 
 from irstep.diff.pairs import Pairs, equal_groups, grouped
 from irstep.diff.side import UNPAIRED, Side
-from irstep.ir.reader import Operand
 
 _MOST_ANCESTORS = 6
 
@@ -44,7 +43,7 @@ def _inputs(side: Side, op: int, translate: bool) -> Hashable:
     """A constant counts by its look, since which of two equal constants an op uses says little."""
     operands, size, key = side.program.operands, side.program.size, [side.looks[op]]
     for value in operands[op]:
-        if not isinstance(value, int):
+        if value < 0:
             key.append(value)
         elif value < size and not operands[value] and value not in side.program.parts:
             key.append((side.looks[value],))
@@ -79,8 +78,13 @@ def follow_users(pairs: Pairs, by_name: bool, far: bool = False, leaves_by_name:
 
     def visit(a: int, b: int) -> None:
         for old_value, new_value in _corresponding(old, a, new, b):
-            if new_value in new.partners and new.partners[new_value] == old_value:
-                continue
+            if new_value in new.partners:
+                if new.partners[new_value] == old_value or new_value < new.program.size:
+                    continue
+            elif 0 <= new_value < new.program.size and 0 <= old_value < old.program.size:
+                if old.looks[old_value] == new.looks[new_value] and old_value not in old.partners:
+                    propose(old_value, new_value, 0)  # By far the commonest case, and it needs no search.
+                    continue
             behind_new = [op for op in new.producers(new_value, far) if op not in new.partners]
             behind_old = [op for op in old.producers(old_value, far) if op not in old.partners] if behind_new else ()
             any(
@@ -89,10 +93,10 @@ def follow_users(pairs: Pairs, by_name: bool, far: bool = False, leaves_by_name:
                 for far, x in enumerate(behind_old)
                 if old.names[x] == new.names[y]
             )
-        if b in new.program.parts and (y := new.terminator(b)) and (x := old.terminator(a)) and pairs.are_free(x, y):
-            if old.names[x] == new.names[y]:
-                pairs.pair(x, y)
-                visit(x, y)
+        y = new.terminator(b) if b in new.program.parts else None
+        if y and y not in new.partners and (x := old.terminator(a)) and old.names[x] == new.names[y]:
+            pairs.pair_all([(x, y)])
+            visit(x, y)
 
     for b in new.frontier():
         visit(new.partners[b], b)
@@ -107,7 +111,7 @@ def follow_users(pairs: Pairs, by_name: bool, far: bool = False, leaves_by_name:
                 break
 
 
-def _corresponding(old: Side, a: int, new: Side, b: int) -> Iterable[tuple[Operand, Operand]]:
+def _corresponding(old: Side, a: int, new: Side, b: int) -> Iterable[tuple[int, int]]:
     before, after = old.program.operands[a], new.program.operands[b]
     if len(before) == len(after) or not before or not after:
         return zip(before, after, strict=False)
@@ -131,11 +135,8 @@ def follow_ancestors(pairs: Pairs) -> None:
 def _ancestors(side: Side, op: int, translate: bool) -> Hashable:
     found = []
     for value in side.program.operands[op][:_MOST_ANCESTORS]:
-        nearest: Operand | None = None
-        for producer in side.producers(value, far=True):
-            nearest = producer
-        nearest = value if nearest is None else nearest
-        if isinstance(nearest, int) and nearest in side.partners:
+        *_, nearest = value, *side.producers(value, far=True)
+        if nearest in side.partners:
             found.append(side.partners[nearest] if translate else nearest)
     return (side.names[op], *found) if found else None
 
@@ -147,7 +148,7 @@ def follow_bodies(pairs: Pairs) -> None:
         if b not in new.program.parts or not (last := new.terminator(b)):
             continue
         for value in (last, *new.program.operands[last][:1]):
-            if isinstance(value, int) and value < new.program.size and value in new.partners:
+            if 0 <= value < new.program.size and value in new.partners:
                 a = old.program.parents[old.program.owner(new.partners[value])]
                 if a >= 0 and new.program.parents[value] == b and old.names[a] == new.names[b]:
                     pairs.pair_all([(a, b)])

@@ -2,11 +2,12 @@
 
 from bisect import bisect
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from operator import attrgetter
 
 from irstep.diff.flow import follow_ancestors, follow_bodies, follow_operands, follow_users
 from irstep.diff.pairs import Pairs, equal_groups, grouped, longest_rising
 from irstep.diff.side import Side
-from irstep.ir.reader import Operand
 
 _MOST_IN_ONE_ALIGNMENT = 4000
 """Aligning takes memory in the square of the length."""
@@ -23,20 +24,20 @@ def match(pairs: Pairs, locations: Sequence[list[bytes]] = ()) -> None:
     follow_bodies(pairs)
     follow_users(pairs, by_name=True)
     for stage in (
-        lambda: _by_count(pairs, old.unpaired(), new.unpaired()),
-        lambda: follow_ancestors(pairs),
-        lambda: follow_users(pairs, by_name=False, far=True),
-        lambda: _between_anchors(pairs, lambda side: side.forms),
-        lambda: _across_scopes(pairs),
+        _by_count_of_the_rest,
+        follow_ancestors,
+        partial(follow_users, by_name=False, far=True),
+        partial(_between_anchors, keys_of=attrgetter("forms")),
+        _across_scopes,
     ):
         paired = len(new.partners)
         if old.unpaired() and new.unpaired():
-            stage()
+            stage(pairs)
         if len(new.partners) > paired:
             follow_bodies(pairs)
             follow_users(pairs, by_name=True)
     follow_users(pairs, by_name=True, leaves_by_name=True)
-    _between_anchors(pairs, lambda side: side.names)
+    _between_anchors(pairs, attrgetter("names"))
 
 
 def _by_symbol(pairs: Pairs) -> None:
@@ -83,7 +84,11 @@ def _by_count(pairs: Pairs, old_ops: list[int], new_ops: list[int]) -> None:
     )
 
 
-def _fed_alike(pairs: Pairs, inputs: tuple[Operand, ...], b: int) -> bool:
+def _by_count_of_the_rest(pairs: Pairs) -> None:
+    _by_count(pairs, pairs.old.unpaired(), pairs.new.unpaired())
+
+
+def _fed_alike(pairs: Pairs, inputs: tuple[int, ...], b: int) -> bool:
     """Casts and reshapes come and go too easily for their count to mean much."""
     return not inputs or (pairs.old.partners[inputs[0]],) == pairs.new.program.operands[b]
 
@@ -125,7 +130,7 @@ def _may_be_one_op(pairs: Pairs, a: int, b: int, crowd: int) -> bool:
     if not old.names[a] or old.program.shapes[a].symbol != new.program.shapes[b].symbol:
         return False
     operands = new.program.operands[b]
-    return crowd == 2 or any(old.partners[value] in operands for value in old.program.operands[a])  # type: ignore[index]
+    return crowd == 2 or any(old.partners[value] in operands for value in old.program.operands[a])
 
 
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:

@@ -2,17 +2,19 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from operator import lt
 
 from irstep.diff.side import Side
-from irstep.ir.shapes import Role
+from irstep.ir.shapes import CLOSER, LABEL
 
 
 class Pairs:
-    def __init__(self, old: Side, new: Side) -> None:
+    def __init__(self, old: Side, new: Side, renamable: Container[int]) -> None:
         self.old, self.new = old, new
+        self.renamable = renamable
+        """The undefined names that are mere numbering, as LLVM's metadata is in a dump of one function."""
 
     def link(self, old: Sequence[int], new: Sequence[int]) -> None:
         self.old.partners.update(zip(old, new, strict=False))
@@ -49,9 +51,9 @@ class Pairs:
         self.link(one.more_results.get(a, ()), other.more_results.get(b, ()))
         if len(one.arguments[a]) == len(other.arguments[b]):
             self.link(one.arguments[a], other.arguments[b])
-        for role in (Role.CLOSER, Role.LABEL):
-            old_parts = [line for line in reversed(one.parts[a]) if one.shapes[line].role is role]
-            self.link(old_parts, [line for line in reversed(other.parts[b]) if other.shapes[line].role is role])
+        for role in (CLOSER, LABEL):
+            old_parts = [line for line in reversed(one.parts[a]) if one.shapes[line].role == role]
+            self.link(old_parts, [line for line in reversed(other.parts[b]) if other.shapes[line].role == role])
 
 
 def _values_in(side: Side, op: int) -> range:

@@ -3,17 +3,17 @@
 from collections.abc import Hashable, Iterator
 from itertools import filterfalse
 
-from irstep.ir.reader import Operand, Program
+from irstep.ir.reader import Program
 
 UNPAIRED = -1
 _SMALL_REGION = 120
 _LONGEST_CHAIN = 10
 
 
-class Partners(dict[Operand, Operand]):
-    def __missing__(self, value: Operand) -> Operand:
+class Partners(dict[int, int]):
+    def __missing__(self, value: int) -> int:
         """A name that nothing defines stands for itself."""
-        return value if isinstance(value, bytes) else UNPAIRED
+        return min(value, UNPAIRED)
 
 
 class Side:
@@ -23,7 +23,7 @@ class Side:
         self.names = names
         self.forms = forms
         """What must be equal for two lines to look alike: their shape, or less if the sides are printed differently."""
-        self.partners: dict[int, int] = Partners()  # type: ignore[assignment]
+        self.partners = Partners()
         """For lines and values alike."""
         self.scopes = [b""] * program.size
         """The symbol of the function around each line."""
@@ -71,16 +71,16 @@ class Side:
     def terminator(self, op: int) -> int | None:
         program = self.program
         last = program.last_line(op) - 1
-        return last if last > op and program.parents[last] == op and program.op_of(last) == last else None
+        return last if last > op and program.parents[last] == op and not program.shapes[last].role else None
 
-    def producers(self, value: Operand, far: bool) -> Iterator[int]:
+    def producers(self, value: int, far: bool) -> Iterator[int]:
         """The op that defines a value, then those behind it: through casts, into regions and out of them.
 
         With `far`, also through ops that have several operands, by the first.
         """
         program = self.program
         for _ in range(_LONGEST_CHAIN):
-            if not isinstance(value, int):
+            if value < 0:
                 return
             line = program.owner(value)
             op = program.op_of(line) if value >= program.size else line
@@ -104,9 +104,9 @@ class Side:
                 return
             value = operands[0]
 
-    def _is_constant(self, value: Operand) -> bool:
+    def _is_constant(self, value: int) -> bool:
         """A constant or a cast of one: `x * 1` hands on `x` just as a cast does."""
         operands, size = self.program.operands, self.program.size
-        if isinstance(value, int) and value < size and len(operands[value]) == 1:
+        if 0 <= value < size and len(operands[value]) == 1:
             value = operands[value][0]
-        return isinstance(value, int) and value < size and not operands[value]
+        return 0 <= value < size and not operands[value]

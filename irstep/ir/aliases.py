@@ -29,7 +29,7 @@ def read_aliases(definitions: bytes) -> dict[bytes, bytes]:
 
 
 def expand(text: bytes, table: dict[bytes, bytes]) -> bytes:
-    return _expand(text, table, _sigils(table))
+    return _expand(text, table, _sigils(table)) if table and len(text) > 1 else text
 
 
 def on_one_line(table: dict[bytes, bytes]) -> dict[bytes, bytes]:

@@ -1,14 +1,17 @@
 """Whether two texts are the same IR, without matching their ops. Aliases must be written out already."""
 
 import re
-from itertools import compress
-from operator import ne
+from collections.abc import Iterator
+from io import SEEK_CUR, BytesIO
+from itertools import islice, zip_longest
 
 import stringzilla as sz
 from xxhash import xxh3_64_intdigest
 
 from irstep.ir.aliases import without_locations
 
+_FIRST_LEAP = 2048
+_LINES_AT_ONCE = 24
 _ATTRIBUTE_NAME = re.compile(rb"([#!][\w.]+)?<")
 _NAME = re.compile(rb"%[\w$.-]+| +// .*")
 _BLOB = re.compile(rb'^ *("[^"\n]*"|[^\s:]+): "(.*)",?$', re.M)
@@ -19,15 +22,11 @@ def same_ir(old: bytes, new: bytes, renumbered: bool = False) -> bool:
     """`renumbered` is for an op printed alone against its print inside a module, where numbering may run on."""
     if old == new:
         return True
-    if (b" loc(" in old) != (b" loc(" in new):
+    if sz.contains(old, b" loc(") != sz.contains(new, b" loc("):
         old, new = without_locations(old), without_locations(new)
     if sz.count(old, b"%") != sz.count(new, b"%"):
         return False
-    old_lines, new_lines = _lines(old), _lines(new)
-    if len(old_lines) != len(new_lines):
-        return False
-    differing = compress(zip(old_lines, new_lines, strict=True), map(ne, old_lines, new_lines))
-    first = next((pair for pair in differing if not same_line(*pair)), None)
+    first = next((pair for pair in _differing_lines(old, new) if not same_line(*pair)), None)
     if first and renumbered and _NAME.sub(b"%", first[0]) == _NAME.sub(b"%", first[1]):
         from irstep.ir.reader import same_but_for_names
 
@@ -37,7 +36,10 @@ def same_ir(old: bytes, new: bytes, renumbered: bool = False) -> bool:
 
 def same_line(old: bytes, new: bytes) -> bool:
     """The printer leaves out `builtin.`, and an attribute's name, where the context implies them."""
-    old_parts, new_parts = (_ATTRIBUTE_NAME.split(line.removeprefix(b"builtin.")) for line in (old, new))
+    old, new = old.removeprefix(b"builtin."), new.removeprefix(b"builtin.")
+    if len(old) == len(new):
+        return old == new
+    old_parts, new_parts = _ATTRIBUTE_NAME.split(old), _ATTRIBUTE_NAME.split(new)
     return old_parts[::2] == new_parts[::2] and all(
         not one or not other or one == other for one, other in zip(old_parts[1::2], new_parts[1::2], strict=True)
     )
@@ -54,5 +56,22 @@ def without_llvm_numbering(text: bytes) -> bytes:
     return _LLVM_NUMBERING.sub(b"", text)
 
 
-def _lines(text: bytes) -> list[bytes]:
-    return list(filter(None, map(bytes.strip, text.split(b"\n"))))
+def _differing_lines(old: bytes, new: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Leaps over what is equal to the byte, so that the usual answer costs a few lines and not a split of both."""
+    one, other = BytesIO(old), BytesIO(new)
+    while True:
+        leap = _FIRST_LEAP
+        while leap >= _FIRST_LEAP:
+            start = one.tell()
+            end = old.find(b"\n", start + leap) + 1
+            if end and new.startswith(memoryview(old)[start:end], other.tell()):
+                one.seek(end)
+                other.seek(end - start, SEEK_CUR)
+                leap *= 4
+            else:
+                leap //= 8
+        lines = [list(islice(filter(None, map(bytes.strip, side)), _LINES_AT_ONCE)) for side in (one, other)]
+        if not any(lines):
+            return
+        if lines[0] != lines[1]:
+            yield from (pair for pair in zip_longest(*lines, fillvalue=b"") if pair[0] != pair[1])

@@ -17,6 +17,7 @@ class Entry(NamedTuple):
     """Whole lines, with their indentation."""
 
 
+@cache
 def holds_symbols(op: str) -> bool:
     """Functions are not searched: they are most of the text, and passes do not run on the ops in them."""
     return not any(word in op for word in ("func", "initializer", llvm_body.FUNCTION, llvm_body.LOOP, llvm_body.PATCH))

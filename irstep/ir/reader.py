@@ -1,17 +1,16 @@
 """A tolerant reader of results, operands and regions. It knows no dialect, so it reads those not yet written.
 
-Everything is indexed by line. A value's id is the line of the op whose first result it is; further results and
-block arguments get ids past the last line.
+Everything is indexed by line. A value's id is the line of the op whose first result it is. Further results and block
+arguments get ids past the last line, and names that nothing in the text defines get ids below -1.
 """
 
 import re
 from collections import defaultdict
 
-from irstep.ir.aliases import join_lines, without_locations
-from irstep.ir.shapes import Role, Shape, Shapes
+import stringzilla as sz
 
-Operand = int | bytes
-"""A value's id, or its name if nothing in the text defines it."""
+from irstep.ir.aliases import join_lines, without_locations
+from irstep.ir.shapes import BLANK, CLOSER, LABEL, Shape, Shapes
 
 _VALUE = re.compile(rb"%([\w$.-]*+)")
 _LABEL = re.compile(rb"\^(?=[\w$.-])")
@@ -25,7 +24,7 @@ class Program:
         masked, names = mask(text)
         self.shapes: list[Shape] = list(map(shapes.__getitem__, masked.split(b"\n")))
         self.size = len(self.shapes)
-        self.operands: list[tuple[Operand, ...]] = []
+        self.operands: list[tuple[int, ...]] = []
         self.parents: list[int] = []
         """The op whose region holds the line, or -1."""
         self.parts: dict[int, list[int]] = {}
@@ -36,6 +35,9 @@ class Program:
         self.owners: list[int] = []
         """For each id past the last line, the line that defines it."""
         self.ops: list[int] = []
+        self._scope = _Scope(shapes.free_names)
+        self._regions: list[tuple[int, int, int]] = [(-1, -2, 0)]
+        """For each open region: its op, the line that opened it, and how many names were in scope outside it."""
         self._read(names)
 
     def owner(self, value: int) -> int:
@@ -51,18 +53,17 @@ class Program:
         return parent if line in self.parts.get(parent, ()) else line
 
     def _read(self, names: list[bytes]) -> None:
-        scope = _Scope()
+        scope, regions = self._scope, self._regions
         resolve, missed = scope.__getitem__, scope.missed
         add_operands, add_parent, add_op = self.operands.append, self.parents.append, self.ops.append
-        regions: list[tuple[int, int, int]] = []
         parent, position = -1, 0
         for line, shape in enumerate(self.shapes):
             start = position
             position += shape.values
             add_parent(parent)
             if not shape.plain:
-                add_operands(self._read_structure(line, shape, names[start:position], scope, regions))
-                parent = regions[-1][0] if regions else -1
+                add_operands(self._read_structure(line, shape, names[start:position]))
+                parent = regions[-1][0]
             elif shape.results:
                 add_operands(tuple(map(resolve, names[start + 1 : position])))
                 scope[names[start]] = line
@@ -72,80 +73,83 @@ class Program:
                 add_op(line)
             if missed:
                 scope.note_missed(line)
-        self._leave(scope, 0, 0)
+        self._leave(0, 0)
 
-    def _read_structure(
-        self, line: int, shape: Shape, names: list[bytes], scope: "_Scope", regions: list[tuple[int, int, int]]
-    ) -> tuple[Operand, ...]:
-        role, op = shape.role, line
-        if role is Role.BLANK:
+    def _read_structure(self, line: int, shape: Shape, names: list[bytes]) -> tuple[int, ...]:
+        role, scope, regions = shape.role, self._scope, self._regions
+        op, opened_at, visible = regions[-1]
+        if role == BLANK:
             return ()
-        if shape.has_labels:  # Each region numbers its blocks anew.
-            is_label = [part.startswith(b"^") for part in shape.text.split(b"%")[1:]]
-            names = [b"^%d %s" % (len(regions), n) if label else n for n, label in zip(names, is_label, strict=True)]
-        if role is Role.CLOSER and regions:
-            op, opened_at, visible = regions.pop()
+        if role == LABEL and opened_at == line - 1:
             self.parts[op].append(line)
-            self._leave(scope, opened_at, visible)
-        elif role is Role.LABEL and regions and regions[-1][1] == line - 1:
-            op = regions[-1][0]
-            self.parts[op].append(line)
-            scope[names[0]] = line
-            self.arguments[op] += self._define(names[1:], line, scope)
+            self.arguments[op] += self._define(names[1:], line)
             return ()
+        if shape.labels:  # Each region numbers its blocks anew.
+            names = [b"^%d %s" % (opened_at, n) if index in shape.labels else n for index, n in enumerate(names)]
+        if role == CLOSER and op >= 0:
+            self.parts[op].append(line)
+            self._leave(opened_at, visible)
+            regions.pop()
         else:
-            self.ops.append(line)
-        results = shape.results
-        if results:
+            self.ops.append(op := line)
+            if shape.opens:
+                self.parts[op], self.arguments[op] = [], []
+        if results := shape.results:
             scope[names[0]] = line
             if results > 1:
-                self.more_results[line] = self._define(names[1:results], line, scope)
+                self.more_results[line] = self._define(names[1:results], line)
+            del names[:results]
         if shape.opens:
             regions.append((op, line, len(scope)))
-            if op == line:
-                self.parts[op], self.arguments[op] = [], []
-        operands: list[Operand] = []
-        received = []
-        for index in range(results, len(names)):
-            name = names[index]
+        if shape.literal or shape.defined or (shape.opens and not all(map(scope.__contains__, names))):
+            names = self._without_arguments(op, line, shape, names)
+        return tuple(map(scope.__getitem__, names)) if names else ()
+
+    def _without_arguments(self, op: int, line: int, shape: Shape, names: list[bytes]) -> list[bytes]:
+        """On a line that opens a region, a name that is not yet in scope is being defined."""
+        operands, received = [], []
+        for index, name in enumerate(names, shape.results):
             if index in shape.literal:
                 operands.append(b'"' + name)
-            elif index in shape.defined or (shape.opens and name not in scope):
-                received.append(name)  # On a line that opens a region, a name not yet in scope is being defined.
+            elif index in shape.defined or (shape.opens and name not in self._scope and index not in shape.labels):
+                received.append(name)
             else:
-                operands.append(scope[name])
-        if received and shape.opens:
-            self.arguments[op] += self._define(received, line, scope)
-        return tuple(operands)
+                operands.append(name)
+        if shape.opens:
+            self.arguments[op] += self._define(received, line)
+        return operands
 
-    def _define(self, names: list[bytes], line: int, scope: "_Scope") -> range:
+    def _define(self, names: list[bytes], line: int) -> range:
         first = self.size + len(self.owners)
-        values = range(first, first + len(names))
-        scope.update(zip(names, values, strict=True))
+        for value, name in enumerate(names, first):
+            self._scope[name] = value
         self.owners += [line] * len(names)
-        return values
+        return range(first, first + len(names))
 
-    def _leave(self, scope: "_Scope", opened_at: int, visible: int) -> None:
+    def _leave(self, opened_at: int, visible: int) -> None:
         """Forgets a region's names, after giving them to the lines in it that used them ahead of their definition."""
+        scope = self._scope
         ahead = scope.used_ahead
-        for _ in range(len(scope) - visible):
+        while len(scope) > visible:
             name, value = scope.popitem()
             if ahead and (users := ahead.get(name)):
+                free = scope.free_names[name]
                 while users and users[-1] >= opened_at:
                     user = users.pop()
-                    self.operands[user] = tuple(value if each == name else each for each in self.operands[user])
+                    self.operands[user] = tuple(value if each == free else each for each in self.operands[user])
                 if not users:
                     del ahead[name]
 
 
-class _Scope(dict[bytes, Operand]):
-    def __init__(self) -> None:
+class _Scope(dict[bytes, int]):
+    def __init__(self, free_names: dict[bytes, int]) -> None:
+        self.free_names = free_names
         self.missed: list[bytes] = []
         self.used_ahead: defaultdict[bytes, list[int]] = defaultdict(list)
 
-    def __missing__(self, name: bytes) -> bytes:
+    def __missing__(self, name: bytes) -> int:
         self.missed.append(name)
-        return name
+        return self.free_names.setdefault(name, -2 - len(self.free_names))
 
     def note_missed(self, line: int) -> None:
         for name in self.missed:
@@ -154,19 +158,20 @@ class _Scope(dict[bytes, Operand]):
 
 
 def mask(text: bytes) -> tuple[bytes, list[bytes]]:
-    """The text with `%` for each value and `%^` for each block label, and their names. No line moves."""
-    if b" // " in text:
+    """The text with `%` for each value and `^%` for each block label, and their names. No line moves."""
+    if sz.contains(text, b" // "):
         text = _REMARK_ON_USE.sub(b"", text)
-    if b"[\n" in text:
+    if sz.contains(text, b"[\n"):
         text = _LIST_OVER_LINES.sub(lambda found: join_lines(found[0]) + b"\n" * found[0].count(b"\n"), text)
     parts = _VALUE.split(_LABEL.sub(b"^%", text))
-    return b"%".join(parts[::2]).replace(b"^%", b"%^"), parts[1::2]
+    return b"%".join(parts[::2]), parts[1::2]
 
 
 def same_but_for_names(old: bytes, new: bytes) -> bool:
     """For a side that the compiler did not print, or printed with other options."""
     shapes = Shapes()
     one, other = (
-        Program(b"\n".join(filter(bytes.strip, without_locations(text).split(b"\n"))), shapes) for text in (old, new)
+        Program(b"\n".join(line for line in without_locations(text).split(b"\n") if line.strip()), shapes)
+        for text in (old, new)
     )
     return one.shapes == other.shapes and one.operands == other.operands

@@ -4,10 +4,12 @@ Models repeat themselves, so a few hundred shapes describe a hundred thousand li
 """
 
 import re
-from enum import IntEnum
 from functools import cached_property
 
 from irstep.log.mlir_body import op_identity, opens_region
+
+OP, CLOSER, LABEL, BLANK = range(4)
+"""A line's role. A closer ends a region, and perhaps opens the op's next one."""
 
 _NAME = re.compile(rb'"([\w.$-]+)"(?=\()|([A-Za-z_][\w.$-]*)')
 _MACHINE_NAME = re.compile(rb"(?<![\w$%.])[A-Z]\w*")
@@ -18,20 +20,13 @@ _DIMENSIONS = re.compile(rb"(?:tensor|memref|vector)(?:_v1)?<(\[[\d?,]*\]|(?:[\d
 _SHAPED_TYPE = re.compile(rb"[\w!.]*(?:tensor|memref|vector)<[^<>]*>")
 
 
-class Role(IntEnum):
-    OP = 0
-    CLOSER = 1
-    """The line that ends a region, and perhaps opens the op's next one."""
-    LABEL = 2
-    BLANK = 3
-
-
 class Shape:
     def __init__(self, text: bytes, machine: bool) -> None:
         self.text = text
         self.values = text.count(b"%")
         self.opens = opens_region(text)
-        self.has_labels = b"%^" in text
+        before_values = text.split(b"%")[:-1] if b"^%" in text else ()
+        self.labels = {index for index, before in enumerate(before_values) if before.endswith(b"^")}
         self.role = _role(text)
         self.results = 0
         self.name = self.symbol = b""
@@ -39,13 +34,13 @@ class Shape:
         """Which of the values are only text in a string."""
         self.defined: tuple[int, ...] = ()
         """Which are followed by their type, as the arguments of a block or function are."""
-        if self.role is Role.LABEL:
+        if self.role == LABEL:
             self.name, self.results = b"^", self.values
-        elif self.role is Role.OP:
+        elif self.role == OP:
             self._read_op(text, machine)
         if self.values and (b'"' in text or self.opens or self.symbol):
             self._read_values(text)
-        special = self.role or self.opens or self.has_labels or self.literal or self.defined
+        special = self.role or self.opens or self.labels or self.literal or self.defined
         self.plain = not special and self.results < 2
 
     @property
@@ -103,6 +98,8 @@ class Shapes(dict[bytes, Shape]):
 
     def __init__(self, machine: bool = False) -> None:
         self._machine = machine
+        self.free_names: dict[bytes, int] = {}
+        """An id for each name that is used where nothing defines it, the same in every text."""
 
     def __missing__(self, line: bytes) -> Shape:
         text = line.strip().removeprefix(b"builtin.")
@@ -112,9 +109,9 @@ class Shapes(dict[bytes, Shape]):
         return shape
 
 
-def _role(text: bytes) -> Role:
+def _role(text: bytes) -> int:
     if not text:
-        return Role.BLANK
+        return BLANK
     if text.startswith(b"}"):
-        return Role.CLOSER
-    return Role.LABEL if text.startswith(b"%^") else Role.OP
+        return CLOSER
+    return LABEL if text.startswith(b"^%") else OP

@@ -71,7 +71,8 @@ def _lines_of_ir(text: bytes) -> tuple[bytes, bytes]:
         ir = ir.rstrip(b"\n") + b"\n"
         return ir, ir
     # Inside a function, a line at the margin is an instruction that lost its indentation, or a logger's.
-    kept, size, spanned = [], 0, 0
+    kept: list[bytes] = []
+    size = spanned = 0
     in_function = in_loop = text.startswith(b"; Preheader:")
     for line in text.splitlines(keepends=True):
         is_instruction = in_function and _INSTRUCTION.match(line) and not line.split(b";")[0].rstrip().endswith(b":")

@@ -29,6 +29,7 @@ _DEBUG_INTRUSION = re.compile(rb"ImplicitTypeIDRegistry::lookupOrInsert\(.*\)$")
 _TRACE_LINE = re.compile(rb"//===---|\} -> (?:success|failure)\b", re.I)
 _ELLIPSES = (b"...", b"[...]", "\u2026".encode())
 _MOST_LINES_BEFORE_THE_OP = 200
+_BRACE = ord("{")
 _LONG_LINE = 1 << 16
 
 
@@ -54,7 +55,7 @@ def op_identity(data: bytes, start: int, end: int) -> tuple[str, str] | None:
 def op_end(data: bytes, start: int, end: int, closer: bytes = b"\n}") -> int:
     """Where the op whose first line starts at `start` ends, or -1. `closer` holds the op's indentation."""
     line_end = data.find(b"\n", start, end)
-    while line_end >= 0 and opens_region(data[max(start, line_end - 200) : line_end]):
+    while line_end > start and (data[line_end - 1] == _BRACE or opens_region(data[max(start, line_end - 200) : line_end])):
         start = sz.find(data, closer, line_end, end) + 1
         line_end = data.find(b"\n", start, end) if start else -1
     return line_end + 1 if line_end >= 0 else -1
@@ -168,9 +169,10 @@ def _is_as_printed(data: bytes, start: int, end: int) -> bool:
     if second_line == end:
         line = data[start:end]
         return line.count(b"(") == line.count(b")") and line.count(b"{") == line.count(b"}")
+    unindented = sz.count(data, b"\n", start, end) - sz.count(data, b"\n ", start, end)
     return bool(
         _SECOND_LINE.match(data, second_line)
-        and not _NOT_INDENTED.search(data, start, end)
+        and (unindented == 2 or not _NOT_INDENTED.search(data, start, end))
         and not _TRACE_LINE.match(data, data.rfind(b"\n", start, end - 1) + 1)
         and sz.find(data, b"lookupOrInsert(", start, end) < 0
         and sz.find(data, b" ...\n", start, end) < 0

@@ -34,7 +34,7 @@ _OP = re.compile(rb"(?:'([^']*)')? ?\((0x[0-9a-fA-F]+)\)")
 _PATTERN = re.compile(rb"\* Pattern (.*?) ?: '(\S*) -> ")
 _EVENT = re.compile(rb"(Insert Block|Replace Value|Replace Argument|Match Failure|\w+) *(?:into )?:? ?(.*)")
 _VISITED = re.compile(rb'(?:%[^=]*= )?"?([\w.]+)')
-_TORN = re.compile(rb"[^\n]\[(?:greedy-rewriter|dialect-conversion):1\] ")
+_DRIVER_PREFIXES = (b"[greedy-rewriter:1] ", b"[dialect-conversion:1] ")
 
 
 class Event(NamedTuple):
@@ -86,7 +86,7 @@ class Node:
 
 def is_torn(text: bytes) -> bool:
     """Whether threads wrote into each other's lines."""
-    return len(_TORN.findall(text, 0, 1 << 18)) > 2
+    return any(sz.count(text, prefix) - sz.count(text, b"\n" + prefix) > 3 for prefix in _DRIVER_PREFIXES)
 
 
 def read_trace(blocks: Iterable[tuple[int, bytes]]) -> Iterator[Node]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from irstep.errors import IrstepError
 from irstep.log.scanner import Scanner
 from irstep.log.spans import Dump, Gap
+from irstep.pipeline.ahead import StatusesAhead
 from irstep.pipeline.builder import Builder, needs_own_step
 from irstep.pipeline.passes import runs_other_passes
 from irstep.pipeline.status import differ_in_form, status_of
@@ -37,13 +38,17 @@ class Log:
         self._previewed: list[int] = []
 
     @classmethod
-    def read(cls, source: Source, given_input: Dump | None = None, progress: Progress = lambda _: None) -> "Log":
+    def read(cls, source: Source, given_input: Dump | None = None, progress: Progress = lambda _: None, wants_statuses: bool = False) -> "Log":
         source.record()
         log = cls(source, given_input)
         log.on_progress, size = progress, source.store.size()
+        ahead = StatusesAhead(log.status)
         for chunk in source.store.chunks():
             log.feed(chunk)
+            if wants_statuses:
+                ahead.offer(log._builder.steps, log.scanner.size)
             progress(log.scanner.size / max(size, log.scanner.size))
+        ahead.collect()
         log.finish()
         log.refresh()
         return log

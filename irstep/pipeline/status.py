@@ -14,6 +14,8 @@ def status_of(step: Step, texts: Texts) -> Status:
         return "unfinished"
     if header and header.verdict.startswith("omitted"):
         return "unchanged"
+    if step.before and step.after and step.before.is_same_dump_as(step.after):
+        return "unchanged"
     if not step.before or not step.after or differ_in_form(step.before, step.after):
         return "unknown"
     if not same_version(step.before, step.after, texts):
@@ -22,14 +24,14 @@ def status_of(step: Step, texts: Texts) -> Status:
 
 
 def differ_in_form(old: Version, new: Version) -> bool:
+    if not old.patches and not new.patches:
+        return old.piece.dump.body.generic != new.piece.dump.body.generic
     return len({dump.body.generic for version in (old, new) for dump in version.dumps()}) > 1
 
 
 def same_version(old: Version, new: Version, texts: Texts) -> bool:
     old_dump, new_dump = old.piece.dump, new.piece.dump
     whole = old.is_whole_dump and new.is_whole_dump
-    if whole and old_dump.body.digest == new_dump.body.digest and old_dump.span != new_dump.span:
-        return True
     old_text, new_text = texts.expanded(old), texts.expanded(new)
     if new_dump.header.llvm and not whole:
         old_text, new_text = without_llvm_numbering(old_text), without_llvm_numbering(new_text)

@@ -16,7 +16,7 @@ from irstep.source.store import Store
 _CACHE_BYTES = 24 << 20
 _BLOCK = 4 << 20
 _LONG_LINE = 4096
-_TRACE_RULE = re.compile(rb"(.*?)(?:\[[^\]\n]*\] )?//===-+===//(.*)\n(?=(.*))")
+_TRACE_RULE = re.compile(rb"(.*?)(?:\[(?:greedy-rewriter|dialect-conversion):\d\] +)?//===-+===//(.*)\n(?=(.*))")
 
 
 class Texts:
@@ -87,6 +87,8 @@ class Texts:
         piece = version.piece
         text, aliases = self._entry(piece.dump)
         aliases = aliases if written_out else {}
+        if not version.patches:
+            return expand(text[piece.start : piece.end], aliases)
         parts, position = [], piece.start
         for hole, patch in version.patches:
             parts += [expand(text[position : hole.start], aliases), _indented(self.expanded(patch), hole.indent)]

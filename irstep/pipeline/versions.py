@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from irstep.log.llvm_body import PATCH
 from irstep.log.spans import Dump
 
 
@@ -31,6 +32,11 @@ class Version(NamedTuple):
     @property
     def is_whole_dump(self) -> bool:
         return self.piece.is_root and not self.patches
+
+    def is_same_dump_as(self, other: "Version") -> bool:
+        """Equal to the byte, which is known without reading either."""
+        one, another = self.piece.dump.body, other.piece.dump.body
+        return self.is_whole_dump and other.is_whole_dump and one.digest == another.digest and one.op != PATCH
 
     def dumps(self) -> list[Dump]:
         return [self.piece.dump, *(dump for _, patch in self.patches for dump in patch.dumps())]

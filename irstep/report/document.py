@@ -90,11 +90,11 @@ class Document:
         if other < 0:
             return self._line(side, line, locations), []
         old, new = (other, line) if side else (line, other)
+        before, after = self.texts
+        assert before and after and self.diff
+        rewired = self.diff.rewired.get(new, frozenset())
         for with_locations in (locations, True):  # A hidden location is shown where it is all that changed.
             texts = self._line(0, old, with_locations), self._line(1, new, with_locations)
-            before, after = self.texts
-            assert before and after and self.diff
-            rewired = self.diff.rewired.get(new, frozenset())
             marks = changed_tokens(*texts, rewired, (before.aliases, after.aliases), self.exact)
             if any(marks):
                 break

@@ -50,8 +50,8 @@ def _tree(root: Node, step: int, declined: bool) -> Iterator[Line]:
 
 
 def _node_lines(node: Node, step: int, depth: int, undone: bool, op_line: int) -> Iterator[Line]:
-    outcome = "applied, then rolled back" if undone and node.outcome == "applied" else node.outcome
-    outcome = "dead, erased" if outcome == "erased" else outcome
+    words = {"erased": "dead, erased", "applied": "applied, then rolled back" if undone else "applied"}
+    outcome = words.get(node.outcome, node.outcome)
     role = "warning" if undone and node.rewrote else _OUTCOME_ROLES.get(node.outcome, "dim")
     title = describe(node)
     parts: list[Part] = [(title, "heading" if node.rewrote else "text"), (f"  {outcome}", role)]

@@ -1,16 +1,16 @@
 """Themes: a Rich style for each role, read from a TOML file."""
 
 import tomllib
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rich.errors import StyleSyntaxError
 from rich.style import Style
 
-import irstep.themes
 from irstep.errors import IrstepError
 
-BUILT_IN = Path(irstep.themes.__file__).parent
+BUILT_IN = Path(str(import_module("irstep.themes").__file__)).parent
 
 
 class Theme(NamedTuple):

@@ -59,7 +59,8 @@ class Indexer:
         if self._asked:
             self._send_update()
         helpers = [helper for helper in (self._recorder, self._watcher) if helper and not helper.has_ended]
-        for ready in select.select([self._updates, self._orders, *helpers], [], [], wait)[0]:
+        channels: list[socket.socket | Feeder] = [self._updates, self._orders, *helpers]
+        for ready in select.select(channels, [], [], wait)[0]:
             if isinstance(ready, Feeder):
                 self._follower.notice = ready.hear() or self._follower.notice
                 self._follower.look()

@@ -35,7 +35,7 @@ class Update(NamedTuple):
 
     generation: int = 0
     """Rises when the log is read anew."""
-    count: int = 0
+    total: int = 0
     rows: "tuple[Row, ...]" = ()
     figures: "dict[int, Figures] | None" = None
     scanned: int = 0

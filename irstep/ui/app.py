@@ -181,7 +181,7 @@ class IrstepApp(App[None], inherit_bindings=False):
                 and self.steps.rows[-1].traced
                 and not self.tasks.is_running("loop")
             ):
-                self.tasks.start("loop", self._check_for_loop(update.count))
+                self.tasks.start("loop", self._check_for_loop(update.total))
             await asyncio.sleep(_SECONDS_BETWEEN_UPDATES_WHILE_SCANNING if scanning else _SECONDS_BETWEEN_UPDATES)
 
     async def _check_for_loop(self, number: int) -> None:

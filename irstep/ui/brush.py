@@ -62,7 +62,7 @@ class Brush:
 
 
 def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
-    spans = []
+    spans: list[tuple[int, int]] = []
     for word in filter(None, words):
         end = 0
         while (start := text.find(word, end)) >= 0 and len(spans) < 200:

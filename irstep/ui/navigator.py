@@ -33,7 +33,7 @@ class Navigator:
         if is_new and app.viewer.comparing:
             app.questions.do_compare(0)
         if self.following:
-            self._selected = update.count
+            self._selected = update.total
         elif self.is_untouched and not app.viewer.comparing:
             self._selected = app.steps.first_of_interest()
         self._is_updating = True
@@ -87,11 +87,10 @@ class Navigator:
 
     def do_next_diagnostic(self, count: int, direction: int = 1) -> None:
         app, ir, row = self.app, self.app.ir, self.app.timeline.current
-        if app.panes.active is ir and ir.document:
-            if ahead := [each for each in ir.document.remarked_rows(ir.view) if (each - ir.row) * direction > 0]:
-                ir.reveal(min(ahead) if direction > 0 else max(ahead))
-                return
-        if app.panes.active is app.drawer and app.questions.kind == "raw" and row:
+        remarked = ir.document.remarked_rows(ir.view) if ir.document and ir.is_active else []
+        if ahead := [each for each in remarked[::direction] if (each - ir.row) * direction > 0]:
+            ir.reveal(ahead[0])
+        elif app.panes.active is app.drawer and app.questions.kind == "raw" and row:
             app.tasks.start("jump", self._to_diagnostic_line(row.number, direction))
         else:
             self._to_diagnostic_step(direction, count)

@@ -54,7 +54,7 @@ def _rebound(path: Path, chosen: dict[str, object]) -> tuple[Action, ...]:
             if rival := next((owner for other, owner in owners.items() if _clash(keys, other)), None):
                 raise IrstepError(f"{path}: keys.{name}: {keys!r} clashes with keys.{rival}")
             owners[keys] = name
-        bound[name] = tuple(sequences)
+        bound[name] = tuple(map(str, sequences))
     return tuple(
         action._replace(
             keys=bound.get(action.name, tuple(k for k in action.keys if not any(_clash(k, o) for o in owners)))

@@ -61,7 +61,8 @@ def menu_rows(choices: Sequence[tuple[str, Action]], width: int) -> list[list[Pa
 
 
 def help_lines(actions: Sequence[Action]) -> list[Line]:
-    lines, group = [], ""
+    lines: list[Line] = []
+    group = ""
     for action in actions:
         if action.group != group:
             group = action.group

@@ -34,9 +34,9 @@ class Steps:
             self.rows[index : index + 1] = [row]
             self.kinds[index : index + 1] = self._kind(row)
             self.statuses[row.status] += 1
-        for row in self.rows[update.count :]:
+        for row in self.rows[update.total :]:
             self._forget(row, keep_counts=False)
-        del self.rows[update.count :], self.kinds[update.count :]
+        del self.rows[update.total :], self.kinds[update.total :]
         self.figures = update.figures or self.figures
         self.state = update._replace(rows=())
 

@@ -31,7 +31,7 @@ class Viewer:
         """Where to put the cursor once the document is here."""
         self._chosen_view: View | None = None
         self._cache: dict[Hashable, Document] = {}
-        self._key: Hashable = None
+        self._key: tuple[Hashable, int] | None = None
         self._subject: Subject | None = None
 
     def sync(self) -> None:
@@ -53,7 +53,7 @@ class Viewer:
         key, subject = self._key_of(row), self._subject_of(row)
         keep_place = subject == self._subject
         # A step that is still growing would otherwise never finish loading.
-        if key == self._key or (keep_place and app.tasks.is_running("document") and key[0] == self._key[0]):  # type: ignore[index]
+        if key == self._key or (self._key and key[0] == self._key[0] and app.tasks.is_running("document")):
             self._go_to_wanted_place()
         elif key in self._cache:
             app.tasks.cancel("document")
@@ -143,7 +143,9 @@ class Viewer:
     async def _load(self, key: Hashable, subject: Subject, row: Row, keep_place: bool) -> None:
         app = self.app
         # The last step's IR under this step's name would mislead, but blanking at once would flicker.
-        blank = asyncio.get_running_loop().call_later(0.15, lambda: keep_place or self._say("Reading\u2026"))
+        blank = asyncio.get_running_loop().call_later(0.15, self._say, "Reading\u2026")
+        if keep_place:
+            blank.cancel()
         try:
             async for document in app.session.ask(documents.step, subject, self.options):
                 blank.cancel()
@@ -194,7 +196,8 @@ class Viewer:
 
     async def _work_ahead(self) -> None:
         """Until the neighbours and the counts of the rows in sight are all there."""
-        app, tried = self.app, set()
+        app = self.app
+        tried: set[Hashable] = set()
         while True:
             neighbours = filter(None, (app.timeline.neighbour(1), app.timeline.neighbour(-1)))
             row = next((row for row in neighbours if self._key_of(row) not in {*self._cache, *tried}), None)
