@@ -18,11 +18,13 @@ from irstep.ir.display import op_name_of
 from irstep.ir.outline import holds_symbols, op_bounds
 from irstep.ir.reader import mask
 from irstep.pipeline.log import Log
-from irstep.pipeline.steps import Step
+from irstep.pipeline.steps import Caveat, Step
 from irstep.pipeline.versions import Version
 
 _NAME = re.compile(r"%[\w$.-]+")
 _LEAD = 50
+_SHARED_WORK = frozenset((Caveat.INLINER_CHILD, Caveat.SHARED))
+"""Which step gets the blame for such work depends on which dumps were printed."""
 _ALONE = "It runs in only one of the logs, and changes the IR."
 _MODULE_NAME = re.compile(rb"module @[\w$.-]+")
 
@@ -73,6 +75,8 @@ class Comparison:
         parents = [log.parents() for log in self.logs]
         for pairing in self.pairings:
             if any(step and step.number in numbers for step, numbers in zip(pairing, parents, strict=True)):
+                continue
+            if any(step and _SHARED_WORK.intersection(step.caveats) for step in pairing):
                 continue
             statuses = [log.status(step) if step else None for log, step in zip(self.logs, pairing, strict=True)]
             if statuses.count("failed") == 1 and None not in statuses:

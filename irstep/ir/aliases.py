@@ -4,7 +4,7 @@ import re
 
 from xxhash import xxh3_64_hexdigest
 
-DEFINITION = re.compile(rb"\n([#!][\w$.-]+) = (.*(?:(?<=[\[,{])\n(?:[ ].*\n)*[\]}].*)?)")
+_DEFINITION = re.compile(rb"\n([#!][\w$.-]+) = (.*(?:(?<=[\[,{])\n(?:[ ].*\n)*[\]}].*)?)")
 _USE = {sigil: re.compile(rb"(%s[A-Za-z_][\w$-]*+)(?![.<])" % sigil) for sigil in (b"#", b"!")}
 _LOCATION = re.compile(rb' ?\bloc\((?:[^()"\n]++|"(?:[^"\\\n]|\\.)*+"|\((?:[^()"\n]++|"(?:[^"\\\n]|\\.)*+")*+\))*+\)')
 _LOCATION_PART = re.compile(rb'"(?:[^"\\]|\\.)*+"|[()]')
@@ -14,8 +14,9 @@ _MOST_GROWTH = 1 << 13
 def read_aliases(definitions: bytes) -> dict[bytes, bytes]:
     """Each alias with its value written out. `definitions` is the text above and below the op."""
     table: dict[bytes, bytes] = {}
-    found = DEFINITION.findall(b"\n" + definitions)
+    found = _DEFINITION.findall(b"\n" + definitions)
     for name, value in found:
+        value = value.rstrip()
         table[name] = value[4:-1] if name.startswith(b"#loc") and value.startswith(b"loc(") else value
     # The printer defines an alias before the aliases that use it, so one pass in order resolves them all.
     sigils = _sigils(table)

@@ -15,6 +15,7 @@ _NAME = re.compile(rb'"([\w.$-]+)"(?=\()|([A-Za-z_][\w.$-]*)')
 _MACHINE_NAME = re.compile(rb"(?<![\w$%.])[A-Z]\w*")
 _LLVM_SYMBOL = re.compile(rb'(?:define|declare) [^@]*@("[^"]*"|[\w$.-]+)')
 _STRING_OR_VALUE = re.compile(rb'"(?:[^"\\]|\\.)*+"|%')
+_DECLARATION = re.compile(rb"(?:func|import|extern|declare)$")
 _BLOB_NAME = re.compile(rb'("[^"]*"|[^\s:]+): "')
 _DIMENSIONS = re.compile(rb"(?:tensor|memref|vector)(?:_v1)?<(\[[\d?,]*\]|(?:[\d?]+x)*)")
 _SHAPED_TYPE = re.compile(rb"[\w!.]*(?:tensor|memref|vector)<[^<>]*>")
@@ -81,13 +82,14 @@ class Shape:
     def _read_values(self, text: bytes) -> None:
         literal: list[int] = []
         defined, index = [], 0
+        declares = self.symbol and not self.opens and _DECLARATION.search(self.name)
         for found in _STRING_OR_VALUE.finditer(text):
             if found[0] != b"%":
                 inside = found[0].count(b"%")
                 literal += range(index, index + inside)
                 index += inside
                 continue
-            if index >= self.results and text.startswith(b": ", found.end()):
+            if index >= self.results and (declares or text.startswith(b": ", found.end())):
                 defined.append(index)
             index += 1
         self.literal, self.defined = tuple(literal), tuple(defined)

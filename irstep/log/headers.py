@@ -14,7 +14,7 @@ MARKER = b"Dump"
 _MLIR = re.compile(rb"// -----// IR Dump (Before|After) (.*?) //----- //")
 _INSIDE = re.compile(rb"// -----// (\w+) internal IR Dump (?:Before|After):? (\w+(?: \w+)*)(?: \('.*\))?")
 _STARS = re.compile(
-    rb"(// |; |# )?\*\*\* IR Dump (Before|After|At Start) ?(.*?) ?\*\*\*(?::|( \('[^']*' operation[^)]*\)))?"
+    rb"(// |; |# (?=.*\*\*\*:))?\*\*\* IR Dump (Before|After|At Start) ?(.*?) ?\*\*\*(?::|( \('[^']*' operation[^)]*\)))?"
 )
 _MARKDOWN = re.compile(rb"#{1,6} IR Dump (Before|After) ([^|]*[^| ])")
 _SCOPE = re.compile(r" \('([^']*)' operation(?:: @(.*))?\)$")

@@ -7,10 +7,10 @@ from xxhash import xxh3_64_intdigest
 from irstep.log.spans import Body
 
 FUNCTION, MACHINE_FUNCTION, LOOP, CALL_GRAPH_GROUP, PATCH = "define", "machine function", "loop", "scc", "patch"
-DEFINITION = re.compile(rb'^(?:; Function Attrs:.*\n)?define [^@\n]*@("[^"]*"|[\w$.-]+).*\{\n', re.M)
+DEFINITION = re.compile(rb'^(?:; Function Attrs:.*\n+)?define [^@\n]*@("[^"]*"|[\w$.-]+).*\{\n', re.M)
 
 _OWN_LINE = (
-    rb"\n|  |[}@%!$]|; (?!ModuleID)|de(?:fine|clare) |attributes #|target |source_filename|module asm|uselistorder"
+    rb"\n|  |\t(?!\.)|[}@%!$]|; (?!ModuleID)|de(?:fine|clare) |attributes #|target |source_filename|module asm|uselistorder"
     rb'|(?:[\w$.-]+|"[^"\n]*"):(?: *;|\n)'
 )
 _FOREIGN_LINE = re.compile(rb"\n(?!%s|\Z)" % _OWN_LINE)

@@ -38,7 +38,7 @@ _NEEDLES: tuple[tuple[bytes, MarkKind], ...] = (
 )
 _TRACE_NEEDLES = (b"ing operation", b"Trying to match", b"Visiting op", "ing\xa0operation".encode())
 _TRACE = re.compile(rb'(?:Process|Legaliz)ing operation ?:|Trying to match "|Visiting op: ')
-_QUOTED = re.compile(rb"\s*(?:%|//|#)")
+_QUOTED = re.compile(rb"\s*(?:%|//|#\w+ = |#\d+ +0x)")
 _LOOKED_AT = 4096
 
 

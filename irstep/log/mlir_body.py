@@ -109,7 +109,7 @@ def tidy(text: bytes) -> tuple[bytes, int, bool]:
     """
     lines = text.split(b"\n")
     kept: list[bytes] = []
-    spanned, depth, carried = 0, 0, b""
+    spanned, spacing, depth, carried = 0, 1, 0, b""
     stage, indented, in_list = "before", None, False
     for number, whole in enumerate(lines, 1):
         line = carried + whole.rpartition(b"\r")[2]
@@ -151,10 +151,10 @@ def tidy(text: bytes) -> tuple[bytes, int, bool]:
             bare, depth = b"  " * depth * (stage != "done") + bare, depth + bare.endswith(b"{")
         elif stage == "after" and bare == b"{-#":
             stage, depth, bare = "resources", 1, b"\n" + bare
-        elif not (stage == "after" and number == spanned + 1 and bare.startswith(b"#loc") and _IS_ALIAS.match(bare)):
+        elif not (stage == "after" and number - spanned <= spacing and bare.startswith(b"#loc") and _IS_ALIAS.match(bare)):
             return b"".join(kept), spanned, True
         kept.append(bare + b"\n")
-        spanned = number
+        spanned, spacing = number, number - spanned
     return b"".join(kept), spanned, False
 
 

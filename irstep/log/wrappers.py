@@ -44,7 +44,7 @@ def learn(lead: bytes, trail: bytes, next_line: bytes, known: Wrapper = BARE) ->
 
     A lead that the next line does not repeat is text that the marker was glued to.
     """
-    suffix = b"" if re.search(rb"\w", trail) else trail.strip()
+    suffix = b"" if re.search(rb"\w", trail) else trail.strip() or trail[:1]
     for prefix in (_generalise(lead) if len(lead) <= _LONGEST_PREFIX else b"", known.prefix):
         if prefix and re.match(prefix, lead) and re.match(prefix, next_line):
             return Wrapper(prefix, suffix)
@@ -54,7 +54,7 @@ def learn(lead: bytes, trail: bytes, next_line: bytes, known: Wrapper = BARE) ->
 def unwrap(data: bytes, wrapper: Wrapper) -> bytes:
     data = without_terminal_noise(data)
     if wrapper.suffix:
-        data = re.sub(re.escape(wrapper.suffix) + rb" *(?=\n|\Z)", b"", data).replace(b" \n", b"\n")
+        data = b"\n".join([line.rstrip(b" ").removesuffix(wrapper.suffix).rstrip(b" ") for line in data.split(b"\n")])
     if wrapper.prefix:
         data = re.sub(b"\n" + wrapper.prefix, b"\n", b"\n" + data)[1:]
     return data

@@ -153,7 +153,9 @@ class Builder:
         if not slot and dump.body.op == llvm_body.MACHINE_FUNCTION:
             origin = self._run.forest.named((llvm_body.FUNCTION, dump.body.symbol))
         step.before = origin.version() if origin else None
-        if (slot and slot.waiting) or (self._run.loops and dump.body.op != llvm_body.LOOP):
+        # LLVM's loop passes change their function, and its function passes their module, beyond what they print.
+        beyond_dumps = self._run.loops or (dump.header.llvm and step.before and step.before.patches)
+        if (slot and slot.waiting) or (beyond_dumps and dump.body.op != llvm_body.LOOP):
             step.warn(Caveat.SHARED)
         slot, parts = self._record(dump, slot, resolves=False)
         if parts:

@@ -120,8 +120,8 @@ class Forest:
             self._register(slot)
         slot.piece, slot.lost, self._latest[slot.key] = Piece.whole(dump), False, slot
         self.touch(slot)
-        if slot.key[0] == "module" and not slot.parent and len(self.tops) > 1 and dump.body.op_start:
-            for top in [top for top in self.tops if top is not slot]:
+        if slot.key[0] == "module" and not slot.parent and len(self.tops) > 1:
+            for top in [top for top in self.tops if top is not slot and (dump.body.op_start or top.key[0] != "module")]:
                 self.remove(top)
 
     def update_functions(self, dump: Dump) -> Version | None:

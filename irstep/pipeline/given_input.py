@@ -4,14 +4,13 @@ import re
 from pathlib import Path
 
 from irstep.errors import IrstepError
-from irstep.ir.aliases import DEFINITION
 from irstep.log.bodies import read_untidy
 from irstep.log.headers import Header
 from irstep.log.spans import Dump, Span
 from irstep.log.wrappers import BARE, without_terminal_noise
+from irstep.source.written import as_module
 
-_COMMENT = re.compile(rb'("(?:[^"\\\n]|\\.)*+")| *//.*')
-_MODULE = re.compile(rb'\s*"?(?:builtin\.)?module\b')
+_HOLDS_AN_OP = re.compile(rb'^ +(?:%|"?[a-z_]\w*\.\w+[ "])', re.M)
 
 
 def read_input(path: str) -> Dump:
@@ -20,17 +19,6 @@ def read_input(path: str) -> Dump:
     if text.startswith(b"ML\xefR"):
         raise IrstepError(f"{path} is MLIR bytecode; print it as text first, with mlir-opt")
     body, text, _, _ = read_untidy(text if header.llvm else as_module(text), header, BARE, {})
-    if not body.closed or (not header.llvm and text.count(b"\n", body.op_start, body.op_end) < 3):
+    if not body.closed or not (header.llvm or (_HOLDS_AN_OP.search(text) and b"@" in text)):
         raise IrstepError(f"{path} does not hold complete IR")
     return Dump(header, Span(0, 0, 0), 0, body, held=text)
-
-
-def as_module(text: bytes) -> bytes:
-    """The parser drops comments, and puts a module around ops that have none."""
-    text, marker, resources = text.partition(b"{-#")
-    text = b"\n" + _COMMENT.sub(lambda found: found[1] or b"", text)
-    definitions = b"".join(found[0] for found in DEFINITION.finditer(text)).lstrip()
-    ops = DEFINITION.sub(b"", text).strip()
-    if not _MODULE.match(ops):
-        ops = b"module {\n  %s\n}" % ops.replace(b"\n", b"\n  ")
-    return b"\n".join([definitions, ops, b"", marker + resources]).lstrip()

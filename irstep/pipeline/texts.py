@@ -63,7 +63,10 @@ class Texts:
     def at_mark(self, gap: Gap, mark: Mark) -> bytes:
         """The text from a marked line to the end of its gap, within reason."""
         end = min(max(gap.span.end, mark.offset + _LONG_LINE), mark.offset + _BLOCK // 8)
-        return unwrap(self.store.read(mark.offset, end), gap.span.wrapper)
+        wrapper = gap.span.wrapper
+        if wrapper == BARE and gap.traced:
+            wrapper = _wrapper_of_trace(self.store.read(max(gap.span.start, mark.offset - _BLOCK // 8), end))
+        return unwrap(self.store.read(mark.offset, end), wrapper)
 
     def unwrapped(self, span: Span) -> Iterator[tuple[int, bytes]]:
         """The span's text in blocks of whole lines, each with the number of its first line."""

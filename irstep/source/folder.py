@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from irstep.errors import IrstepError
-from irstep.source.store import CHUNK
+from irstep.source.written import as_module
 
 _COUNTERS = re.compile(r"(?:\d+_)+")
 _SUFFIXES = (".mlir", ".ll", ".mir")
@@ -16,16 +16,14 @@ _SUFFIXES = (".mlir", ".ll", ".mir")
 def read_files(paths: Sequence[str | Path]) -> Iterator[bytes]:
     """A file without a header gets one that names it, so that it becomes a step."""
     for path in map(Path, paths):
-        with path.open("rb") as file:
-            chunk = file.read(CHUNK)
-            if b"IR Dump" not in chunk.partition(b"\n")[0]:
-                title = os.fsencode(" ".join(path.name.replace(":", " ").split()))
-                form = b"// -----// IR Dump After %s //----- //\n"
-                yield (b"; *** IR Dump After %s ***\n" if path.suffix in (".ll", ".mir") else form) % title
-            while chunk:
-                yield chunk
-                chunk = file.read(CHUNK)
-        yield b"\n\n"
+        text = path.read_bytes()
+        title = os.fsencode(" ".join(path.name.replace(":", " ").split()))
+        if b"IR Dump" in text[: 1 << 16]:
+            yield text + b"\n"
+        elif path.suffix in (".ll", ".mir"):
+            yield b"; *** IR Dump After %s ***\n%s\n" % (title, text)
+        else:
+            yield b"// -----// IR Dump After %s //----- //\n%s\n" % (title, as_module(text))
 
 
 def read_folder(folder: str, live: bool) -> Iterator[bytes | None]:
@@ -70,7 +68,7 @@ def _listing(folder: Path) -> dict[Path, tuple[int, int]]:
 
     def order(path: Path) -> list[tuple[int, bool, int, str]]:
         place = places[path]
-        return [(count, not child, began[place[: i + 1]], child) for i, (count, child) in enumerate(place)]
+        return [(count, bool(child), began[place[: i + 1]], child) for i, (count, child) in enumerate(place)]
 
     return {path: stamps[path] for path in sorted(stamps, key=order)}
 

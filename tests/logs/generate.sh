@@ -47,6 +47,8 @@ iree=(iree-compile scale.mlir -o /dev/null --iree-hal-target-device=local --iree
   --iree-hal-local-target-device-backends=llvm-cpu)
 record iree-both "${iree[@]}" $before $after $serial && pack iree-both
 
+record iree-statistics iree-opt calls.mlir --cse --symbol-dce $after --mlir-pass-statistics
+
 cd "$samples" || exit 1
 logs=../../tests/logs
 torch-mlir-opt forward.mlir --pass-pipeline="$lower" $before $after --mlir-print-debuginfo -o /dev/null 2>&1 |

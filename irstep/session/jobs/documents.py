@@ -1,5 +1,6 @@
 """Jobs about the IR on screen."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -101,7 +102,8 @@ def _against_other(workspace: Workspace, number: int, options: Options) -> tuple
         note = line(("The other log has no result for this step.", "dim"))
         sides = Sides(None, sides_of(workspace.log, workspace.log.step(number)).after)
         return Document(sides, ("", f"step {number}"), [note], options), sides
-    names = ("this run", "previous run") if workspace.request.compile else (workspace.log.name, workspace.other.name)
+    files = [f"{letter}: {os.path.basename(log.name)}" for letter, log in (("A", workspace.log), ("B", workspace.other))]
+    names = ["A: this run", "B: previous run"] if workspace.request.compile else files
     titles = f"{names[0]} after {number}", f"{names[1]} after {pairing.second.number}"
     if workspace.request.compile:  # The newer run belongs on the right.
         sides, titles = sides._replace(before=sides.after, after=sides.before), (titles[1], titles[0])

@@ -1,0 +1,1 @@
+"""make bench: times irstep beside its baselines."""

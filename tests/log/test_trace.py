@@ -1,0 +1,76 @@
+import re
+
+import pytest
+
+from irstep.analysis.patterns import summarise, trace_is_torn
+from irstep.log.trace import read_trace
+from tests.helpers import FAILED_CONVERSION, RULE, greedy_block, looping_trace, raw, read
+
+
+def roots(text):
+    return list(read_trace([(1, text.encode())]))
+
+
+@pytest.mark.parametrize("name", ["traces", "triton-3.2"])
+def test_no_block_of_a_real_trace_is_lost_or_invented(name):
+    log, data = read(raw(name)), raw(name)
+    summary = summarise(log, log.steps)
+    assert summary.operations == len(re.findall(rb"(?:Processing|Legalizing) operation :", data)) > 100
+    assert summary.applied == data.count(b"pattern applied successfully") > 5
+    assert sum(tally.tried for tally in summary.tallies.values()) == data.count(b"* Pattern ")
+    assert not summary.loops and not summary.torn
+
+
+def test_a_failed_conversion_nests_and_marks_what_was_rolled_back():
+    (root,) = roots(FAILED_CONVERSION)
+    assert [(node.name or node.op, node.outcome, undone) for node, undone in root.walk() if node.kind != "fold"] == [
+        ("toy.load", "illegal", False),
+        ("(anonymous namespace)::FastLoad", "declined", False),
+        ("toy::SlowLoad", "rolled back", False),
+        ("toy.index", "applied", True),
+        ("toy::LowerIndex", "applied", True),
+        ("toy.gather", "illegal", True),
+    ]
+    assert root.children[1].reason == "the address is not aligned"
+
+
+def test_a_folds_events_follow_its_block():
+    log = read(raw("traces"))
+    nodes = (node for step in log.steps for gap in step.gaps for node in read_trace(log.texts.unwrapped(gap.span)))
+    fold = next(node for node in nodes if node.outcome == "folded" and node.dump_line)
+    assert "Erase" in [event.action for event in fold.events]
+    assert b"Successful Folding" in raw("traces").split(b"\n")[fold.dump_line - 1]
+
+
+def test_a_fold_in_place_leaves_its_block_open():
+    block = f"{RULE}\nLegalizing operation : 'a.b'(0x1) {{\n  * Fold {{\n}} -> SUCCESS : operation was folded\n{RULE}\n"
+    assert [root.outcome for root in roots(block * 2)] == ["folded", "folded"]
+
+
+def test_the_walk_driver_has_no_braces():
+    text = (
+        "[walk-rewriter Walk.cpp:1 1] Visiting op: %0 = toy.a %x\n"
+        '[pattern-application P.cpp:2 1] Trying to match "Simplify"\n'
+        "[pattern-application P.cpp:3 1]  -> matchAndRewrite successful\n"
+        "[walk-rewriter Walk.cpp:4 1] \tOp matched and rewritten\n"
+        "[walk-rewriter Walk.cpp:1 1] Visiting op: toy.b\n"
+    )
+    first, second = roots(text)
+    assert (first.op, first.outcome, first.children[0].name, first.children[0].outcome) == ("toy.a", "applied", "Simplify", "applied")
+    assert second.op == "toy.b"
+
+
+def test_patterns_that_undo_each_other_are_a_loop():
+    log = read(looping_trace(50))
+    (loop,) = summarise(log, log.steps).loops.values()
+    assert (sorted(loop.cycle), loop.rounds) == (["AToB", "BToA"], 50)
+
+
+def test_one_pattern_on_many_ops_is_no_loop():
+    log = read("".join(greedy_block("toy.a", n, "P", f"Modified: 'toy.a'({n + 1:#x})") for n in range(1, 200)))
+    assert not summarise(log, log.steps).loops
+
+
+def test_threads_that_tear_a_trace_are_noticed():
+    log = read(raw("traces").replace(b"{\n[greedy", b"{[greedy"))
+    assert any(trace_is_torn(log, step) for step in log.steps)

@@ -1,0 +1,146 @@
+import pytest
+
+from irstep.pipeline import ahead
+from irstep.pipeline.given_input import read_input
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Caveat
+from tests.helpers import (
+    SAMPLES, constant, dump, function, keep_only, module, outline, raw, read, source_of, statuses,
+)  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ["14-after", "16-after", "22-located", "22-generic", "22-users", "22-timing", "22-stdout"])
+def test_versions_and_printing_flags_do_not_change_the_statuses(name):
+    assert statuses(read(raw(name))) == statuses(read(raw("22-after")))
+
+
+def test_children_nest_under_their_parent():
+    log = read(raw("22-both"))
+    assert [(step.name, step.parent.name) for step in log.steps if step.parent] == [("Canonicalizer", "Inliner")] * 4
+    assert sorted(outline(read(raw("22-threaded")))) == sorted(outline(log))
+
+
+@pytest.mark.parametrize("when", [b"After", b"Before"])
+@pytest.mark.parametrize("name", ["22-both", "torch-located", "iree-both"])
+def test_half_of_the_dumps_give_the_statuses_of_all_of_them(name, when):
+    """But for the children of a pass that edits between them, where no dump shows who did what."""
+    whole, half = read(raw(name)), read(keep_only(raw(name), when))
+    steps = sorted(whole.steps, key=lambda step: (step.closing if when == b"After" else step.opening).span.start)
+    parents, editors = whole.parents(), ("Inliner", "FixedPoint", "ConvertToLLVM")
+    compared = [
+        (half.status(found), whole.status(step))
+        for step, found in zip(steps, half.steps, strict=True)
+        if step.number not in parents and not (step.parent and any(word in step.parent.name for word in editors))
+    ]
+    assert all(found in (truth, "unknown") for found, truth in compared)
+    assert sum(found == "unknown" for found, _ in compared) <= 4
+
+
+def test_llvm_statuses_agree_between_its_ways_of_printing():
+    truth = statuses(read(raw("opt-both")))
+    for name in ("opt-after", "opt-changed"):
+        log = read(raw(name))
+        sure = [(log.status(s), status) for s, status in zip(log.steps, truth, strict=True) if Caveat.SHARED not in s.caveats]
+        # Deleting a function renumbers the attribute groups, which a function's dump uses and does not define.
+        assert sum(found not in (status, "unknown") for found, status in sure) <= 1
+        assert sum(found == "changed" for found, _ in sure) > 15
+
+
+def test_machine_ir_follows_on_from_the_function():
+    log = read(raw("llc-after"))
+    selection = next(step for step in log.steps if "Instruction Selection" in step.name)
+    assert log.texts.shown(selection.before).startswith(b"define")
+    assert log.texts.shown(selection.after).startswith(b"# Machine code for function square")
+
+
+def test_a_function_is_compared_with_its_own_last_version_whatever_the_aliases():
+    inline = function("%0 = affine.apply affine_map<(d0) -> (d0 + 1)>(%x)")
+    whole = module(function("%0 = affine.apply #map7(%x)"), constant(1, "g"), aliases="#map7 = affine_map<(d0) -> (d0 + 1)>\n")
+    log = read(dump("A", whole) + dump("B", constant(2, "g")) + dump("C", inline) + dump("D", whole))
+    assert statuses(log) == ["unknown", "changed", "unchanged", "changed"]
+    assert b"constant 2" in log.texts.shown(log.steps[3].before)
+
+
+def test_an_alias_is_spelling_but_its_definition_is_not():
+    def with_alias(name, value):
+        return module(function(f"toy.use {name}"), aliases=f"{name} = {value}\n")
+
+    log = read(dump("A", with_alias("#a", 1)) + dump("B", with_alias("#b", 1)) + dump("C", with_alias("#b", 2)))
+    assert statuses(log) == ["unknown", "unchanged", "changed"]
+
+
+def test_a_changed_blob_is_a_change():
+    text = raw("torch-actions")
+    last = text[text.rindex(b"// -----//") : text.index(b"===---")]
+    assert statuses(read(last + last.replace(b"0x04000000000000BF", b"0x04000000000001BF", 1)))[1] == "changed"
+
+
+def test_ops_without_names_are_told_apart_by_what_they_hold():
+    first, second = (f"util.initializer {{\n  util.store @{name}\n}}\n" for name in "ab")
+    log = read(dump("A", module(first, second)) + dump("B", second) + dump("B", first.replace("store", "load")))
+    assert statuses(log) == ["unknown", "unchanged", "changed"]
+
+
+def test_a_function_that_the_first_module_dump_lacks_was_deleted():
+    log = read(dump("A", constant(1)) + dump("A", constant(2, "dead")) + dump("B", module(constant(1))))
+    assert log.status(log.steps[2]) == "changed"
+    assert b"@dead" in log.texts.shown(log.steps[2].before)
+
+
+def test_generic_against_custom_form_is_unknown():
+    log = read(dump("A", module(constant(1))) + dump("B", '"builtin.module"() ({\n  "toy.x"() : () -> ()\n}) : () -> ()\n'))
+    assert log.status(log.steps[1]) == "unknown"
+    assert Caveat.GENERIC in log.caveats(log.steps[1])
+
+
+def test_the_inliners_children_say_that_they_may_hold_its_work():
+    for name in ("22-after", "22-before"):
+        assert [step.name for step in read(raw(name)).steps if Caveat.INLINER_CHILD in step.caveats] == ["Canonicalizer"] * 4
+
+
+@pytest.mark.parametrize("name", ["forward", "failed", "22-after", "22-both", "22-before", "22-scope", "traces", "opt-changed"])
+def test_two_compiles_in_one_log_are_two_runs(name):
+    once, twice = read(raw(name)), read(raw(name) * 2)
+    assert [step.run for step in twice.steps] == [1] * len(once.steps) + [2] * len(once.steps)
+    assert statuses(twice)[len(once.steps) :] == statuses(once)
+
+
+def test_a_chunk_of_a_split_input_is_not_compared_with_the_one_before():
+    log = read(raw("22-split"))
+    assert [(step.run, log.status(step)) for step in log.steps[1:3]] == [(1, "changed"), (2, "unknown")]
+
+
+def test_a_compile_inside_a_pass_does_not_end_the_one_around_it():
+    outer = [module(constant(value), constant(5, "g"), constant(6, "h")) for value in (1, 2)]
+    inner = module('toy.job @evaluate {\n  toy.thing\n  toy.other\n  toy.more\n  toy.last\n}\n')
+    log = read(dump("A", outer[0]) + dump("Inner", inner) + dump("Jit", outer[1]))
+    assert [step.run for step in log.steps] == [1, 2, 1]
+    assert log.texts.shown(log.steps[2].before).decode() == outer[0]
+
+
+def test_the_input_file_is_the_first_steps_before():
+    assert Caveat.NO_INPUT in (log := read(raw("forward"))).caveats(log.steps[0])
+    log = read(raw("forward"), read_input(str(SAMPLES / "inputs/forward.mlir")))
+    assert b"%features" in log.texts.shown(log.steps[0].before)
+    assert "unknown" not in statuses(log)
+
+
+def test_a_pass_that_is_still_running_is_unfinished_unless_afters_are_filtered():
+    both = raw("22-both")
+    assert statuses(read(both[: both.rindex(b"// -----//")]))[-1] == "unfinished"
+    assert statuses(read(raw("22-changed")))[-1] == "unknown"
+
+
+def test_tritons_inner_dumps_are_sub_steps():
+    inner = [step for step in read(raw("traces")).steps if step.parent]
+    assert [(step.name, step.parent.name, step.line) for step in inner] == [
+        ("LowerLoops", "TritonGPUPipeline", None),
+        ("ExpandLoops", "TritonGPUPipeline", None),
+    ]
+
+
+def test_statuses_worked_out_on_another_core_are_the_same(monkeypatch):
+    monkeypatch.setattr(ahead, "_WORTH_A_FORK", 1)
+    log = Log.read(source_of(raw("iree-both")), wants_statuses=True)
+    assert any(step.known_status for step in log.steps)
+    assert statuses(log) == statuses(read(raw("iree-both")))

@@ -1,0 +1,183 @@
+import re
+
+from irstep.ui.actions import ACTIONS, spelled
+from irstep.ui.keys import KeyParser
+from tests.cli.test_commands import HOSTILE_LOG
+from tests.helpers import FAILED, FORWARD, LOGS, TRACES, constant, dump, function, raw
+
+
+def test_counts_and_sequences():
+    parser = KeyParser(ACTIONS)
+    pressed = [parser.press(key) for key in ["1", "0", "j", "0", "g", "g", "g", "x", "3", "escape", "k"]]
+    assert [(found[0].name, found[1]) for found in pressed if found] == [("down", 10), ("line_start", 0), ("top", 0), ("up", 0)]
+
+
+async def test_it_opens_on_the_first_change_with_counts_and_folds(opened):
+    async with opened(FORWARD) as user:
+        await user.sees("before func.func @forward", "torch.aten.softmax.int", "6 unchanged", gone="ConvertTorchToTMTensor")
+        assert user.step == 5
+        await user.waits(lambda: re.search(r"CSEPass.* -\d+", user.screen))
+        await user.types("z", "i")
+        await user.sees("ConvertTorchToTMTensor")
+
+
+async def test_it_opens_on_the_failure_with_the_error_beside_its_op(opened):
+    async with opened(FAILED) as user:
+        await user.sees("^ error: failed to legalize")
+        assert (user.step, "torch.aten.max.dim" in user.line) == (12, True)
+
+
+async def test_moving_through_the_timeline(opened):
+    async with opened(FORWARD) as user:
+        visited = []
+        for keys in (["J"], ["2", "J"], ["K"], ["g", "g"], [":7"], ["down"], ["G"], ["[", "c"], ["1", "2", "G"]):
+            await user.types(*keys)
+            visited.append(user.step)
+        assert visited == [12, 21, 13, 1, 7, 8, 25, 24, 12]
+
+
+async def test_filters(opened):
+    async with opened(LOGS / "22-both.log") as user:
+        await user.types(":filter @spread lower")
+        await user.sees("Passes with", "LowerAffinePass", gone="CSE")
+        assert user.step == 15
+        await user.types(":filter nothing")
+        await user.sees("No step matches")
+
+
+async def test_definitions_uses_and_the_way_back(opened):
+    async with opened(FORWARD) as user:
+        await user.types("tab", "/aten.exp", "w", "g", "d")
+        assert "torch.aten.sub.Tensor" in user.line
+        await user.types("g", "r")
+        assert "torch.aten.exp" in user.line
+        await user.types("ctrl+o")
+        assert "torch.aten.sub.Tensor" in user.line
+
+
+async def test_the_value_under_the_cursor_is_known_by_its_name_on_both_sides(opened):
+    log = dump("A", function("%a = toy.a", "toy.b %a")) + dump("B", function("toy.new", "%z = toy.a", "toy.b %z"))
+    async with opened(log) as user:
+        await user.types("tab", "/toy.b", "$")
+        assert [reference.name for reference in user.app.ir.references()] == ["%a", "%z"]
+
+
+async def test_a_moved_op_leads_to_its_other_end(opened):
+    body = ["toy.a", "toy.b", "toy.c", "%c = arith.constant 4"]
+    async with opened(dump("A", function(*body)) + dump("B", function(body[3], *body[:3]))) as user:
+        await user.types("tab", "g", "m")
+        assert user.app.ir.place()[:2] == (0, 4)
+
+
+async def test_folds_and_the_function_that_stays_in_sight(opened):
+    lines = [f"toy.op{number}" for number in range(200)]
+    async with opened(dump("A", function(*lines)) + dump("B", function(*lines, "toy.last"))) as user:
+        await user.sees("198 lines the same", gone="toy.op150")
+        await user.types("tab", "z", "R", ":152")
+        await user.sees("toy.op150", "func.func @f(", gone="lines the same")
+
+
+async def test_views_wrapping_and_sideways_scrolling(opened):
+    async with opened(dump("A", constant(1)) + dump("B", function("toy.wide " + "filler " * 40 + "END"))) as user:
+        await user.sees("before func.func", gone="END")
+        await user.types("space", "z")
+        await user.sees("END")
+        await user.types("space", "z", "tab", "$")
+        await user.sees("END", gone="toy.wide")
+        await user.types("0", "space", "v")
+        await user.sees("[unified]", "constant 1", "toy.wide")
+        await user.types("space", "v")
+        await user.sees("constant 1", gone="toy.wide")
+
+
+async def test_constants_locations_and_the_plain_diff_are_toggles(opened):
+    def text(name):
+        return function(f'%{name} = toy.w "0x{"AB" * 300}"', 'toy.a loc("m.py":1:2)', *["toy.new"] * (name == "b"))
+
+    async with opened(dump("A", text("a")) + dump("B", text("b"))) as user:
+        await user.sees("603B", "+1", gone="m.py")
+        await user.types("space", "c", "space", "L", "space", "x")
+        await user.sees("m.py", "ABABABABABABABABABABABABABABAB", "+2 -1", "[plain text]")
+
+
+async def test_a_marked_step_is_the_base_of_later_diffs(opened):
+    async with opened(FORWARD) as user:
+        await user.types("space", "m", "2", "J")
+        await user.sees("after 5 DecomposeComplexOps", "after 13 CanonicalizerPass")
+
+
+async def test_selecting_and_copying(opened):
+    async with opened(dump("A", constant(1)) + dump("B", constant(2))) as user:
+        await user.types("tab", "v", "j", "y")
+        assert user.app.clipboard == "  %0 = arith.constant 2 : i32\n  return\n"
+
+
+async def test_the_mouse(opened):
+    async with opened(FORWARD) as user:
+        await user.pilot.click("#timeline", (10, 6))
+        await user.sees("after ConvertTorchToLinalg")
+        await user.pilot.click("#ir", (80, 6))
+        assert user.app.ir.is_active and user.app.ir.side == 1
+
+
+async def test_a_narrow_screen_is_unified_and_gives_the_ir_the_whole_width(opened):
+    async with opened(FORWARD, size=(80, 24)) as user:
+        await user.sees("[unified]", "Passes")
+        await user.types("tab")
+        await user.sees("DecomposeComplexOps", gone="Passes")
+
+
+async def test_panes_resize_and_zoom(opened):
+    async with opened(FORWARD) as user:
+        width = user.app.timeline.size.width
+        await user.types("6", "ctrl+w", ">")
+        await user.waits(lambda: user.app.timeline.size.width == width + 6)
+        await user.types("ctrl+w", "l", "ctrl+w", "o")
+        await user.sees("before", gone="Passes")
+
+
+async def test_help_menu_and_palette_come_from_the_table(opened):
+    async with opened(FORWARD, size=(170, 130)) as user:
+        await user.types("space")
+        await user.sees(*(action.help for action in ACTIONS if action.keys[0].startswith("space")))
+        await user.types("escape", "f1")
+        await user.sees(*(f"{spelled(action.keys[0])}" for action in ACTIONS), *(action.name for action in ACTIONS))
+        assert len(list(user.app.get_system_commands(user.app.screen))) == len(ACTIONS)
+        await user.types("escape", "ctrl+p", *"overview")
+        await user.sees("overview of dialects")
+        await user.pilot.pause(0.5)
+        await user.types("enter")
+        await user.sees("Ops by dialect")
+
+
+async def test_every_action_has_a_handler_and_survives_every_pane(opened):
+    for log in (TRACES, "nothing here\n"):
+        async with opened(log) as user:
+            app = user.app
+            handlers = (app.navigator, app.viewer, app.questions, app.panes, app.searcher, app.commands, app.ir)
+            for action in (each for each in ACTIONS if each.name not in ("quit", "palette", "editor")):
+                assert any(hasattr(handler, f"do_{action.name}") for handler in handlers)
+                for pane in (app.timeline, app.ir, app.drawer):
+                    app.panes.activate(pane)
+                    app.perform(action.name, 0)
+                    assert user.screen
+                await user.pilot.pause()
+            assert app.is_running
+
+
+async def test_markup_and_escapes_stay_text(opened):
+    async with opened(HOSTILE_LOG, size=(250, 40)) as user:
+        for keys in ([], ["space", "l"], ["space", "w"]):
+            await user.types(*keys)
+            await user.sees("[bold red]x[/]")
+            assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", user.screen)
+
+
+async def test_themes_switch_live_and_no_color_is_honoured(opened, monkeypatch):
+    async with opened(raw("failed")) as user:
+        await user.types(":theme light")
+        assert user.app.ir.render_line(30)._segments[0].style.bgcolor.triplet.hex == "#fcfcfa"
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with opened(raw("failed")) as user:
+        styles = [segment.style for y in range(20) for segment in user.app.ir.render_line(y)]
+        assert styles and not any(style.color or style.bgcolor for style in styles)
