@@ -15,7 +15,9 @@ from benchmarks.measure import command, cpu_seconds, key_to_frame, key_to_text, 
 from tests.pseudo_terminal import Terminal
 
 FOLDER = Path(sys.argv[1]).absolute()
-LLAMA, BERT, MATMUL, RESNET = LOGS = [FOLDER / f"{n}.log" for n in ("torch-llama", "iree-bert", "triton-matmul", "iree-resnet")]
+LLAMA, BERT, MATMUL, RESNET = LOGS = [
+    FOLDER / f"{n}.log" for n in ("torch-llama", "iree-bert", "triton-matmul", "iree-resnet")
+]
 SMALL = Path(__file__).parent.parent / "sample_logs/forward.log"
 EMPTY_APP = "from textual.app import App; from textual.widgets import Static; App.compose = lambda _: [Static('ready')]; App().run()"  # noqa: E501
 IR_ON_SCREEN = r"after \w[\s\S]*(?:%\w|lines the same)"
@@ -40,7 +42,9 @@ def busiest_line(log, step):
 
 
 def middle_step(log):
-    changed = [step["step"] for step in ask("list", log)["steps"] if step["status"] == "changed" and "func" in step["target"]]
+    changed = [
+        step["step"] for step in ask("list", log)["steps"] if step["status"] == "changed" and "func" in step["target"]
+    ]
     return changed[len(changed) // 2] if changed else 2
 
 
@@ -56,7 +60,9 @@ def first_frame():
     empty = until(f'python -c "{EMPTY_APP}"', "ready")
     for log in (SMALL, *LOGS):
         seconds = until(f"irstep {log}", IR_ON_SCREEN)
-        report(f"First frame with IR, {log.stem}", f"{seconds:.2f} s, {seconds / empty:.2f}x", f"empty app {empty:.2f} s")
+        report(
+            f"First frame with IR, {log.stem}", f"{seconds:.2f} s, {seconds / empty:.2f}x", f"empty app {empty:.2f} s"
+        )
 
 
 def listing():
@@ -86,9 +92,15 @@ def others():
             export = command("irstep", "export", log, "-o", f"{scratch}/page.html", "--force", runs=1)[0]
             split = command("irstep", "split", log, "-o", f"{scratch}/{log.stem}", "--changed", runs=1)[0]
             stat = command("irstep", "list", log, "--stat", runs=1)[0]
-            times = f"`compare` {compare:.2f} s, `export` {export:.2f} s, `split` {split:.2f} s, `list --stat` {stat:.2f} s"
+            times = (
+                f"`compare` {compare:.2f} s, `export` {export:.2f} s, `split` {split:.2f} s, `list --stat` {stat:.2f} s"
+            )
             report(log.stem, times)
-    for name, baseline in (("torch-llama.log.gz", "zgrep"), ("torch-llama-stamped.log", "grep"), ("resnet-tree", "grep -r")):
+    for name, baseline in (
+        ("torch-llama.log.gz", "zgrep"),
+        ("torch-llama-stamped.log", "grep"),
+        ("resnet-tree", "grep -r"),
+    ):
         seconds = command("irstep", "list", FOLDER / name, runs=3)[0]
         plain = command(*baseline.split(), "-c", "IR Dump", FOLDER / name, runs=3)[0]
         report(f"`list`, {name}", f"{seconds:.2f} s", f"{baseline} {plain:.2f} s")
@@ -135,10 +147,12 @@ def jump():
         for side in ("before", "after"):
             text = ask("show", LLAMA, steps[-1], *["--before"] * (side == "before"))["text"]
             Path(scratch, side).write_text(text)
-        vim = f"vim -u NONE -n -d {scratch}/before {scratch}/after"
-        beside = f"vimdiff {until(vim, 'arith.constant'):.2f} s" if shutil.which("vim") else "vimdiff is not installed"
+        vim = f"vim -u NONE -N -n --cmd 'set shortmess+=F' -d {scratch}/before {scratch}/after"
+        beside = f"vimdiff {until(vim, 'func.func'):.2f} s" if shutil.which("vim") else "vimdiff is not installed"
     text_at, diff_at = map(median, zip(*samples, strict=True))
-    report(f"Jump to an unseen step of {text.count(chr(10)):,} lines", f"IR {text_at:.2f} s, diff {diff_at:.2f} s", beside)
+    report(
+        f"Jump to an unseen step of {text.count(chr(10)):,} lines", f"IR {text_at:.2f} s, diff {diff_at:.2f} s", beside
+    )
 
 
 def pipe():

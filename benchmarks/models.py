@@ -65,13 +65,18 @@ def transformer(layers, width=32, heads=4, length=16):
     x, depth = model.input, width // heads
     for _ in range(layers):
         normal = model.normalise(x)
-        split = [model.op("view", model.linear(normal, width), [length, heads, depth], shape=(length, heads, depth)) for _ in "qkv"]
+        split = [
+            model.op("view", model.linear(normal, width), [length, heads, depth], shape=(length, heads, depth))
+            for _ in "qkv"
+        ]
         query, value = (model.op("permute", part, [1, 0, 2], shape=(heads, length, depth)) for part in split[::2])
         key = model.op("permute", split[1], [1, 2, 0], shape=(heads, depth, length))
         scores = model.op("mul.Scalar", model.op("bmm", query, key, shape=(heads, length, length)), depth**-0.5)
         mixed = model.op("bmm", model.op("softmax.int", scores, -1, None), value, shape=(heads, length, depth))
         joined = model.op("permute", mixed, [1, 0, 2], shape=(length, heads, depth))
-        x = model.op("add.Tensor", x, model.linear(model.op("view", joined, [length, width], shape=(length, width)), width), 1)
+        x = model.op(
+            "add.Tensor", x, model.linear(model.op("view", joined, [length, width], shape=(length, width)), width), 1
+        )
         hidden = model.op("silu", model.linear(model.normalise(x), 2 * width))
         x = model.op("add.Tensor", x, model.linear(hidden, width), 1)
     return model.text(x)

@@ -64,7 +64,9 @@ def keep_only(log, when):
 def greedy_block(op, address, pattern, *events):
     lines = [RULE, f"Processing operation : '{op}'({address:#x}) {{", f"  * Pattern {pattern} : '{op} -> ()' {{"]
     lines += [f"    ** {event}" for event in events]
-    return "\n".join([*lines, "  } -> success : pattern applied successfully", "} -> success : pattern matched", RULE, ""])
+    return "\n".join(
+        [*lines, "  } -> success : pattern applied successfully", "} -> success : pattern matched", RULE, ""]
+    )
 
 
 def looping_trace(rounds):

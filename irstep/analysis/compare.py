@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
-
-from rapidfuzz.distance import Prefix
 
 from irstep.analysis.sides import Sides, on_common_ground
 from irstep.diff.diff import comparable
@@ -111,7 +111,7 @@ class Comparison:
                 (text.split(b"\n")[i] if i >= 0 else b"(gone)") for text, i in zip(texts[2:], (one, other), strict=True)
             )
             first, second = (line.strip().decode(errors="replace") for line in lines)
-            alike = Prefix.similarity(_NAME.sub("%", first), _NAME.sub("%", second))
+            alike = sum(takewhile(bool, map(eq, _NAME.sub("%", first), _NAME.sub("%", second))))
             if alike > 2 * _LEAD:  # A long line would be cut off before its difference.
                 first, second = ("\u2026" + _NAME.sub("%", each)[alike - _LEAD :] for each in (first, second))
             return Divergence(pairing, reason, (first, second))

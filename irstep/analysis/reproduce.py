@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -139,6 +140,11 @@ def _indented(op: bytes, depth: int) -> bytes:
     return b"".join(b"  " * depth + line for line in op.splitlines(keepends=True))
 
 
+@lru_cache(maxsize=2)
+def _blobs_in(resources: bytes) -> dict[bytes, bytes]:
+    return dict(_BLOB.findall(resources))
+
+
 def _blobs(log: Log, step: Step, text: bytes, warnings: list[str]) -> bytes:
     """A function dump parses without its weights and says nothing, so they are fetched from a dump that has them."""
     wanted = set(_RESOURCE.findall(text[: op_bounds(text)[1]]))
@@ -149,7 +155,7 @@ def _blobs(log: Log, step: Step, text: bytes, warnings: list[str]) -> bytes:
     for module in islice(_modules_near(log, step), _MOST_MODULES_TRIED):
         if wanted <= found.keys():
             break
-        found = dict(_BLOB.findall(log.texts.resources(module.piece.dump))) | found
+        found = _blobs_in(log.texts.resources(module.piece.dump)) | found
     if lacking := wanted - found.keys():
         warnings.append(
             f"The log lacks {len(lacking)} resource blobs; give --input, or add --mlir-print-ir-module-scope."

@@ -156,7 +156,9 @@ def _traced_back(log: Log, origin: Origin, step: Step, before: bool, lines: list
         return origin._replace(step=first.step, moment=first, remark=alike)
     if first and not first.step.before:
         if printed := _printed_as_input(log, first.step, origin.op):
-            return origin._replace(moment=first, remark=f"It was there from the start: see the IR at log line {printed}.")
+            return origin._replace(
+                moment=first, remark=f"It was there from the start: see the IR at log line {printed}."
+            )
         advice = "Add --mlir-print-ir-before-all to tell which."
         return origin._replace(
             moment=first, remark=f"It is in the first dump: from the input, or made by {first.step.label}. {advice}"

@@ -63,7 +63,9 @@ def given_input(options: argparse.Namespace) -> "Dump | None":
     return read_input(options.input)
 
 
-def read_log(options: argparse.Namespace, names: Sequence[str] = (), may_be_empty: bool = False, statuses: bool = False) -> "Log":
+def read_log(
+    options: argparse.Namespace, names: Sequence[str] = (), may_be_empty: bool = False, statuses: bool = False
+) -> "Log":
     """`statuses` is for a command that will ask for the status of every step."""
     from irstep.cli.output import say, show_progress
     from irstep.pipeline.log import Log

@@ -2,11 +2,10 @@
 
 import re
 from array import array
-from collections.abc import Iterable
-from itertools import repeat
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from irstep.diff.result import CHANGED, SAME, Diff
+from irstep.diff.result import CHANGED, SAME, SPELLING, Diff
 
 View = Literal["split", "unified", "before", "after"]
 NONE = -1
@@ -38,33 +37,46 @@ def arrange(diff: Diff, view: View) -> Rows:
     if view in ("before", "after"):
         kinds = diff.new_kinds if view == "after" else diff.old_kinds
         return one_side(len(kinds), view == "after", kinds)
-    old, new, all_kinds = array("i"), array("i"), bytearray()
+    return _side_by_side(diff) if view == "split" else _one_above_the_other(diff)
 
-    def add(before: range, after: range, kinds: bytes) -> None:
-        for column, lines in ((old, before), (new, after)):
-            column.extend(lines)
-            column.extend(repeat(NONE, len(kinds) - len(lines)))
-        all_kinds.extend(kinds)
 
-    nothing = range(0)
-    for before, after, aligned in (
-        part for s in diff.stretches() for part in ([s] if s.aligned else diff.replacements(s))
-    ):
-        old_kinds, new_kinds = diff.old_kinds[before.start : before.stop], diff.new_kinds[after.start : after.stop]
-        if view == "split":
-            # The kind of a row with two unrelated lines only has to say whether it is quiet.
-            both = bytes(map(_louder, old_kinds, new_kinds)) if not aligned else new_kinds
-            add(before, after, both + max(old_kinds, new_kinds, key=len)[len(both) :])
-        elif not aligned:
-            add(before, nothing, old_kinds)
-            add(nothing, after, new_kinds)
-        else:
-            for run in _ALIGNED_RUN.finditer(new_kinds):
-                part = slice(*run.span())
-                if run[0][0] == CHANGED:
-                    add(before[part], nothing, run[0])
-                add(nothing if run[0][0] == CHANGED else before[part], after[part], run[0])
-    return Rows(old, new, bytes(all_kinds))
+def _side_by_side(diff: Diff) -> Rows:
+    old: list[int] = []
+    new: list[int] = []
+    for stretch in diff.stretches():
+        for before, after, _ in (stretch,) if stretch.aligned or not stretch.new else diff.replacements(stretch):
+            old += before
+            new += after
+            if surplus := len(old) - len(new):
+                (new if surplus > 0 else old).extend([NONE] * abs(surplus))
+    # With NONE as an index, a missing line gets the kind at the end. Of two kinds in a row, a change counts.
+    old_kinds, new_kinds = diff.old_kinds + b".", diff.new_kinds + b"."
+    kinds = [kind if (kind := new_kinds[b]) != SPELLING else old_kinds[a] for a, b in zip(old, new, strict=True)]
+    return Rows(array("i", old), array("i", new), bytes(kinds))
+
+
+def _one_above_the_other(diff: Diff) -> Rows:
+    old: list[int] = []
+    new: list[int] = []
+
+    def add(before: Sequence[int], after: Sequence[int]) -> None:
+        old.extend([*before, *[NONE] * len(after)])
+        new.extend([*[NONE] * len(before), *after])
+
+    for stretch in diff.stretches():
+        if not stretch.aligned:
+            for before, after, _ in diff.replacements(stretch):
+                add(before, after)
+            continue
+        for run in _ALIGNED_RUN.finditer(diff.new_kinds[stretch.new.start : stretch.new.stop]):
+            before, after = (lines[run.start() : run.end()] for lines in (stretch.old, stretch.new))
+            if run[0] == b"~":
+                add(before, after)
+            else:
+                old += before
+                new += after
+    kinds = [diff.new_kinds[b] if b != NONE else diff.old_kinds[a] for a, b in zip(old, new, strict=True)]
+    return Rows(array("i", old), array("i", new), bytes(kinds))
 
 
 def quiet_stretches(kinds: bytes, keep: Iterable[int] = ()) -> list[tuple[int, int]]:
@@ -78,7 +90,3 @@ def quiet_stretches(kinds: bytes, keep: Iterable[int] = ()) -> list[tuple[int, i
         if _CONTEXT <= end - start < len(kinds):
             stretches.append((start, end))
     return stretches
-
-
-def _louder(old: int, new: int) -> int:
-    return old if new in b"=." else new

@@ -7,6 +7,7 @@ from irstep.diff.match import align
 
 Marks = list[tuple[int, int]]
 _TOKEN = re.compile(r"[%^][\w$.-]+|[#!][\w$.-]+|(?<![\w.])\d+(?=x)|(?<=[\d?])x|(?<=x)\d+(?=x)|[\w$.\u2026]+|\S")
+_FEW = 4
 _LONGEST_COMPARED = 1 << 15
 
 
@@ -24,7 +25,9 @@ def changed_tokens(
         if side == 1 or len(uses[0]) == len(uses[1]):
             for index in (operands[each] for each in rewired if each < len(operands)):
                 keys[side][index] = side
-    equal = list(align(*keys))
+    equal = [(i, i) for i, (one, other) in enumerate(zip(*keys, strict=False)) if one == other]
+    if len(keys[0]) != len(keys[1]) or len(keys[0]) - len(equal) > _FEW:  # Tokens have shifted, not just changed.
+        equal = list(align(*keys))
     kept = [{pair[side] for pair in equal} for side in (0, 1)]
     first, second = ([t.span() for i, t in enumerate(tokens[side]) if i not in kept[side]] for side in (0, 1))
     return first, second

@@ -74,4 +74,4 @@ def _differing_lines(old: bytes, new: bytes) -> Iterator[tuple[bytes, bytes]]:
         if not any(lines):
             return
         if lines[0] != lines[1]:
-            yield from (pair for pair in zip_longest(*lines, fillvalue=b"") if pair[0] != pair[1])
+            yield from ((a, b) for a, b in zip_longest(lines[0], lines[1], fillvalue=b"") if a != b)

@@ -55,7 +55,9 @@ def op_identity(data: bytes, start: int, end: int) -> tuple[str, str] | None:
 def op_end(data: bytes, start: int, end: int, closer: bytes = b"\n}") -> int:
     """Where the op whose first line starts at `start` ends, or -1. `closer` holds the op's indentation."""
     line_end = data.find(b"\n", start, end)
-    while line_end > start and (data[line_end - 1] == _BRACE or opens_region(data[max(start, line_end - 200) : line_end])):
+    while line_end > start and (
+        data[line_end - 1] == _BRACE or opens_region(data[max(start, line_end - 200) : line_end])
+    ):
         start = sz.find(data, closer, line_end, end) + 1
         line_end = data.find(b"\n", start, end) if start else -1
     return line_end + 1 if line_end >= 0 else -1
@@ -151,7 +153,9 @@ def tidy(text: bytes) -> tuple[bytes, int, bool]:
             bare, depth = b"  " * depth * (stage != "done") + bare, depth + bare.endswith(b"{")
         elif stage == "after" and bare == b"{-#":
             stage, depth, bare = "resources", 1, b"\n" + bare
-        elif not (stage == "after" and number - spanned <= spacing and bare.startswith(b"#loc") and _IS_ALIAS.match(bare)):
+        elif not (
+            stage == "after" and number - spanned <= spacing and bare.startswith(b"#loc") and _IS_ALIAS.match(bare)
+        ):
             return b"".join(kept), spanned, True
         kept.append(bare + b"\n")
         spanned, spacing = number, number - spanned

@@ -12,6 +12,8 @@ from irstep.log.spans import Body, Dump, Gap, Mark, Span
 from irstep.log.wrappers import BARE, Wrapper, learn, unwrap, without_terminal_noise
 
 LARGEST_DUMP = 2 << 30
+_WORTH_MEASURING_EARLY = 16 << 20
+"""Below this, waiting for the next header costs less than tidying a dump that may be half there."""
 _LONGEST_HEADER = 1 << 16
 _MOST_BODIES_REMEMBERED = 4096
 
@@ -36,6 +38,7 @@ class Scanner:
         self._offset = 0
         self._line = 1
         self._wrapper = BARE
+        self._is_untidy = False
         self._opening: _Opening | None = None
         self._provisional: Dump | None = None
         self._unfinished: Dump | None = None
@@ -116,8 +119,10 @@ class Scanner:
         header, wrapper, start, text_start = opening
         if len(self._seen) > _MOST_BODIES_REMEMBERED:
             self._seen.clear()
+        if self._is_untidy and not (complete or settling) and end - text_start < _WORTH_MEASURING_EARLY:
+            return None
         body, stop, followed = find_body(data, text_start, end, header, wrapper, self._seen, not complete)
-        complete = complete or followed
+        complete, self._is_untidy = complete or followed, not body.tidy
         if not complete and not settling:
             return None
         span = Span(self._offset + start, self._offset + stop, self._line, wrapper)

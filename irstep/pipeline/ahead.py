@@ -14,7 +14,7 @@ class StatusesAhead:
     def __init__(self, status_of: Callable[[Step], Status]) -> None:
         self._status_of = status_of
         self._handed_out = self._scanned = 0
-        self._helper: tuple[int, int, list[tuple[Step, object, object]]] | None = None
+        self._helper: tuple[int, int, Sequence[tuple[Step, object, object]]] | None = None
 
     def offer(self, steps: Sequence[Step], scanned: int) -> None:
         if self._helper and select.select([self._helper[1]], [], [], 0)[0]:

@@ -38,7 +38,13 @@ class Log:
         self._previewed: list[int] = []
 
     @classmethod
-    def read(cls, source: Source, given_input: Dump | None = None, progress: Progress = lambda _: None, wants_statuses: bool = False) -> "Log":
+    def read(
+        cls,
+        source: Source,
+        given_input: Dump | None = None,
+        progress: Progress = lambda _: None,
+        wants_statuses: bool = False,
+    ) -> "Log":
         source.record()
         log = cls(source, given_input)
         log.on_progress, size = progress, source.store.size()

@@ -24,6 +24,7 @@ class Texts:
         self.store = store
         self._cache: dict[int, tuple[bytes, dict[bytes, bytes]]] = {}
         self._cached_bytes = 0
+        self._tidied: tuple[Span | None, bytes] = None, b""
 
     def ir(self, dump: Dump) -> bytes:
         """A dump's aliases and op, without the resource blobs, which are often most of it."""
@@ -118,8 +119,10 @@ class Texts:
             return dump.held[start:end]
         if start == end or dump.body.tidy:
             return self.store.read(dump.text_start + start, dump.text_start + end)
-        raw = self.store.read(dump.text_start, dump.span.end)
-        return read_untidy(raw, dump.header, dump.span.wrapper, {})[1][start:end]
+        if self._tidied[0] != dump.span:
+            raw = self.store.read(dump.text_start, dump.span.end)
+            self._tidied = dump.span, read_untidy(raw, dump.header, dump.span.wrapper, {})[1]
+        return self._tidied[1][start:end]
 
 
 def _indented(op: bytes, indent: int) -> bytes:

@@ -1,10 +1,11 @@
-"""Lines of a listing, packed so that the app can hold millions and unpack only those on screen."""
+"""What a job sends to the drawer. Lines are packed, so that the app can hold millions and unpack those on screen."""
 
 import pickle
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from irstep.analysis.sides import Sides
 from irstep.ir.display import shorten_constants
 from irstep.log.spans import MarkKind
 from irstep.report.listing import Line, Target, line
@@ -40,6 +41,25 @@ class Batch(NamedTuple):
             )
             for number, text in enumerate(self.text.split(b"\n")[:-1], self.first_log_line)
         ]
+
+
+class Heading(NamedTuple):
+    text: str
+    alarm: str = ""
+
+
+class Replayed(NamedTuple):
+    """Replaces the listing of attempts, now that their outcomes are known."""
+
+    lines: list[Line]
+    sides: dict[int, Sides]
+
+
+class Verdicts(NamedTuple):
+    """For the timeline: which steps' results differ from the other log's, and where to go first."""
+
+    differing: frozenset[int]
+    first: int | None
 
 
 def batch_of(lines: Sequence[Line]) -> Batch:

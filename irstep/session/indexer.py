@@ -7,16 +7,23 @@ import socket
 import time
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
 from irstep.errors import IrstepError, explain
 from irstep.pipeline.log import Log
-from irstep.session import feeder
+from irstep.session import feeder, jobs
 from irstep.session.feeder import Feeder
 from irstep.session.follower import Follower
 from irstep.session.processes import Problem, fork, framed, leave_terminal, receive, stop
 from irstep.session.workspace import Request, Update, Workspace
 
 _SETTLING_SECONDS = 0.15
+
+
+def _import_what_jobs_need() -> None:
+    """Once, while the app is still starting, and not anew in every fork."""
+    for name in ("rapidfuzz.distance", *(f"{jobs.__name__}.{name}" for name in jobs.__all__)):
+        import_module(name)
 
 
 class Indexer:
@@ -36,6 +43,7 @@ class Indexer:
         leave_terminal()
         try:
             self._record()
+            _import_what_jobs_need()
             self._read_other()
             while self._turn():
                 pass
@@ -55,7 +63,6 @@ class Indexer:
         wait = self._follower.read_some(has_ended=bool(self._recorder and self._recorder.has_ended))
         if wait != 0 and not self._watcher and (paths := self._watched()):
             self._watcher = Feeder(partial(feeder.watch, paths), self._close_channels)
-            self._preload()
         if self._asked:
             self._send_update()
         helpers = [helper for helper in (self._recorder, self._watcher) if helper and not helper.has_ended]
@@ -80,19 +87,12 @@ class Indexer:
         verb, _, job = order.partition(b" ")
         if verb == b"start":
             with socket.socket(fileno=descriptors[0]) as channel:
-                self._preload()
                 self._jobs[job] = fork(partial(self._run_job, channel))
         elif verb == b"stop" and job in self._jobs:
             stop(self._jobs.pop(job))
         elif verb == b"rerun":
             self._rerun()
         return verb != b"quit"
-
-    def _preload(self) -> None:
-        """Imports once, here, what every job would otherwise import anew."""
-        import rapidfuzz.distance  # noqa: F401
-
-        import irstep.session.jobs  # noqa: F401
 
     def _run_job(self, channel: socket.socket) -> None:
         self._close_channels()

@@ -14,7 +14,7 @@ from textual.strip import Strip
 from irstep.errors import IrstepError
 from irstep.report.listing import Part
 from irstep.report.theme import load_theme
-from irstep.session.jobs import rewrites
+from irstep.session import jobs
 from irstep.session.session import Session
 from irstep.ui import status
 from irstep.ui.actions import spelled
@@ -72,9 +72,12 @@ class IrstepApp(App[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         yield from (self._top, self.upper, self.drawer, self._bottom, self._menu)
 
+    def on_load(self) -> None:
+        """Asking before the screen is set up lets the first frame already hold the timeline and the IR."""
+        self.tasks.start("updates", self._follow())
+
     def on_mount(self) -> None:
         self.panes.arrange()
-        self.tasks.start("updates", self._follow())
 
     def on_unmount(self) -> None:
         self.tasks.cancel(*self.tasks.names())
@@ -187,7 +190,7 @@ class IrstepApp(App[None], inherit_bindings=False):
     async def _check_for_loop(self, number: int) -> None:
         await asyncio.sleep(_SECONDS_BETWEEN_LOOP_CHECKS)
         if number == len(self.steps.rows):
-            async for words in self.session.ask_idly(rewrites.loop, number):
+            async for words in self.session.ask_idly(jobs.rewrites.loop, number):
                 self.say(f"Step {number}: {words}", "error")
 
     def _note_progress(self, job: int, share: float | None) -> None:

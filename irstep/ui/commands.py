@@ -13,7 +13,7 @@ from textual.app import SuspendNotSupported
 from irstep.errors import IrstepError, explain
 from irstep.report.listing import counted
 from irstep.report.theme import theme_files
-from irstep.session.jobs import answers, documents
+from irstep.session import jobs
 
 if TYPE_CHECKING:
     from irstep.ui.app import IrstepApp
@@ -100,7 +100,7 @@ class Commands:
         self.app.tasks.start("editor", self._edit(row.number, side, line))
 
     async def _edit(self, number: int, side: int, line: int) -> None:
-        (text,) = [each async for each in self.app.session.ask(documents.whole_text, number, not side)]
+        (text,) = [each async for each in self.app.session.ask(jobs.documents.whole_text, number, not side)]
         try:
             editor = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi")
             with tempfile.TemporaryDirectory(prefix="irstep-") as folder:
@@ -120,5 +120,5 @@ class Commands:
 
     async def _save(self, path: str, overwrite: bool, of_stdout: bool) -> None:
         self.app.say(f"writing {path}\u2026")
-        async for words in self.app.session.ask(answers.save, path, overwrite, of_stdout):
+        async for words in self.app.session.ask(jobs.answers.save, path, overwrite, of_stdout):
             self.app.say(words)

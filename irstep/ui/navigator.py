@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from irstep.errors import IrstepError
 from irstep.report.listing import Target
 from irstep.report.timeline import Row, time_in_words
-from irstep.session.jobs import answers, rewrites
+from irstep.session import jobs
 from irstep.session.workspace import Update
 
 if TYPE_CHECKING:
@@ -193,7 +193,7 @@ class Navigator:
     async def _to_diagnostic_line(self, number: int, direction: int) -> None:
         app, current = self.app, self.app.drawer.current
         here = (current.target.log_line if current and current.target else 0) or 0
-        async for lines in app.session.ask(answers.diagnostic_lines, number):
+        async for lines in app.session.ask(jobs.answers.diagnostic_lines, number):
             if not (ahead := [line for line in lines[::direction] if (line - here) * direction > 0]):
                 self._to_diagnostic_step(direction, 1)
             elif (row := app.drawer.row_of_log_line(ahead[0])) is not None:
@@ -203,6 +203,6 @@ class Navigator:
 
     async def _to_fate(self, target: Target) -> None:
         assert target.inserted
-        async for fate in self.app.session.ask(rewrites.fate, target.step, target.inserted):
+        async for fate in self.app.session.ask(jobs.rewrites.fate, target.step, target.inserted):
             self.app.timeline.select(fate.step)
             self.app.questions.open("rewrites", log_line=fate.log_line)

@@ -7,12 +7,9 @@ from typing import TYPE_CHECKING
 from irstep.analysis.sides import Sides
 from irstep.errors import IrstepError
 from irstep.report.listing import Rewrite, paragraph
-from irstep.report.patterns import ORDERS
 from irstep.report.timeline import Row
-from irstep.session.batches import Batch, batch_of
-from irstep.session.jobs import answers, rewrites
-from irstep.session.jobs.answers import Verdicts
-from irstep.session.jobs.rewrites import Heading, Replayed
+from irstep.session import jobs
+from irstep.session.batches import Batch, Heading, Replayed, Verdicts, batch_of
 from irstep.ui.status import help_lines
 
 if TYPE_CHECKING:
@@ -20,6 +17,7 @@ if TYPE_CHECKING:
 
 Result = Batch | Heading | Replayed | Verdicts
 _ABOUT_THE_STEP = ("rewrites", "raw", "table")
+_ORDERS = ("applied", "tried", "pattern", "root")
 _EARLIER_REWRITES = 400
 
 
@@ -30,7 +28,7 @@ class Questions:
         """What the drawer shows; empty while it is closed."""
         self._about: Row | None = None
         self._declined = False
-        self._order = next(iter(ORDERS))
+        self._order = _ORDERS[0]
         self._replayed: dict[int, Sides] = {}
         self._rewrite: Rewrite | None = None
 
@@ -62,15 +60,17 @@ class Questions:
         app, row = self.app, self.app.timeline.current
         ask, constants, self._about = app.session.ask, app.viewer.options.constants, row
         if kind == "raw":
-            results = ask(answers.raw, row.number if row else None, log_line, constants)
+            results = ask(jobs.answers.raw, row.number if row else None, log_line, constants)
             self._show(kind, f"Log of step {row.number}" if row else "Log", results, focus, log_line, again)
         elif not row:
             raise IrstepError("there is no step yet")
         elif kind == "table":
             title = f"Patterns of step {row.number}, by {self._order}"
-            self._show(kind, title, ask(answers.table, row.number, self._order), focus, None, again)
+            self._show(kind, title, ask(jobs.answers.table, row.number, self._order), focus, None, again)
         else:
-            self._show(kind, "Patterns", ask(rewrites.drilldown, row.number, self._declined), focus, log_line, again)
+            self._show(
+                kind, "Patterns", ask(jobs.rewrites.drilldown, row.number, self._declined), focus, log_line, again
+            )
 
     def row_changed(self) -> None:
         """Selecting a rewrite, or one of its events, shows its diff."""
@@ -88,7 +88,7 @@ class Questions:
         elif rewrite != shown:
             replayed = None if rewrite.attempt is None else self._replayed[rewrite.attempt]
             job = (self._about.number, rewrite, self._earlier_dumps(row, rewrite), replayed, app.viewer.options)
-            app.viewer.show_rewrite(app.session.ask(rewrites.rewrite, *job))
+            app.viewer.show_rewrite(app.session.ask(jobs.rewrites.rewrite, *job))
 
     def next_rewrite(self, direction: int, count: int) -> None:
         drawer, row = self.app.drawer, self.app.drawer.row
@@ -102,22 +102,26 @@ class Questions:
             drawer.reveal(row)
 
     def find(self, pattern: str) -> None:
-        self._show("find", f"Steps that change the count of {pattern}", self.app.session.ask(answers.find, pattern))
+        self._show(
+            "find", f"Steps that change the count of {pattern}", self.app.session.ask(jobs.answers.find, pattern)
+        )
 
     def show_stdout(self) -> None:
-        self._show("stdout", "Standard output", self.app.session.ask(answers.stdout, self.app.viewer.options.constants))
+        self._show(
+            "stdout", "Standard output", self.app.session.ask(jobs.answers.stdout, self.app.viewer.options.constants)
+        )
 
     def do_why(self, _: int) -> None:
-        self._show("why", "Why", self.app.session.ask(answers.why))
+        self._show("why", "Why", self.app.session.ask(jobs.answers.why))
 
     def do_history(self, _: int) -> None:
         app, row, here = self.app, self.app.timeline.current, self.app.ir.line_at(self.app.ir.row)
         if not (row and here and app.viewer.shows_own_ir()):
             raise IrstepError("put the cursor on an op in a step's own diff first")
-        self._show("history", "History", app.session.ask(answers.history, row.number, here[1] + 1, not here[0]))
+        self._show("history", "History", app.session.ask(jobs.answers.history, row.number, here[1] + 1, not here[0]))
 
     def do_overview(self, _: int) -> None:
-        self._show("overview", "Ops by dialect", self.app.session.ask(answers.overview))
+        self._show("overview", "Ops by dialect", self.app.session.ask(jobs.answers.overview))
 
     def do_raw(self, _: int) -> None:
         self.close() if self.kind == "raw" else self.open("raw")
@@ -127,12 +131,11 @@ class Questions:
 
     def do_log_pattern_table(self, _: int) -> None:
         title = f"Patterns of the log, by {self._order}"
-        self._show("log table", title, self.app.session.ask(answers.table, None, self._order))
+        self._show("log table", title, self.app.session.ask(jobs.answers.table, None, self._order))
 
     def do_sort_table(self, _: int) -> None:
-        orders = list(ORDERS)
         if self.kind.endswith("table"):
-            self._order = orders[(orders.index(self._order) + 1) % len(orders)]
+            self._order = _ORDERS[(_ORDERS.index(self._order) + 1) % len(_ORDERS)]
         self.do_log_pattern_table(0) if self.kind == "log table" else self.open("table")
 
     def do_toggle_declined(self, _: int) -> None:
@@ -146,7 +149,7 @@ class Questions:
             raise IrstepError("there is no other run; use `irstep compare`, or rerun under `irstep run`")
         app.viewer.comparing = not app.viewer.comparing
         if app.viewer.comparing:
-            self._show("compare", "Compared", app.session.ask(answers.compare), focus=False)
+            self._show("compare", "Compared", app.session.ask(jobs.answers.compare), focus=False)
         else:
             app.steps.differing = None
             app.timeline.redraw()

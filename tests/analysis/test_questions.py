@@ -32,14 +32,19 @@ def test_history_goes_back_through_what_an_op_replaced_and_on_to_what_it_became(
 
 def test_with_locations_a_link_is_not_inferred_and_has_a_position():
     log = read(raw("torch-located"))
-    (created,) = (each for each in history(log, log.step(5), line_of(log, 5, b"torch.aten.exp")) if each.kind == "created")
+    (created,) = (
+        each for each in history(log, log.step(5), line_of(log, 5, b"torch.aten.exp")) if each.kind == "created"
+    )
     assert not created.inferred and re.fullmatch(r"forward\.mlir:\d+:\d+", created.position)
 
 
 def test_history_without_locations_ends_at_the_source_op_that_the_locations_name():
     located = read(keep_only(raw("torch-located"), b"After"))
     bare = read(re.sub(rb"(?m)^#loc.*\n", b"", without_locations(keep_only(raw("torch-located"), b"After"))))
-    first = {re.search(rb":(\d+:\d+)\)", line)[1]: line for line in located.texts.shown(located.step(1).after).split(b"\n")[1:-2]}
+    first = {
+        re.search(rb":(\d+:\d+)\)", line)[1]: line
+        for line in located.texts.shown(located.step(1).after).split(b"\n")[1:-2]
+    }
     verdicts = []
     for number, line in enumerate(located.texts.shown(located.step(24).after).split(b"\n"), 1):
         place = re.search(rb"= (?:arith|math)\.(?!constant).*:(\d+:\d+)\)$", line)
@@ -50,7 +55,9 @@ def test_history_without_locations_ends_at_the_source_op_that_the_locations_name
 
 def test_history_follows_an_op_into_the_function_that_it_was_outlined_to():
     before = module(function("%0 = toy.rare %x, %y", "return %0"))
-    after = module(function("%0 = call @g(%x, %y)", "return %0"), function("%0 = toy.rare %x, %y", "return %0", name="g"))
+    after = module(
+        function("%0 = call @g(%x, %y)", "return %0"), function("%0 = toy.rare %x, %y", "return %0", name="g")
+    )
     log = read(dump("A", before) + dump("Outline", after))
     assert [each.kind for each in history(log, log.step(2), 7)] == ["present", "moved"]
 
@@ -146,7 +153,9 @@ def test_statistics():
 def test_an_action_log_gives_the_attempts_of_each_step():
     log = read(raw("torch-actions"))
     attempts = recorded_executions(log, LOGS / "torch-actions.actions")[1].attempts
-    assert ("DecomposeAtenSoftmaxIntOp", "torch.aten.softmax.int") in [(a.pattern.rpartition("::")[2], a.op) for a in attempts]
+    assert ("DecomposeAtenSoftmaxIntOp", "torch.aten.softmax.int") in [
+        (a.pattern.rpartition("::")[2], a.op) for a in attempts
+    ]
 
 
 def test_a_reproducer_has_the_blobs_that_the_function_dump_lacks():

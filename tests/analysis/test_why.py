@@ -37,7 +37,10 @@ def error(op, text):
 
 
 def test_the_instance_is_found_by_its_types_not_its_number_or_place():
-    stages = [function("%0 = toy.cast %x : i32 to i8"), function("%0 = toy.cast %x : i32 to i8", "%1 = toy.cast %x : i32 to f64")]
+    stages = [
+        function("%0 = toy.cast %x : i32 to i8"),
+        function("%0 = toy.cast %x : i32 to i8", "%1 = toy.cast %x : i32 to f64"),
+    ]
     log = dump("A", stages[0]) + dump("B", stages[1]) + error("toy.cast", '%0 = "toy.cast"(%arg0) : (i32) -> f64')
     assert why(log + dump("C Failed", stages[1]))["failures"][0]["introduced_by"] == "B"
 
@@ -57,7 +60,11 @@ def test_errors_that_threads_held_back_find_their_steps():
 
 def test_each_failure_is_listed_but_a_parent_that_fails_with_its_child_is_not():
     assert [each["step"] for each in why(raw("22-silent-failure"))["failures"]] == [2, 4, 6]
-    log = error("toy.a", '"toy.a"()') + dump("Child Failed", function("toy.a")) + dump("Parent Failed", module(function("toy.a")))
+    log = (
+        error("toy.a", '"toy.a"()')
+        + dump("Child Failed", function("toy.a"))
+        + dump("Parent Failed", module(function("toy.a")))
+    )
     assert [each["pass"] for each in why(log)["failures"]] == ["Child"]
 
 
@@ -73,7 +80,11 @@ def test_a_cast_left_alive_shows_its_user():
     after = function("%0 = builtin.unrealized_conversion_cast %x : i32 to i8", "toy.store %0")
     message = error("builtin.unrealized_conversion_cast", '%5 = "builtin.unrealized_conversion_cast"(%1) : (i32) -> i8')
     (failure,) = why(dump("Lower", before, "Before") + dump("Reconcile", after, "Before") + message)["failures"]
-    assert (failure["pass"], failure["introduced_by"], failure["live_user"]["operation"]) == ("Reconcile", "Lower", "toy.store")
+    assert (failure["pass"], failure["introduced_by"], failure["live_user"]["operation"]) == (
+        "Reconcile",
+        "Lower",
+        "toy.store",
+    )
 
 
 @pytest.mark.parametrize(("name", "culprit", "basis"), [
@@ -89,9 +100,15 @@ def test_a_crash_is_never_blamed_on_the_last_after_dump(name, culprit, basis):
 
 def test_a_crash_with_an_assertion_frames_and_an_op_replaced_twice():
     trace = greedy_block("toy.a", 16, "Twice", "Replace : 'toy.a'(0x10)", "Replace : 'toy.a'(0x10)")
-    crash = "opt: X.cpp:1: void f(): Assertion `ok' failed.\nStack dump:\n #0 0x000000000001 ns::MyPass::runOnOperation()\n"
+    crash = (
+        "opt: X.cpp:1: void f(): Assertion `ok' failed.\nStack dump:\n #0 0x000000000001 ns::MyPass::runOnOperation()\n"
+    )
     (failure,) = why(dump("A", constant(1)) + trace + "about to fall over\n" + crash)["failures"]
-    assert (failure["pass"], failure["message"], failure["last_rewrite"]) == ("MyPass", "Assertion `ok' failed", "Twice on toy.a")
+    assert (failure["pass"], failure["message"], failure["last_rewrite"]) == (
+        "MyPass",
+        "Assertion `ok' failed",
+        "Twice on toy.a",
+    )
     assert len(failure["replaced_twice"]) == 2 and failure["printed_before"][0]["text"] == "about to fall over"
 
 

@@ -132,7 +132,9 @@ def many_steps(tmp_path_factory):
 
 
 def test_100000_steps_piped_into_head(many_steps):
-    done = subprocess.run(f"set -o pipefail; {IRSTEP} list {many_steps} | head -2", shell=True, executable="bash", capture_output=True)
+    done = subprocess.run(
+        f"set -o pipefail; {IRSTEP} list {many_steps} | head -2", shell=True, executable="bash", capture_output=True
+    )
     assert (done.returncode, done.stderr, done.stdout.count(b"\n")) == (0, b"", 2)
 
 
@@ -146,7 +148,9 @@ def test_a_200_mb_constant(irstep, tmp_path):
 
 
 def test_ctrl_c_ends_a_command_quietly():
-    process = subprocess.Popen([sys.executable, "-m", "irstep", "list", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        [sys.executable, "-m", "irstep", "list", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE
+    )
     process.stdin.write(b"x" * (3 << 20))  # More than a pipe holds, so irstep is reading by the time this returns.
     process.send_signal(signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 130)
@@ -165,5 +169,8 @@ def test_each_commands_help_has_an_example(irstep, command):
 def test_version_demo_and_completion(irstep):
     assert re.fullmatch(r"irstep \d+\.\d+\.\d+\n", irstep("--version").out)
     assert irstep("demo", "failed").out == irstep("list", FAILED).out
-    script = irstep("completion", "bash").out + '\nCOMP_WORDS=(irstep hi); COMP_CWORD=1; _shtab_irstep; echo "${COMPREPLY[@]}"'
+    script = (
+        irstep("completion", "bash").out
+        + '\nCOMP_WORDS=(irstep hi); COMP_CWORD=1; _shtab_irstep; echo "${COMPREPLY[@]}"'
+    )
     assert subprocess.run(["bash"], input=script, capture_output=True, text=True, env=os.environ).stdout == "history\n"

@@ -27,7 +27,11 @@ def marked(old, new, line):
 def layers(count, skip=None):
     lines, value = ["%w = toy.weight : i32"], "%x"
     for layer in (each for each in range(count) if each != skip):
-        lines += [f"%k{layer} = toy.key {layer}", f"%a{layer} = toy.mul {value}, %k{layer}", f"%b{layer} = toy.add %a{layer}, %w"]
+        lines += [
+            f"%k{layer} = toy.key {layer}",
+            f"%a{layer} = toy.mul {value}, %k{layer}",
+            f"%b{layer} = toy.add %a{layer}, %w",
+        ]
         value = f"%b{layer}"
     return function(*lines, f"return {value}")
 
@@ -62,7 +66,9 @@ def test_a_hidden_location_shows_when_it_is_all_that_changed():
 
 
 def test_text_in_a_string_is_not_a_value():
-    assert rows(function('toy.print "%x"'), function('toy.print "%y"', arguments="%y: i32, %x: i32")) == [(2, 2, "changed")]
+    assert rows(function('toy.print "%x"'), function('toy.print "%y"', arguments="%y: i32, %x: i32")) == [
+        (2, 2, "changed")
+    ]
 
 
 def test_a_hoisted_constant_and_a_reordered_function_are_moved():
@@ -82,13 +88,18 @@ def test_a_fused_op_is_moved_into_the_other_region():
     def generic(result, source, *body):
         return [f"{result} = toy.map {source} {{", "^bb0(%in: i32):", *(f"  {line}" for line in body), "}"]
 
-    first, second = generic("%0", "%x", "%a = toy.exp %in", "toy.yield %a"), generic("%1", "%0", "%b = toy.neg %in", "toy.yield %b")
+    first, second = (
+        generic("%0", "%x", "%a = toy.exp %in", "toy.yield %a"),
+        generic("%1", "%0", "%b = toy.neg %in", "toy.yield %b"),
+    )
     fused = generic("%1", "%x", "%a = toy.exp %in", "%b = toy.neg %a", "toy.yield %b")
     assert (4, 4, "moved") in rows(function(*first, *second, "return %1"), function(*fused, "return %1"))
 
 
 def test_a_region_that_was_only_indented_is_the_same():
-    assert rows(module(constant(1)), module("toy.device {\n" + "".join(f"  {x}\n" for x in constant(1).splitlines()) + "}")) == [
+    assert rows(
+        module(constant(1)), module("toy.device {\n" + "".join(f"  {x}\n" for x in constant(1).splitlines()) + "}")
+    ) == [
         (None, 2, "added"),
         (None, 7, "added"),
     ]
@@ -107,7 +118,10 @@ def test_generic_form_pairs_with_custom_form():
     texts = [log.texts.shown(log.steps[-1].after) for log in (custom, generic)]
     diff = diff_ops(*texts)
     assert not diff.attributes_compared and not any(diff.counts)
-    assert diff_ops(texts[0], texts[1].replace(b'"arith.constant"', b'"toy.other"')).ops == {"arith.constant": -1, "toy.other": 1}
+    assert diff_ops(texts[0], texts[1].replace(b'"arith.constant"', b'"toy.other"')).ops == {
+        "arith.constant": -1,
+        "toy.other": 1,
+    }
 
 
 def test_the_summary_counts_ops_and_dialects():
@@ -120,7 +134,10 @@ def test_the_summary_counts_ops_and_dialects():
 def located(name):
     log = read(raw("torch-located"))
     sides = sides_of(log, next(step for step in log.steps if step.name == name))
-    places = [[(re.findall(rb'loc\("[^"]*":(\d+:\d+)\)$', line) or [None])[0] for line in text.split(b"\n")] for text in sides[:2]]
+    places = [
+        [(re.findall(rb'loc\("[^"]*":(\d+:\d+)\)$', line) or [None])[0] for line in text.split(b"\n")]
+        for text in sides[:2]
+    ]
     return diff_ops(without_locations(sides.before), without_locations(sides.after)), *places
 
 

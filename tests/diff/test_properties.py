@@ -30,7 +30,9 @@ def renamed(text, seed):
     aliases = set(re.findall(rb"(?m)^(#\w+) = ", text))
     names = sorted(set(re.findall(rb"[%^][\w$.-]+", re.sub(rb'"[^"\n]*"', b"", text))) | aliases)
     numbers = random.Random(seed).sample(range(len(names)), len(names))
-    new = {n: n[:1] + (b"loc" if n.startswith(b"#loc") else b"n") + b"%d" % k for n, k in zip(names, numbers, strict=True)}
+    new = {
+        n: n[:1] + (b"loc" if n.startswith(b"#loc") else b"n") + b"%d" % k for n, k in zip(names, numbers, strict=True)
+    }
     return re.sub(rb'"[^"\n]*"|[%^][\w$.-]+|#\w+(?![.<\w])', lambda found: new.get(found[0], found[0]), text)
 
 

@@ -35,7 +35,12 @@ def test_every_changed_step_of_a_lowering_reproduces(irstep, tmp_path):
 
 def test_steps_deep_inside_iree_reproduce():
     log = read(raw("iree-both"))
-    wanted = ("LLVMCPUSelectLoweringStrategyPass", "FormDispatchRegionsPass", "GenericVectorizationPass", "ConvertToLLVMPass")
+    wanted = (
+        "LLVMCPUSelectLoweringStrategyPass",
+        "FormDispatchRegionsPass",
+        "GenericVectorizationPass",
+        "ConvertToLLVMPass",
+    )
     steps = [step for step in log.steps if step.name in wanted and log.status(step) == "changed"]
     for step in steps:
         text, pipeline, _ = reproduce(log, step)
@@ -48,7 +53,9 @@ def test_steps_deep_inside_iree_reproduce():
 
 def test_every_split_file_is_valid(irstep, tmp_path):
     files = irstep.json("split", FORWARD, "-o", tmp_path)["files"]
-    outputs = [subprocess.run(["torch-mlir-opt", each["file"]], capture_output=True, check=True).stdout for each in files]
+    outputs = [
+        subprocess.run(["torch-mlir-opt", each["file"]], capture_output=True, check=True).stdout for each in files
+    ]
     assert [output.count(b': "0x04') for output in outputs] == [3] * 25
 
 
@@ -59,14 +66,19 @@ def test_history_of_the_failing_op_leads_to_the_softmax(irstep):
     lines = irstep.json("show", "-", step, stdin=log)["text"].split("\n")
     line = next(number for number, text in enumerate(lines, 1) if "torch.aten.max.dim" in text)
     events = irstep.json("history", "-", step, line, stdin=log)["events"]
-    assert [(each["kind"], each["op"]) for each in events] == [("present", "torch.aten.softmax.int"), ("created", "torch.aten.max.dim")]
+    assert [(each["kind"], each["op"]) for each in events] == [
+        ("present", "torch.aten.softmax.int"),
+        ("created", "torch.aten.max.dim"),
+    ]
     assert events[1]["pass"] == "DecomposeComplexOps"
 
 
 def test_replay_shows_one_diff_for_each_applied_pattern(irstep):
     answer = irstep.json("replay", FORWARD, 5, "--tool", "torch-mlir-opt")
     applied = [each for each in answer["attempts"] if each["changed"]]
-    assert {"torch.aten.linear", "torch.aten.layer_norm", "torch.aten.softmax.int"} <= {each["root"] for each in applied}
+    assert {"torch.aten.linear", "torch.aten.layer_norm", "torch.aten.softmax.int"} <= {
+        each["root"] for each in applied
+    }
     rewrites = {each["attempt"]: each for each in answer["rewrites"]}
     assert all(rewrites[each["attempt"]]["ops"][each["root"]] == -1 for each in applied)
 
@@ -87,7 +99,12 @@ def test_replay_says_when_it_cannot(irstep):
     [
         ["torch-mlir-opt", MODEL, LOWER],
         ["iree-opt", LOGS / "inputs/calls.mlir", "--inline"],
-        ["iree-compile", LOGS / "inputs/scale.mlir", "--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=vmvx"],
+        [
+            "iree-compile",
+            LOGS / "inputs/scale.mlir",
+            "--iree-hal-target-device=local",
+            "--iree-hal-local-target-device-backends=vmvx",
+        ],
     ],
     ids=lambda command: command[0],
 )
@@ -113,4 +130,6 @@ def test_quitting_early_leaves_the_compilers_output_whole(tmp_path):
         terminal.shows("the compiler runs on")
         (tmp_path / "go").touch()
         terminal.shows("0 0 0 done")
-    assert (tmp_path / "out.mlir").read_bytes() == subprocess.run(["torch-mlir-opt", MODEL, LOWER], capture_output=True).stdout
+    assert (tmp_path / "out.mlir").read_bytes() == subprocess.run(
+        ["torch-mlir-opt", MODEL, LOWER], capture_output=True
+    ).stdout

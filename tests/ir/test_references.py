@@ -34,7 +34,9 @@ module {
 )  # fmt: skip
 def test_definitions(name, used_on, defined_on):
     lines = Lines(TEXT)
-    assert lines.line_at(references.definition(TEXT, name, TEXT.index(name, lines.offset(used_on - 1)))) + 1 == defined_on
+    assert (
+        lines.line_at(references.definition(TEXT, name, TEXT.index(name, lines.offset(used_on - 1)))) + 1 == defined_on
+    )
 
 
 def test_a_sibling_region_has_values_of_its_own():
@@ -55,7 +57,9 @@ def test_aliases_that_double_at_each_level_stay_small():
 
 
 def test_locations_of_any_depth_are_removed():
-    assert without_locations(b'toy.a loc(callsite("f("(callsite("g"("x":1:2) at "h")) at "y":3:4)) // z') == b"toy.a // z"
+    assert (
+        without_locations(b'toy.a loc(callsite("f("(callsite("g"("x":1:2) at "h")) at "y":3:4)) // z') == b"toy.a // z"
+    )
 
 
 def test_the_lexer_names_the_parts_of_an_op():

@@ -9,7 +9,10 @@ from irstep.log.headers import parse_header
         ("// *** IR Dump After CSE ***", ("After", "CSE", None, False, None)),
         ("// *** IR Dump After CSE Failed *** ('func' operation: @f)", ("After", "CSE", None, True, ("func", "f"))),
         ("// -----// IR Dump Before CSE //----- //", ("Before", "CSE", None, False, None)),
-        ("// -----// IR Dump After {anonymous}::Mine Failed () //----- //", ("After", "{anonymous}::Mine", None, True, None)),
+        (
+            "// -----// IR Dump After {anonymous}::Mine Failed () //----- //",
+            ("After", "{anonymous}::Mine", None, True, None),
+        ),
         (
             "// -----// IR Dump After (anonymous namespace)::P Failed (p) ('func.func' operation: @g h) //----- //",
             ("After", "(anonymous namespace)::P", "p", True, ("func.func", "g h")),
@@ -21,7 +24,10 @@ from irstep.log.headers import parse_header
         ("// -----// IR Dump After ns::P: unknown<ns::P> //----- //", ("After", "ns::P", None, False, None)),
         ("### IR Dump After Canonicalizer", ("After", "Canonicalizer", None, False, None)),
         ("; *** IR Dump After Pass<A, B> on loop %l in function f ***", ("After", "Pass<A, B>", None, False, None)),
-        ("# *** IR Dump Before Long (odd) Name (long-name) ***:", ("Before", "Long (odd) Name", "long-name", False, None)),
+        (
+            "# *** IR Dump Before Long (odd) Name (long-name) ***:",
+            ("Before", "Long (odd) Name", "long-name", False, None),
+        ),
     ],
 )
 def test_header_forms(line, expected):

@@ -70,7 +70,9 @@ def test_aliases_and_blobs_after_the_op_are_part_of_the_dump():
     assert text.endswith(b"#-}\n")
 
 
-@pytest.mark.parametrize("cut", ["func.func @f(%x: i3", "func.func @f() {\n  %0 = arith.con", "func.func @f() {\n  ...\n}\n"])
+@pytest.mark.parametrize(
+    "cut", ["func.func @f(%x: i3", "func.func @f() {\n  %0 = arith.con", "func.func @f() {\n  ...\n}\n"]
+)
 def test_a_cut_off_dump_is_unfinished_and_the_next_step_is_not_compared_with_it(cut):
     log = read(dump("A", constant(1)) + dump("B", cut) + dump("C", constant(2)))
     assert statuses(log) == ["unknown", "unfinished", "unknown"]

@@ -56,7 +56,12 @@ def test_the_walk_driver_has_no_braces():
         "[walk-rewriter Walk.cpp:1 1] Visiting op: toy.b\n"
     )
     first, second = roots(text)
-    assert (first.op, first.outcome, first.children[0].name, first.children[0].outcome) == ("toy.a", "applied", "Simplify", "applied")
+    assert (first.op, first.outcome, first.children[0].name, first.children[0].outcome) == (
+        "toy.a",
+        "applied",
+        "Simplify",
+        "applied",
+    )
     assert second.op == "toy.b"
 
 

@@ -5,11 +5,23 @@ from irstep.pipeline.given_input import read_input
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat
 from tests.helpers import (
-    SAMPLES, constant, dump, function, keep_only, module, outline, raw, read, source_of, statuses,
+    SAMPLES,
+    constant,
+    dump,
+    function,
+    keep_only,
+    module,
+    outline,
+    raw,
+    read,
+    source_of,
+    statuses,
 )  # fmt: skip
 
 
-@pytest.mark.parametrize("name", ["14-after", "16-after", "22-located", "22-generic", "22-users", "22-timing", "22-stdout"])
+@pytest.mark.parametrize(
+    "name", ["14-after", "16-after", "22-located", "22-generic", "22-users", "22-timing", "22-stdout"]
+)
 def test_versions_and_printing_flags_do_not_change_the_statuses(name):
     assert statuses(read(raw(name))) == statuses(read(raw("22-after")))
 
@@ -40,7 +52,11 @@ def test_llvm_statuses_agree_between_its_ways_of_printing():
     truth = statuses(read(raw("opt-both")))
     for name in ("opt-after", "opt-changed"):
         log = read(raw(name))
-        sure = [(log.status(s), status) for s, status in zip(log.steps, truth, strict=True) if Caveat.SHARED not in s.caveats]
+        sure = [
+            (log.status(s), status)
+            for s, status in zip(log.steps, truth, strict=True)
+            if Caveat.SHARED not in s.caveats
+        ]
         # Deleting a function renumbers the attribute groups, which a function's dump uses and does not define.
         assert sum(found not in (status, "unknown") for found, status in sure) <= 1
         assert sum(found == "changed" for found, _ in sure) > 15
@@ -55,7 +71,9 @@ def test_machine_ir_follows_on_from_the_function():
 
 def test_a_function_is_compared_with_its_own_last_version_whatever_the_aliases():
     inline = function("%0 = affine.apply affine_map<(d0) -> (d0 + 1)>(%x)")
-    whole = module(function("%0 = affine.apply #map7(%x)"), constant(1, "g"), aliases="#map7 = affine_map<(d0) -> (d0 + 1)>\n")
+    whole = module(
+        function("%0 = affine.apply #map7(%x)"), constant(1, "g"), aliases="#map7 = affine_map<(d0) -> (d0 + 1)>\n"
+    )
     log = read(dump("A", whole) + dump("B", constant(2, "g")) + dump("C", inline) + dump("D", whole))
     assert statuses(log) == ["unknown", "changed", "unchanged", "changed"]
     assert b"constant 2" in log.texts.shown(log.steps[3].before)
@@ -88,17 +106,23 @@ def test_a_function_that_the_first_module_dump_lacks_was_deleted():
 
 
 def test_generic_against_custom_form_is_unknown():
-    log = read(dump("A", module(constant(1))) + dump("B", '"builtin.module"() ({\n  "toy.x"() : () -> ()\n}) : () -> ()\n'))
+    log = read(
+        dump("A", module(constant(1))) + dump("B", '"builtin.module"() ({\n  "toy.x"() : () -> ()\n}) : () -> ()\n')
+    )
     assert log.status(log.steps[1]) == "unknown"
     assert Caveat.GENERIC in log.caveats(log.steps[1])
 
 
 def test_the_inliners_children_say_that_they_may_hold_its_work():
     for name in ("22-after", "22-before"):
-        assert [step.name for step in read(raw(name)).steps if Caveat.INLINER_CHILD in step.caveats] == ["Canonicalizer"] * 4
+        assert [step.name for step in read(raw(name)).steps if Caveat.INLINER_CHILD in step.caveats] == [
+            "Canonicalizer"
+        ] * 4
 
 
-@pytest.mark.parametrize("name", ["forward", "failed", "22-after", "22-both", "22-before", "22-scope", "traces", "opt-changed"])
+@pytest.mark.parametrize(
+    "name", ["forward", "failed", "22-after", "22-both", "22-before", "22-scope", "traces", "opt-changed"]
+)
 def test_two_compiles_in_one_log_are_two_runs(name):
     once, twice = read(raw(name)), read(raw(name) * 2)
     assert [step.run for step in twice.steps] == [1] * len(once.steps) + [2] * len(once.steps)
@@ -112,7 +136,7 @@ def test_a_chunk_of_a_split_input_is_not_compared_with_the_one_before():
 
 def test_a_compile_inside_a_pass_does_not_end_the_one_around_it():
     outer = [module(constant(value), constant(5, "g"), constant(6, "h")) for value in (1, 2)]
-    inner = module('toy.job @evaluate {\n  toy.thing\n  toy.other\n  toy.more\n  toy.last\n}\n')
+    inner = module("toy.job @evaluate {\n  toy.thing\n  toy.other\n  toy.more\n  toy.last\n}\n")
     log = read(dump("A", outer[0]) + dump("Inner", inner) + dump("Jit", outer[1]))
     assert [step.run for step in log.steps] == [1, 2, 1]
     assert log.texts.shown(log.steps[2].before).decode() == outer[0]

@@ -9,7 +9,9 @@ from irstep.ui.settings import load_settings
 
 def contrast(style):
     def luminance(color):
-        parts = (part / 12.92 if part < 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in color.triplet.normalized)
+        parts = (
+            part / 12.92 if part < 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in color.triplet.normalized
+        )
         return sum(weight * part for weight, part in zip((0.2126, 0.7152, 0.0722), parts, strict=True)) + 0.05
 
     darker, lighter = sorted((luminance(style.color), luminance(style.bgcolor)))
@@ -21,17 +23,24 @@ def test_all_text_has_wcag_aa_contrast_on_every_kind_of_row(name):
     styles = load_theme(name).styles
     rows = ["text", "added_row", "removed_row", "changed_row", "moved_row", "cursor_row", "fold", "bar"]
     inks = [*ROLES[1:], "dim", "marked", "found", "error", "warning", "accent", "added", "removed", "changed", "moved"]
-    ratios = {(row, ink): contrast(Style.combine(styles[role] for role in ("text", row, ink))) for row in rows for ink in inks}
+    ratios = {
+        (row, ink): contrast(Style.combine(styles[role] for role in ("text", row, ink))) for row in rows for ink in inks
+    }
     assert {pair: ratio for pair, ratio in ratios.items() if ratio < 4.5} == {}
 
 
 def test_the_terminal_theme_uses_only_the_terminals_colours():
-    colours = [each for style in load_theme("terminal").styles.values() for each in (style.color, style.bgcolor) if each]
+    colours = [
+        each for style in load_theme("terminal").styles.values() for each in (style.color, style.bgcolor) if each
+    ]
     assert all(colour.is_default or colour.number < 16 for colour in colours)
 
 
 def test_the_light_theme_sets_every_colour_itself():
-    roles = [{r for table in read_toml(BUILT_IN / f"{n}.toml").values() if isinstance(table, dict) for r in table} for n in ("dark", "light")]
+    roles = [
+        {r for table in read_toml(BUILT_IN / f"{n}.toml").values() if isinstance(table, dict) for r in table}
+        for n in ("dark", "light")
+    ]
     assert roles[0] - roles[1] == {"heading"}
 
 

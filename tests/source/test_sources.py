@@ -66,9 +66,16 @@ def test_a_dump_tree_reads_like_the_log_of_the_same_compile(tmp_path):
 def test_mlir_files_are_steps_in_natural_order(tmp_path):
     for number in (1, 2, 10):
         (tmp_path / f"stage{number}.mlir").write_text(module(constant(min(number, 2))))
-    expected = [("stage1.mlir", "module", "unknown"), ("stage2.mlir", "module", "changed"), ("stage10.mlir", "module", "unchanged")]
+    expected = [
+        ("stage1.mlir", "module", "unknown"),
+        ("stage2.mlir", "module", "changed"),
+        ("stage10.mlir", "module", "unchanged"),
+    ]
     assert outline(opened(tmp_path)) == expected
-    assert [step.name for step in opened(tmp_path / "stage2.mlir", tmp_path / "stage1.mlir").steps] == ["stage2.mlir", "stage1.mlir"]
+    assert [step.name for step in opened(tmp_path / "stage2.mlir", tmp_path / "stage1.mlir").steps] == [
+        "stage2.mlir",
+        "stage1.mlir",
+    ]
 
 
 def test_written_files_need_no_module_around_their_functions(tmp_path):

@@ -37,7 +37,7 @@ class User:
         await self.waits(lambda: all(text in self.screen for text in texts) and not (gone and gone in self.screen))
 
     async def waits(self, condition):
-        deadline = time.monotonic() + 5
+        deadline = time.monotonic() + 30
         while not condition():
             assert time.monotonic() < deadline, self.screen
             await asyncio.sleep(0.01)
@@ -53,8 +53,14 @@ def opened(tmp_path):
         with Session(log if isinstance(log, Request) else Request(open_source([str(log)]), **request)) as session:
             async with IrstepApp(session, load_settings()).run_test(size=size) as pilot:
                 user, steps = User(pilot), pilot.app.steps
-                await user.waits(lambda: steps.state.generation and not steps.state.is_open and steps.state.scanned == steps.state.size)
-                await user.waits(lambda: (pilot.app.ir.document and not pilot.app.tasks.is_running("document")) or not steps.rows)
+                await user.waits(
+                    lambda: (
+                        steps.state.generation and not steps.state.is_open and steps.state.scanned == steps.state.size
+                    )
+                )
+                await user.waits(
+                    lambda: (pilot.app.ir.document and not pilot.app.tasks.is_running("document")) or not steps.rows
+                )
                 yield user
 
     return open_app

@@ -24,7 +24,9 @@ async def test_declined_attempts_come_with_one_key_and_nodes_close(opened):
 
 
 async def test_an_inserted_op_leads_to_its_fate(opened):
-    async with opened(greedy_block("toy.a", 1, "Make", "Insert  : 'toy.b'(0x20)") + greedy_block("toy.b", 32, "Later")) as user:
+    async with opened(
+        greedy_block("toy.a", 1, "Make", "Insert  : 'toy.b'(0x20)") + greedy_block("toy.b", 32, "Later")
+    ) as user:
         await user.types("enter", "j", "enter")
         await user.waits(lambda: user.app.drawer.current and "Later" in user.app.drawer.current.text)
 
@@ -60,7 +62,11 @@ async def test_each_line_of_why_is_a_jump_target(opened):
 
 
 async def test_diagnostics_are_reached_with_a_key(opened):
-    async with opened(raw("failed").replace(b"// -----// IR Dump After Decomp", b"a.mlir:1:1: warning: hm\n// -----// IR Dump After Decomp")) as user:
+    async with opened(
+        raw("failed").replace(
+            b"// -----// IR Dump After Decomp", b"a.mlir:1:1: warning: hm\n// -----// IR Dump After Decomp"
+        )
+    ) as user:
         await user.types("[", "e")
         await user.sees("warning: hm")
         await user.types("space", "l", "]", "e")
@@ -98,6 +104,8 @@ async def test_the_slowest_pass(opened):
 async def test_comparing_steps_through_both_logs(opened, tmp_path):
     (other := tmp_path / "other.log").write_bytes(raw("forward").replace(b"math.exp", b"math.exp2"))
     async with opened(FORWARD, other=open_source([str(other)])) as user:
-        await user.sees("The first dumps that both logs have are the same", "First to diverge: ConvertTorchToLinalg", "math.exp2")
+        await user.sees(
+            "The first dumps that both logs have are the same", "First to diverge: ConvertTorchToLinalg", "math.exp2"
+        )
         await user.types("J")
         await user.sees("B: other.log after 13")

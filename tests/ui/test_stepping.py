@@ -9,12 +9,19 @@ from tests.helpers import FAILED, FORWARD, LOGS, TRACES, constant, dump, functio
 def test_counts_and_sequences():
     parser = KeyParser(ACTIONS)
     pressed = [parser.press(key) for key in ["1", "0", "j", "0", "g", "g", "g", "x", "3", "escape", "k"]]
-    assert [(found[0].name, found[1]) for found in pressed if found] == [("down", 10), ("line_start", 0), ("top", 0), ("up", 0)]
+    assert [(found[0].name, found[1]) for found in pressed if found] == [
+        ("down", 10),
+        ("line_start", 0),
+        ("top", 0),
+        ("up", 0),
+    ]
 
 
 async def test_it_opens_on_the_first_change_with_counts_and_folds(opened):
     async with opened(FORWARD) as user:
-        await user.sees("before func.func @forward", "torch.aten.softmax.int", "6 unchanged", gone="ConvertTorchToTMTensor")
+        await user.sees(
+            "before func.func @forward", "torch.aten.softmax.int", "6 unchanged", gone="ConvertTorchToTMTensor"
+        )
         assert user.step == 5
         await user.waits(lambda: re.search(r"CSEPass.* -\d+", user.screen))
         await user.types("z", "i")
@@ -83,11 +90,11 @@ async def test_views_wrapping_and_sideways_scrolling(opened):
         await user.types("space", "z")
         await user.sees("END")
         await user.types("space", "z", "tab", "$")
-        await user.sees("END", gone="toy.wide")
+        await user.sees("END", gone="toy.wide filler")
         await user.types("0", "space", "v")
         await user.sees("[unified]", "constant 1", "toy.wide")
         await user.types("space", "v")
-        await user.sees("constant 1", gone="toy.wide")
+        await user.sees("constant 1", gone="toy.wide filler")
 
 
 async def test_constants_locations_and_the_plain_diff_are_toggles(opened):

@@ -42,7 +42,9 @@ def compiler(tmp_path):
 
 def test_keys_work_on_a_pipe_and_quitting_lets_the_compiler_finish(tmp_path, compiler):
     (scratch := tmp_path / "scratch").mkdir()
-    with Terminal(f"{compiler} | {{ irstep - 2>/dev/null; echo status=$?; }}; sleep 60", TMPDIR=str(scratch)) as terminal:
+    with Terminal(
+        f"{compiler} | {{ irstep - 2>/dev/null; echo status=$?; }}; sleep 60", TMPDIR=str(scratch)
+    ) as terminal:
         terminal.shows("Beta", "constant 202", "live")
         terminal.send("G")
         (tmp_path / "go").write_text("\n")
@@ -103,7 +105,9 @@ def fake_opt(tmp_path):
         'cat "$1" >&2; echo the result; [ -e "$1.hang" ] && tail -f "$1.hang"; exit 3\n'
     )
     script.chmod(0o755)
-    (tmp_path / "model").write_text(dump("Alpha", constant(101)) + dump("Beta", constant(202)) + dump("Gamma", constant(303)))
+    (tmp_path / "model").write_text(
+        dump("Alpha", constant(101)) + dump("Beta", constant(202)) + dump("Gamma", constant(303))
+    )
     return f"{script} {tmp_path}/model"
 
 

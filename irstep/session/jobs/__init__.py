@@ -1,5 +1,17 @@
 """What the app can ask. Each job is a generator that runs in a fork of the indexer and may be killed at any time."""
 
-from irstep.session.jobs import answers, documents, rewrites
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from irstep.session.jobs import answers, documents, rewrites
 
 __all__ = ["answers", "documents", "rewrites"]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """The app reaches a module as `jobs.answers`, so that its first frame need not wait for all of the analyses."""
+    if name not in __all__:
+        raise AttributeError(name)
+    return import_module(f"{__name__}.{name}")

@@ -1,7 +1,6 @@
 """Jobs whose answer is a listing."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from irstep.analysis import counting
 from irstep.analysis.compare import Comparison
@@ -17,17 +16,10 @@ from irstep.report.history import history_lines
 from irstep.report.listing import Target, line, paragraph
 from irstep.report.patterns import table_lines
 from irstep.report.why import NO_FAILURE, why_lines
-from irstep.session.batches import Batch, batch_of, batches, raw_batches
+from irstep.session.batches import Batch, Verdicts, batch_of, batches, raw_batches
 from irstep.session.workspace import Workspace
 
 _RAW_PAGE = 48 << 20
-
-
-class Verdicts(NamedTuple):
-    """For the timeline: which steps' results differ from the other log's, and where to go first."""
-
-    differing: frozenset[int]
-    first: int | None
 
 
 def why(workspace: Workspace) -> Iterator[Batch]:

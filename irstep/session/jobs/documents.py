@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from irstep.analysis.compare import Comparison
 from irstep.analysis.counting import compile_pattern
-from irstep.analysis.history import creators
 from irstep.analysis.sides import Sides, sides_of
 from irstep.diff.result import Counts
 from irstep.errors import IrstepError
@@ -60,6 +58,8 @@ def counts(workspace: Workspace, numbers: Sequence[int]) -> Iterator[tuple[int, 
 
 
 def makers(workspace: Workspace, number: int, near_line: int) -> Iterator[dict[int, int]]:
+    from irstep.analysis.history import creators
+
     return filter(None, creators(workspace.log, workspace.log.step(number), near_line))
 
 
@@ -93,6 +93,8 @@ def matches(_: Workspace, texts: Sequence[bytes], pattern: str) -> Iterator[list
 
 
 def _against_other(workspace: Workspace, number: int, options: Options) -> tuple[Document, Sides]:
+    from irstep.analysis.compare import Comparison
+
     if not workspace.other:
         raise IrstepError("there is no other run to compare with")
     comparison = Comparison(workspace.log, workspace.other)
@@ -102,7 +104,9 @@ def _against_other(workspace: Workspace, number: int, options: Options) -> tuple
         note = line(("The other log has no result for this step.", "dim"))
         sides = Sides(None, sides_of(workspace.log, workspace.log.step(number)).after)
         return Document(sides, ("", f"step {number}"), [note], options), sides
-    files = [f"{letter}: {os.path.basename(log.name)}" for letter, log in (("A", workspace.log), ("B", workspace.other))]
+    files = [
+        f"{letter}: {os.path.basename(log.name)}" for letter, log in (("A", workspace.log), ("B", workspace.other))
+    ]
     names = ["A: this run", "B: previous run"] if workspace.request.compile else files
     titles = f"{names[0]} after {number}", f"{names[1]} after {pairing.second.number}"
     if workspace.request.compile:  # The newer run belongs on the right.

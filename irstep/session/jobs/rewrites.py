@@ -1,7 +1,6 @@
 """Jobs behind the pattern drilldown."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from irstep.analysis.patterns import NO_TRACE, Summary, summarise_tail
 from irstep.analysis.rewrites import fate_of, op_text, rewrite_sides
@@ -10,27 +9,15 @@ from irstep.errors import IrstepError
 from irstep.log.trace import Event
 from irstep.pipeline.steps import Step
 from irstep.report.document import Document, Options
-from irstep.report.listing import Line, Rewrite, Target, counted, line, paragraph
+from irstep.report.listing import Rewrite, Target, counted, line, paragraph
 from irstep.report.patterns import attempt_lines, loop_in_words, rewrite_lines, totals
 from irstep.report.step_view import step_document
-from irstep.session.batches import Batch, batch_of, batches
+from irstep.session.batches import Batch, Heading, Replayed, batch_of, batches
 from irstep.session.jobs.documents import staged
 from irstep.session.workspace import Workspace
 
 _NO_DUMP = "The log has no dump of this one rewrite, so the whole step is shown."
 _NO_BEFORE = "The log does not show this op just before the rewrite."
-
-
-class Heading(NamedTuple):
-    text: str
-    alarm: str = ""
-
-
-class Replayed(NamedTuple):
-    """Replaces the listing of attempts, now that their outcomes are known."""
-
-    lines: list[Line]
-    sides: dict[int, Sides]
 
 
 def drilldown(workspace: Workspace, number: int, declined: bool) -> Iterator[Batch | Heading | Replayed]:
