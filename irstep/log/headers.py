@@ -12,7 +12,7 @@ MARKER = b"Dump"
 """Every header holds this, even where a web page has turned its spaces into no-break ones."""
 
 _MLIR = re.compile(rb"// -----// IR Dump (Before|After) (.*?) //----- //")
-_INSIDE = re.compile(rb"// -----// (\w+) internal IR Dump (?:Before|After):? (\w+(?: \w+)*)(?: \('.*\))?")
+_INSIDE = re.compile(rb"// -----// (\w+) internal IR Dump (?:Before|After):? ([^|(]*[^|( ])(?: \('.*\))?")
 _STARS = re.compile(
     rb"(// |; |# (?=.*\*\*\*:))?\*\*\* IR Dump (Before|After|At Start) ?(.*?) ?\*\*\*(?::|( \('[^']*' operation[^)]*\)))?"
 )

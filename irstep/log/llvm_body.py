@@ -47,7 +47,7 @@ def read_body(text: bytes, unit: str) -> tuple[Body, bytes, int, bool]:
     if op == "module" and (first := DEFINITION.search(ir)):
         body = body._replace(first_symbol_inside=first[1])
     lines = len(text) - len(rest) + spanned.count(b"\n") if ir else 0
-    return body, ir, lines, bool(rest[len(spanned) :].strip())
+    return body, ir, lines, (closed or not ir) and bool(rest[len(spanned) :].strip())
 
 
 def function_name(definition: re.Match[bytes]) -> str:

@@ -7,6 +7,7 @@ import stringzilla as sz
 from irstep.errors import IrstepError
 from irstep.log.bodies import find_body
 from irstep.log.headers import MARKER, Header, HeaderLine, parse_header
+from irstep.log.llvm_body import FUNCTION, MACHINE_FUNCTION
 from irstep.log.marks import find_marks, has_trace
 from irstep.log.spans import Body, Dump, Gap, Mark, Span
 from irstep.log.wrappers import BARE, Wrapper, learn, unwrap, without_terminal_noise
@@ -130,7 +131,7 @@ class Scanner:
         if self._provisional:
             if complete or body.closed:
                 self._provisional.span, self._provisional.body = span, body
-        elif complete or (body.closed and not (header.llvm and _may_grow(body))):
+        elif complete or (body.closed and not (header.llvm and _may_grow(header, body))):
             self._found.append((self.gap, dump))
             self._provisional = dump
         else:
@@ -163,6 +164,6 @@ class Scanner:
             self.gap.marks.append(Mark(kind, self._offset + at, line))
 
 
-def _may_grow(body: Body) -> bool:
+def _may_grow(header: Header, body: Body) -> bool:
     """An LLVM dump of anything but one function has no last line, so only what follows shows that it is whole."""
-    return body.op not in ("define", "machine function")
+    return body.op not in (FUNCTION, MACHINE_FUNCTION) or ", " in header.unit

@@ -33,6 +33,7 @@ _LINE = re.compile(
 _OP = re.compile(rb"(?:'([^']*)')? ?\((0x[0-9a-fA-F]+)\)")
 _PATTERN = re.compile(rb"\* Pattern (.*?) ?: '(\S*) -> ")
 _EVENT = re.compile(rb"(Insert Block|Replace Value|Replace Argument|Match Failure|\w+) *(?:into )?:? ?(.*)")
+_ENDS_OPERATION = ("operation was folded", "no matched", "operation marked")
 _VISITED = re.compile(rb'(?:%[^=]*= )?"?([\w.]+)')
 _DRIVER_PREFIXES = (b"[greedy-rewriter:1] ", b"[dialect-conversion:1] ")
 
@@ -187,7 +188,7 @@ class _Reader:
             self._end(pattern or self._begin(Node("pattern", "", -1, line)), "applied")
         elif not top:
             return
-        elif top.kind == "operation" or reason.startswith(("operation was folded", "no matched", "operation marked")):
+        elif top.kind == "operation" or reason.startswith(_ENDS_OPERATION) or (success and top.kind == "pattern"):
             if top.kind == "fold" and success:  # A fold in place leaves its block open.
                 top.outcome = "folded"
             op = next((node for node in reversed(self._open) if node.kind == "operation"), None)
@@ -196,7 +197,7 @@ class _Reader:
                 op.reason = reason
                 self._end(op, _operation_outcome(word, reason))
         elif success:
-            self._end(top, "folded" if top.kind == "fold" else "applied")
+            self._end(top, "folded")
         else:
             undone = word == b"FAILURE" and (top.children or top.events)
             if reason not in ("pattern failed to match", "unable to fold"):

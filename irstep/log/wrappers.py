@@ -31,6 +31,11 @@ def has_terminal_noise(data: bytes, start: int, end: int) -> bool:
     return bool(sz.find_first_of(data, b"\r\x1b\xc2\xef", start, end) >= 0)
 
 
+def only_returns_end_lines(beginning: bytes) -> bool:
+    """A progress bar has carriage returns too, but none after an opening brace."""
+    return b"{\r " in beginning and b"\n" not in beginning
+
+
 def without_terminal_noise(data: bytes) -> bytes:
     """Drops colours, byte-order marks and carriage returns at line ends, and makes no-break spaces plain."""
     if not has_terminal_noise(data, 0, len(data)):

@@ -245,4 +245,5 @@ def needs_own_step(gap: Gap, running: Step | None, last: Step | None) -> bool:
     if running:
         return False
     explains_failure = last and last.header and last.header.failed
-    return gap.traced or gap.has("crash") or (gap.has("error") and not explains_failure)
+    kinds = {mark.kind for mark in gap.marks if mark.offset >= gap.span.start}  # The others stand inside the last dump.
+    return gap.traced or "crash" in kinds or ("error" in kinds and not explains_failure)

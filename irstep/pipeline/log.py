@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from irstep.errors import IrstepError
 from irstep.log.scanner import Scanner
 from irstep.log.spans import Dump, Gap
+from irstep.log.wrappers import only_returns_end_lines
 from irstep.pipeline.ahead import StatusesAhead
 from irstep.pipeline.builder import Builder, needs_own_step
 from irstep.pipeline.passes import runs_other_passes
@@ -60,7 +61,9 @@ class Log:
         return log
 
     def feed(self, chunk: bytes) -> None:
-        self._add(self.scanner.feed(chunk))
+        if not self.scanner.size and only_returns_end_lines(self.store.read(0, 1 << 16)):
+            self.store.lines_end_in_returns = True
+        self._add(self.scanner.feed(self.store.with_newlines(chunk)))
 
     def settle(self) -> None:
         self._revise_newest()

@@ -12,6 +12,7 @@ CHUNK = 1 << 20
 class Store:
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
+        self.lines_end_in_returns = False
 
     @classmethod
     def temporary(cls) -> "Store":
@@ -23,7 +24,10 @@ class Store:
         return os.fstat(self.descriptor).st_size
 
     def read(self, start: int, end: int) -> bytes:
-        return os.pread(self.descriptor, max(0, end - start), start)
+        return self.with_newlines(os.pread(self.descriptor, max(0, end - start), start))
+
+    def with_newlines(self, data: bytes) -> bytes:
+        return data.replace(b"\r", b"\n") if self.lines_end_in_returns else data
 
     def chunks(self, start: int = 0) -> Iterator[bytes]:
         while chunk := self.read(start, start + CHUNK):

@@ -36,6 +36,11 @@ def changes(folders: Sequence[str], recursive: bool = False) -> Iterator[None]:
             yield
 
 
+def _digest(data: bytes) -> int:
+    """The same before and after the store has begun to read carriage returns as newlines."""
+    return xxh3_64_intdigest(data.replace(b"\r", b"\n"))
+
+
 class Fingerprint:
     """Samples of what was read. The size alone misses a rerun that outgrew the old log between two looks."""
 
@@ -47,11 +52,11 @@ class Fingerprint:
     def add(self, offset: int, chunk: bytes) -> None:
         if len(self._samples) >= 2 * _MOST_SAMPLES:
             del self._samples[1::2]
-        self._samples.append((offset, offset + len(chunk), xxh3_64_intdigest(chunk)))
+        self._samples.append((offset, offset + len(chunk), _digest(chunk)))
 
     def still_holds(self) -> bool:
         status = os.fstat(self._store.descriptor)
         stamp, self._stamp = self._stamp, (status.st_mtime_ns, status.st_size)
         if stamp == self._stamp:
             return True
-        return all(xxh3_64_intdigest(self._store.read(start, end)) == digest for start, end, digest in self._samples)
+        return all(_digest(self._store.read(start, end)) == digest for start, end, digest in self._samples)

@@ -13,6 +13,7 @@ def each_line(change):
 
 FORMS = {
     "crlf": each_line(lambda line: line + b"\r"),
+    "carriage returns": lambda log: log.replace(b"\n", b"\r"),
     "byte-order mark": lambda log: b"\xef\xbb\xbf" + log,
     "colours": each_line(lambda line: b"\x1b[0m" + line.replace(b"error: ", b"\x1b[1;31merror: \x1b[0m")),
     "timestamps": each_line(lambda line: b"2027-01-02T03:04:05.%06dZ " % len(line) + line),
