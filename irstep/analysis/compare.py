@@ -23,8 +23,6 @@ from irstep.pipeline.versions import Version
 
 _NAME = re.compile(r"%[\w$.-]+")
 _LEAD = 50
-_SHARED_WORK = frozenset((Caveat.INLINER_CHILD, Caveat.SHARED))
-"""Which step gets the blame for such work depends on which dumps were printed."""
 _ALONE = "It runs in only one of the logs, and changes the IR."
 _MODULE_NAME = re.compile(rb"module @[\w$.-]+")
 
@@ -73,11 +71,12 @@ class Comparison:
     def divergence(self) -> Divergence | None:
         suspect: Pairing | None = None
         parents = [log.parents() for log in self.logs]
-        for pairing in self.pairings:
+        for index, pairing in enumerate(self.pairings):
+            self.logs[0].on_progress(index / len(self.pairings))
             if any(step and step.number in numbers for step, numbers in zip(pairing, parents, strict=True)):
                 continue
-            if any(step and _SHARED_WORK.intersection(step.caveats) for step in pairing):
-                continue
+            if any(step and Caveat.INLINER_CHILD in step.caveats for step in pairing):
+                continue  # Which child seems to do the inliner's work depends on which dumps were printed.
             statuses = [log.status(step) if step else None for log, step in zip(self.logs, pairing, strict=True)]
             if statuses.count("failed") == 1 and None not in statuses:
                 return Divergence(suspect or pairing, _ALONE if suspect else "It fails in only one of the logs.")

@@ -8,17 +8,20 @@ from irstep.analysis.lineage import Hop, Trail
 from irstep.analysis.patterns import display_name, trace_of
 from irstep.analysis.replacement import counterparts
 from irstep.analysis.sides import sides_of
+from irstep.diff.diff import diff_ops
 from irstep.diff.result import CHANGED, MOVED, MOVED_AND_CHANGED
 from irstep.errors import IrstepError
 from irstep.ir.aliases import without_locations
 from irstep.ir.display import op_name_of, shorten_constants
 from irstep.ir.outline import holds_symbols, op_bounds
-from irstep.ir.units import Unit, cut, paths, unit_at
+from irstep.ir.units import Unit, cut, masked_lines, paths, unit_at
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 
 Kind = Literal["present", "created", "changed", "moved", "replaced", "erased", "last seen"]
 _POSITION = re.compile(rb' loc\(.*?"([^"]*)":(\d+):(\d+)')
+_CALLEE = re.compile(rb"call\b[^@]*@([\w$.-]+)")
+_MOST_CALLEES = 30
 _MOST_RELATED = 6
 
 
@@ -67,7 +70,7 @@ def follow(trail: Trail, unit: Unit, line: int, through_replacements: bool = Tru
         last, offset = hop.step, hop.near_offset
         moment = _moment(hop.step, "changed", hop.near, line, offset)
         partner = _partner(hop, line, trail.backward)
-        if partner < 0 and (elsewhere := _in_another_function(trail, hop, line)):
+        if partner < 0 and (elsewhere := _in_another_function(trail, hop, line) or _in_a_callee(trail, hop, line)):
             unit, line = elsewhere
             hops = trail.hops(unit, after=hop.step)
             yield moment._replace(kind="moved")
@@ -132,6 +135,26 @@ def _in_another_function(trail: Trail, hop: Hop, line: int) -> tuple[Unit, int] 
         return None
     unit = unit_at((sides.before if trail.backward else sides.after) or b"", partner, step.is_llvm)
     return unit, partner - unit.first_line
+
+
+def _in_a_callee(trail: Trail, hop: Hop, line: int) -> tuple[Unit, int] | None:
+    """An op that appears where a call went may have been inlined, even if no dump of this step shows the callee."""
+    if not (trail.backward and hop.far and hop.diff):
+        return None
+    gone = (
+        text for text, partner in zip(hop.far.text.split(b"\n"), hop.diff.old_partners, strict=False) if partner < 0
+    )
+    for symbol in list(dict.fromkeys(name for text in gone for name in _CALLEE.findall(text)))[:_MOST_CALLEES]:
+        if callee := trail.last_sight(symbol.decode(errors="replace"), hop.step):
+            diff = diff_ops(callee.text, hop.near.text, hop.step.is_llvm, spliced=True)
+            if (partner := diff.new_partners[line]) >= 0:
+                return callee, partner
+            # A callee that was inlined twice pairs with only one of its copies.
+            wanted = masked_lines(hop.near.text.split(b"\n")[line])
+            alike = [at for at, text in enumerate(callee.text.split(b"\n")) if masked_lines(text) == wanted]
+            if alike:
+                return callee, alike[0]
+    return None
 
 
 def _moment(step: Step, kind: Kind, unit: Unit, line: int, offset: int | None) -> Moment:

@@ -57,6 +57,14 @@ class Trail:
                 return
             unit = far
 
+    def last_sight(self, symbol: str, at: Step) -> Unit | None:
+        """Going backward: the function as it was last printed when `at` began."""
+        like = Unit("func", symbol, b"", 0)
+        for step in self.steps[self.steps.index(at) :]:
+            if _may_hold(step, like) and (unit := self._find(step, like, after=step is not at and bool(step.after))):
+                return unit
+        return None
+
     def _find(self, step: Step, unit: Unit, after: bool) -> Unit | None:
         version = step.after if after else step.before
         text = self.log.texts.shown(version, blobs=False) if version else b""

@@ -101,8 +101,10 @@ class Summary:
         """One pattern on many ops is no loop. Patterns that keep rewriting their own result are."""
         name = display_name(node.name, node.op)
         names, repeats = self._lineages.pop(node.address, _Lineage())
-        repeats = tuple(run + 1 if names[-period:][:1] == (name,) and period <= len(names) else 0
-                        for period, run in enumerate(repeats, 1))  # fmt: skip
+        repeats = tuple(
+            run + 1 if names[-period:][:1] == (name,) and period <= len(names) else 0
+            for period, run in enumerate(repeats, 1)
+        )
         lineage = _Lineage((*names[1 - _LONGEST_CYCLE :], name), repeats)
         self._lineages[node.address] = lineage
         for event in node.events:

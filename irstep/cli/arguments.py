@@ -67,11 +67,12 @@ def read_log(
     options: argparse.Namespace, names: Sequence[str] = (), may_be_empty: bool = False, statuses: bool = False
 ) -> "Log":
     """`statuses` is for a command that will ask for the status of every step."""
-    from irstep.cli.output import say, show_progress
+    from irstep.cli.output import expect_a_wait, note_progress, say
     from irstep.pipeline.log import Log
     from irstep.source.source import open_source
 
-    log = Log.read(open_source(names or [options.log], options.max_size), given_input(options), show_progress, statuses)
+    expect_a_wait()
+    log = Log.read(open_source(names or [options.log], options.max_size), given_input(options), note_progress, statuses)
     if not log.steps:
         if not may_be_empty:
             raise IrstepError(log.nothing_found())

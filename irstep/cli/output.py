@@ -1,8 +1,8 @@
 """What the commands print and write."""
 
 import os
+import signal
 import sys
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,7 +14,7 @@ from irstep.ir.display import inert
 if TYPE_CHECKING:
     from irstep.report.listing import Line
 
-_progress = SimpleNamespace(due=time.monotonic() + 0.5 if os.isatty(2) else float("inf"), shown=False)
+_progress = SimpleNamespace(armed=False, shown=False, share=0.0)
 
 
 def say(message: str) -> None:
@@ -57,14 +57,26 @@ def refuse_to_overwrite(paths: Iterable[Path], force: bool, inputs: Sequence[str
             raise IrstepError(f"{path} exists; add --force to overwrite it")
 
 
-def show_progress(share: float) -> None:
-    """A line on a terminal's standard error, once the work has taken long enough to wonder about."""
-    if time.monotonic() >= _progress.due:
-        _progress.due, _progress.shown = time.monotonic() + 0.1, True
-        print(f"\rworking {share:.0%} (Ctrl-C stops)\x1b[K", end="", file=sys.stderr, flush=True)
+def expect_a_wait() -> None:
+    """From half a second on, until the first output, a line on a terminal's standard error shows the progress."""
+    if sys.stderr.isatty():
+        signal.signal(signal.SIGALRM, _draw_progress)
+        signal.setitimer(signal.ITIMER_REAL, 0.5, 0.1)
+        _progress.armed = True
+
+
+def note_progress(share: float) -> None:
+    _progress.share = share
 
 
 def clear_progress() -> None:
-    if _progress.shown:
-        _progress.shown = False
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    if _progress.armed:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        os.write(2, b"\r\x1b[K" * _progress.shown)
+        _progress.armed = _progress.shown = False
+
+
+def _draw_progress(*_: object) -> None:
+    _progress.shown = True
+    share = f" {_progress.share:.0%}" if 0 < _progress.share < 0.99 else ""
+    os.write(2, f"\rworking{share} (Ctrl-C stops)\x1b[K".encode())

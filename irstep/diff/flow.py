@@ -69,7 +69,9 @@ def follow_users(pairs: Pairs, by_name: bool, far: bool = False, leaves_by_name:
 
     def propose(a: int, b: int, distance: int) -> bool:
         alike = old.looks[a] == new.looks[b]
-        if not alike and not (by_name and (leaves_by_name or not (old.is_leaf(a) and new.is_leaf(b)))):
+        if not alike and not (
+            by_name and ((leaves_by_name and not distance) or not (old.is_leaf(a) and new.is_leaf(b)))
+        ):
             return False
         if b not in proposals:
             heappush(queue, -b)
@@ -78,13 +80,13 @@ def follow_users(pairs: Pairs, by_name: bool, far: bool = False, leaves_by_name:
 
     def visit(a: int, b: int) -> None:
         for old_value, new_value in _corresponding(old, a, new, b):
-            if new_value in new.partners:
-                if new.partners[new_value] == old_value or new_value < new.program.size:
-                    continue
-            elif 0 <= new_value < new.program.size and 0 <= old_value < old.program.size:
-                if old.looks[old_value] == new.looks[new_value] and old_value not in old.partners:
-                    propose(old_value, new_value, 0)  # By far the commonest case, and it needs no search.
-                    continue
+            new_is_result, old_is_result = 0 <= new_value < new.program.size, 0 <= old_value < old.program.size
+            if new_value in new.partners and (new_is_result or new.partners[new_value] == old_value):
+                continue
+            both_free = new_is_result and old_is_result and old_value not in old.partners
+            if both_free and old.looks[old_value] == new.looks[new_value]:
+                propose(old_value, new_value, 0)  # By far the commonest case, and it needs no search.
+                continue
             behind_new = [op for op in new.producers(new_value, far) if op not in new.partners]
             behind_old = [op for op in old.producers(old_value, far) if op not in old.partners] if behind_new else ()
             any(

@@ -129,6 +129,8 @@ def _may_be_one_op(pairs: Pairs, a: int, b: int, crowd: int) -> bool:
         return True
     if not old.names[a] or old.program.shapes[a].symbol != new.program.shapes[b].symbol:
         return False
+    if old.is_leaf(a) and new.is_leaf(b) and (a in old.used or b in new.used):
+        return False  # Their users would have paired them.
     operands = new.program.operands[b]
     return crowd == 2 or any(old.partners[value] in operands for value in old.program.operands[a])
 

@@ -11,9 +11,14 @@ SPELLING = ord(".")
 """A line on one side only that is no change: a blank, an alias, what generic form spells out."""
 
 KIND_NAMES = {
-    SAME: "same", SPELLING: "same", CHANGED: "changed", MOVED: "moved", MOVED_AND_CHANGED: "moved",
-    ADDED: "added", REMOVED: "removed",
-}  # fmt: skip
+    SAME: "same",
+    SPELLING: "same",
+    CHANGED: "changed",
+    MOVED: "moved",
+    MOVED_AND_CHANGED: "moved",
+    ADDED: "added",
+    REMOVED: "removed",
+}
 _OUT_OF_LINE = re.compile(rb"[^=~]+")
 
 

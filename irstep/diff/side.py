@@ -1,7 +1,8 @@
 """One side of a diff: its ops, their dataflow, and what each is paired with on the other side."""
 
 from collections.abc import Hashable, Iterator
-from itertools import filterfalse
+from functools import cached_property
+from itertools import chain, filterfalse
 
 from irstep.ir.reader import Program
 
@@ -64,6 +65,10 @@ class Side:
             for op, operands in enumerate(program.operands)
             if operands and op in partners and not all(map(is_paired, operands))
         ] + [op for op, parts in program.parts.items() if parts and op in partners and parts[-1] - 1 not in partners]
+
+    @cached_property
+    def used(self) -> set[int]:
+        return set(chain.from_iterable(self.program.operands))
 
     def is_leaf(self, op: int) -> bool:
         return not self.program.operands[op] and op not in self.program.parts

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from irstep.log import llvm_body
 from irstep.log.mlir_body import first_after_aliases, op_end, op_identity
 
+DEEPEST_OUTLINE = 12
+
 
 class Entry(NamedTuple):
     op: str

@@ -1,16 +1,17 @@
 """Finds a function, or another op that passes run on, in the text of a larger op."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from irstep.ir.aliases import expand, on_one_line, read_aliases
-from irstep.ir.outline import Entry, holds_symbols, inner_ops, llvm_functions, op_bounds
+from irstep.ir.outline import DEEPEST_OUTLINE, Entry, holds_symbols, inner_ops, llvm_functions, op_bounds
 from irstep.log.bodies import skip_lines
 from irstep.log.mlir_body import op_identity
 
 _VALUE_OR_MARGIN = re.compile(rb"%[\w$.-]+|^ +", re.M)
-_DEEPEST = 12
+_SYMBOL = re.compile(rb"@[\w$.-]+")
 
 
 class Unit(NamedTuple):
@@ -38,7 +39,7 @@ def paths(text: bytes, is_llvm: bool) -> Iterator[tuple[Entry, ...]]:
     pending: list[tuple[Entry, ...]] = [(Entry(*op_identity(text, start, end) or ("", ""), start, end),)]
     while pending:
         yield (path := pending.pop())
-        if holds_symbols(path[-1].op) and len(path) < _DEEPEST:
+        if holds_symbols(path[-1].op) and len(path) < DEEPEST_OUTLINE:
             inner = inner_ops(text, path[-1].start, path[-1].end, 2 * len(path) - 2)
             pending += reversed([(*path, entry) for entry in inner])
 
@@ -77,6 +78,10 @@ def find_path(text: bytes, like: Unit, is_llvm: bool) -> tuple[Entry, ...] | Non
 def find_unit(text: bytes, like: Unit, is_llvm: bool) -> Unit | None:
     path = find_path(text, like, is_llvm)
     return cut(text, path, is_llvm) if path else None
+
+
+def symbols_in(text: bytes, start: int = 0, end: int = sys.maxsize) -> frozenset[bytes]:
+    return frozenset(_SYMBOL.findall(text, start, end))
 
 
 def masked_lines(text: bytes) -> frozenset[bytes]:

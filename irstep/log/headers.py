@@ -14,7 +14,8 @@ MARKER = b"Dump"
 _MLIR = re.compile(rb"// -----// IR Dump (Before|After) (.*?) //----- //")
 _INSIDE = re.compile(rb"// -----// (\w+) internal IR Dump (?:Before|After):? ([^|(]*[^|( ])(?: \('.*\))?")
 _STARS = re.compile(
-    rb"(// |; |# (?=.*\*\*\*:))?\*\*\* IR Dump (Before|After|At Start) ?(.*?) ?\*\*\*(?::|( \('[^']*' operation[^)]*\)))?"
+    rb"(// |; |# (?=.*\*\*\*:))?\*\*\* IR Dump (Before|After|At Start) ?(.*?) ?\*\*\*"
+    rb"(?::|( \('[^']*' operation[^)]*\)))?"
 )
 _MARKDOWN = re.compile(rb"#{1,6} IR Dump (Before|After) ([^|]*[^| ])")
 _SCOPE = re.compile(r" \('([^']*)' operation(?:: @(.*))?\)$")

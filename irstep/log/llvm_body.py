@@ -10,7 +10,8 @@ FUNCTION, MACHINE_FUNCTION, LOOP, CALL_GRAPH_GROUP, PATCH = "define", "machine f
 DEFINITION = re.compile(rb'^(?:; Function Attrs:.*\n+)?define [^@\n]*@("[^"]*"|[\w$.-]+).*\{\n', re.M)
 
 _OWN_LINE = (
-    rb"\n|  |\t(?!\.)|[}@%!$]|; (?!ModuleID)|de(?:fine|clare) |attributes #|target |source_filename|module asm|uselistorder"
+    rb"\n|  |\t(?!\.)|[}@%!$]|; (?!ModuleID)|de(?:fine|clare) |attributes #|target "
+    rb"|source_filename|module asm|uselistorder"
     rb'|(?:[\w$.-]+|"[^"\n]*"):(?: *;|\n)'
 )
 _FOREIGN_LINE = re.compile(rb"\n(?!%s|\Z)" % _OWN_LINE)

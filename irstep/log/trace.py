@@ -48,8 +48,18 @@ class Event(NamedTuple):
 
 class Node:
     __slots__ = (
-        "address", "children", "dump_line", "events", "in_block", "kind", "line", "name", "op", "outcome", "reason",
-    )  # fmt: skip
+        "address",
+        "children",
+        "dump_line",
+        "events",
+        "in_block",
+        "kind",
+        "line",
+        "name",
+        "op",
+        "outcome",
+        "reason",
+    )
 
     def __init__(self, kind: Kind, op: str, address: int, line: int, in_block: bool = True) -> None:
         self.kind = kind

@@ -2,9 +2,9 @@
 
 from irstep.log import llvm_body
 from irstep.log.spans import Dump, Gap
-from irstep.pipeline.forest import Slot
 from irstep.pipeline.passes import is_canonicalizer, is_inliner, runs_other_passes
 from irstep.pipeline.runs import Run
+from irstep.pipeline.slots import Slot
 from irstep.pipeline.steps import Caveat, Step
 from irstep.pipeline.texts import Texts
 from irstep.pipeline.versions import Piece, Version
@@ -17,7 +17,7 @@ class Builder:
         """Steps that changed after they were added. Whoever shows steps empties it."""
         self.running: Step | None = None
         """The step whose Before dump is the last dump so far."""
-        self._has_paired = False
+        self._prints_unchanged = False
         self._passed_over: set[Step] = set()
         self._texts = texts
         self.unattached: tuple[Gap, ...] = ()
@@ -34,7 +34,7 @@ class Builder:
     @property
     def closes_every_step(self) -> bool:
         """Whether a Before dump with no After dump means that the pass has not ended."""
-        return self._has_paired and not self._passed_over
+        return self._prints_unchanged and not self._passed_over
 
     def add(self, gap: Gap, dump: Dump) -> None:
         header, previous = dump.header, self.running
@@ -132,7 +132,7 @@ class Builder:
     def _close(self, step: Step, dump: Dump, slot: Slot | None) -> None:
         step.closing, step.header, self.running, self._inner = dump, dump.header, None, None
         if step.opening:
-            self._has_paired = True
+            self._prints_unchanged |= step.opening.body.digest == dump.body.digest
             self._passed_over.discard(step)
             step.caveats = tuple(caveat for caveat in step.caveats if caveat is not Caveat.INLINER_CHILD)
             slot = self._record(dump, slot, resolves=True)[0]

@@ -1,65 +1,18 @@
 """The last known state of every op that passes run on. An op is opened up only when a dump may lie inside it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from irstep.ir.outline import Entry, holds_symbols, inner_ops, llvm_functions
-from irstep.ir.units import likeness, masked_lines
+from irstep.ir.outline import DEEPEST_OUTLINE, Entry, holds_symbols, inner_ops, llvm_functions
 from irstep.log.spans import Dump
+from irstep.pipeline.namesakes import most_alike
+from irstep.pipeline.slots import Key, Slot, patched
 from irstep.pipeline.steps import Step
 from irstep.pipeline.texts import Texts
 from irstep.pipeline.versions import Piece, Version
 
-Key = tuple[str, str]
-_SYMBOL = re.compile(rb"@[\w$.-]+")
-_DEEPEST = 12
 _MOST_WITNESSES = 6
-
-
-class Slot:
-    """One op, through all the dumps of it that come before the next dump of an op around it."""
-
-    __slots__ = ("children", "first", "hole", "key", "lost", "parent", "piece", "symbols", "touched", "waiting")
-
-    def __init__(self, key: Key, piece: Piece, parent: "Slot | None" = None) -> None:
-        self.key = key
-        self.piece = piece
-        self.hole = piece
-        """Where the op stands in its parent's piece."""
-        self.parent = parent
-        self.children: list[Slot] | None = None
-        self.touched: dict[Slot, None] = {}
-        """The children that are newer than `piece`, or hold something that is."""
-        self.lost = False
-        """Its last dump was cut off."""
-        self.symbols: frozenset[bytes] | None = None
-        self.waiting: Step | None = None
-        """The step whose result the next dump of this op shows."""
-        self.first: Version | None = None
-        """The state in which the pass on its parent left it."""
-
-    def ancestry(self) -> Iterator["Slot"]:
-        slot: Slot | None = self
-        while slot:
-            yield slot
-            slot = slot.parent
-
-    def version(self) -> Version | None:
-        return None if any(slot.lost for slot in self.ancestry()) else self._version()
-
-    def _version(self) -> Version | None:
-        patches = []
-        for child in self.touched:
-            if not (version := child._version()):
-                return None
-            patches.append((child.hole, version))
-        return None if self.lost else patched(self.piece, patches)
-
-
-def patched(piece: Piece, patches: list[tuple[Piece, Version]]) -> Version:
-    return Version(piece, tuple(sorted(patches, key=lambda patch: patch[0].start)) if patches else ())
 
 
 class Forest:
@@ -88,7 +41,11 @@ class Forest:
             return (
                 next((top for top in self.tops if top.key[0] == "module"), None) if body.op == "module" else None
             ), False
-        return self._by_contents(dump, key) if holds_symbols(body.op) else self._by_likeness(dump, list(candidates))
+        return (
+            self._by_contents(dump, key)
+            if holds_symbols(body.op)
+            else most_alike(self._texts, self._latest.get(key), dump, list(candidates))
+        )
 
     def named(self, key: Key) -> Slot | None:
         while self._unopened:
@@ -177,7 +134,7 @@ class Forest:
         return version
 
     def inside(self, piece: Piece, key: Key) -> Iterator[tuple[Key, Piece]]:
-        if not holds_symbols(key[0]) or piece.indent > 2 * _DEEPEST:
+        if not holds_symbols(key[0]) or piece.indent > 2 * DEEPEST_OUTLINE:
             return
         text, llvm = self._texts.ir(piece.dump), piece.dump.header.llvm
         entries: Iterator[Entry] = (
@@ -240,22 +197,6 @@ class Forest:
             for owner in owners:
                 votes[owner] += 1 / len(owners)
         most = max(votes.values(), default=0)
-        return self._by_likeness(dump, [slot for slot in self._by_key[key] if votes[slot] == most])
-
-    def _by_likeness(self, dump: Dump, candidates: list[Slot]) -> tuple[Slot | None, bool]:
-        text = self._texts.ir(dump)
-        symbols = frozenset(_SYMBOL.findall(text))
-        for slot in candidates:
-            if slot.symbols is None:
-                piece = slot.piece
-                slot.symbols = frozenset(_SYMBOL.findall(self._texts.ir(piece.dump), piece.start, piece.end))
-        scores_by_symbols = [likeness(symbols, slot.symbols or frozenset()) for slot in candidates]
-        most = max(scores_by_symbols)
-        best = [slot for slot, score in zip(candidates, scores_by_symbols, strict=True) if score == most]
-        if not most and not any(slot.parent for slot in best) and dump.body.op != "module":
-            return None, False
-        if len(best) == 1:
-            return best[0], False
-        lines = masked_lines(text)
-        scores = {slot: likeness(lines, masked_lines(self._texts.expanded(Version(slot.piece)))) for slot in best}
-        return max(scores, key=lambda slot: (scores[slot], slot is self._latest.get(slot.key))), True
+        return most_alike(
+            self._texts, self._latest.get(key), dump, [slot for slot in self._by_key[key] if votes[slot] == most]
+        )

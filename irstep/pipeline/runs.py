@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 
-from irstep.ir.units import likeness, masked_lines
+from irstep.ir.units import likeness, masked_lines, symbols_in
 from irstep.log.spans import Dump, Gap
-from irstep.pipeline.forest import Forest, Slot
+from irstep.pipeline.forest import Forest
 from irstep.pipeline.passes import only_cleans_up
+from irstep.pipeline.slots import Slot
 from irstep.pipeline.steps import Step
 from irstep.pipeline.texts import Texts
 from irstep.pipeline.versions import Version
 
 _SAMPLE = 1 << 16
 _ALIKE = 0.35
-_SYMBOL = re.compile(rb"@[\w$.-]+")
 _SIGNATURE = re.compile(rb"^ *[\w.]*func [^@\n]*(@[\w$.-]+\(.*?)(?: attributes .*| \{)?$", re.M)
 _NAMES_AND_ATTRIBUTES = re.compile(rb"%[\w$.-]+| \{[^}]*\}| loc\(.*?\)+")
 _DIALECT = re.compile(rb'\n +(?:%[^=\n]*= )?"?(?!func\.|builtin\.)([a-z_]+)\.')
@@ -83,7 +83,7 @@ class Run:
         return likeness(*(masked_lines(self._texts.ir(each)) for each in (last, dump))) < _ALIKE
 
     def _symbols(self, dump: Dump) -> frozenset[bytes]:
-        return frozenset(_SYMBOL.findall(self._texts.ir(dump)))
+        return symbols_in(self._texts.ir(dump))
 
     def _starts_again(self, slot: Slot, dump: Dump) -> bool:
         """The run's first pass has come round again. Did it get the last known IR, or a fresh input?"""

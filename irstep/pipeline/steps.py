@@ -22,7 +22,7 @@ class Caveat(Enum):
         "Only parts of this op were printed earlier, so only they are compared. Add --mlir-print-ir-before-all."
     )
     PARENT = (
-        "This pass runs other passes, whose changes are their own steps. "
+        "This pass runs other passes: this diff leaves out their work, and may hold that of a pass around it. "
         "Print both before and after all passes to see them nested."
     )
     INLINER_CHILD = "The inliner edits between the passes that it runs, so this diff may hold its work."
@@ -31,10 +31,24 @@ class Caveat(Enum):
     GENERIC = "One side is in generic form, so attributes could not be compared."
 
 
+MAY_HOLD_OTHERS_WORK = frozenset((Caveat.INLINER_CHILD, Caveat.SHARED, Caveat.PARENT))
+
+
 class Step:
     __slots__ = (
-        "after", "before", "caveats", "closing", "gaps", "header", "known_status", "number", "on_top", "opening", "parent", "run",
-    )  # fmt: skip
+        "after",
+        "before",
+        "caveats",
+        "closing",
+        "gaps",
+        "header",
+        "known_status",
+        "number",
+        "on_top",
+        "opening",
+        "parent",
+        "run",
+    )
 
     def __init__(self, number: int, run: int, header: Header | None) -> None:
         self.number = number

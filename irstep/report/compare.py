@@ -22,8 +22,13 @@ def compare_lines(comparison: Comparison) -> Iterator[Line]:
         yield line(("The logs have no step in common.", "warning"))
     if divergence := comparison.divergence:
         target = _target(divergence.at)
-        yield line(("First to diverge: ", "heading"), (_name(divergence.at), "accent"), f" ({_numbers(divergence.at)}). ",
-                   divergence.reason, target=target)  # fmt: skip
+        yield line(
+            ("First to diverge: ", "heading"),
+            (_name(divergence.at), "accent"),
+            f" ({_numbers(divergence.at)}). ",
+            divergence.reason,
+            target=target,
+        )
         for label, text in zip("AB", divergence.examples, strict=True):
             if text:
                 yield line((f"{label}  ", "dim"), (text, "code"), target=target, depth=1)

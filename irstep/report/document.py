@@ -100,6 +100,11 @@ class Document:
                 break
         return texts[side], marks[side] if self.diff.attributes_compared else []
 
+    def plain(self, side: int, line: int, locations: bool) -> str:
+        """As `shown`, for where marks cannot be drawn."""
+        text = self._line(side, line, True)
+        return text if locations or " loc(" not in text else self.shown(side, line, locations)[0]
+
     def _line(self, side: int, line: int, locations: bool) -> str:
         text = self.texts[side]
         raw = text.lines[line] if text else b""

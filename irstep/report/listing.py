@@ -34,6 +34,7 @@ class Line(NamedTuple):
     target: Target | None = None
     depth: int = 0
     rewrite: Rewrite | None = None
+    part_of: Rewrite | None = None
 
     @property
     def text(self) -> str:

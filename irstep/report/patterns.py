@@ -16,10 +16,22 @@ ORDERS: dict[str, Callable[[Tally], tuple[object, ...]]] = {
     "pattern": lambda t: (display_name(t.name, t.root).lower(), t.root),
     "root": lambda t: (t.root, t.name),
 }
-_OUTCOME_ROLES = {"applied": "added", "folded": "added", "erased": "removed", "rolled back": "warning",
-                  "illegal": "warning", "unfinished": "warning"}  # fmt: skip
-_EVENTS = {"Insert": ("+", "inserted", "added"), "Replace": ("~", "replaced", "changed"),
-           "Modified": ("~", "modified", "changed"), "Erase": ("-", "erased", "removed")}  # fmt: skip
+_OUTCOME_ROLES = {
+    "applied": "added",
+    "folded": "added",
+    "erased": "removed",
+    "rolled back": "warning",
+    "illegal": "warning",
+    "unfinished": "warning",
+}
+_EVENTS = {
+    "Insert": ("+", "inserted", "added"),
+    "Replace": ("~", "replaced", "changed"),
+    "Modified": ("~", "modified", "changed"),
+    "Erase": ("-", "erased", "removed"),
+    "Insert Block": ("+", "inserted a block into", "added"),
+    "Replace Value": ("~", "replaced a value in", "changed"),
+}
 _DEEPEST_SHOWN = 100
 
 
@@ -62,7 +74,7 @@ def _node_lines(node: Node, step: int, depth: int, undone: bool, op_line: int) -
     for event in node.events if node.outcome != "erased" else ():
         sign, verb, role = _EVENTS.get(event.action, ("~", event.action.lower(), "changed"))
         target = Target(step, log_line=event.line, inserted=event if event.action == "Insert" else None)
-        yield line((f"{sign} {verb} ", role), (event.op, "op"), target=target, depth=depth + 1)
+        yield Line(((f"{sign} {verb} ", role), (event.op, "op")), target, depth + 1, part_of=rewrite)
 
 
 def describe(node: Node) -> str:

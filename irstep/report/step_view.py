@@ -72,7 +72,7 @@ def unified_lines(document: Document, locations: bool) -> Iterator[Line]:
             side, number = (1, new) if new >= 0 else (0, old)
             kind = document.kind(side, number)
             numbers = " ".join(f"{each + 1 if each >= 0 else '':>{width}}" for each in (old, new))
-            text, role = document.shown(side, number, locations)[0], KIND_NAMES[kind]
+            text, role = document.plain(side, number, locations), KIND_NAMES[kind]
             yield line((numbers, "dim"), (f" {KIND_SIGNS[kind]} {text}", "text" if role == "same" else role))
         if end > start:
             yield line((f"{' ' * 2 * width}    ... {counted(end - start, 'line')} the same", "dim"))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from irstep.analysis.why import Explanation, Origin, outcome_of
+from irstep.analysis.origins import Origin
+from irstep.analysis.why import Explanation, outcome_of
 from irstep.log.crash import Frame
 from irstep.log.trace import Node
 from irstep.report.listing import BLANK, Line, Part, Target, line
@@ -40,8 +41,13 @@ def why_lines(explanation: Explanation, number: int) -> Iterator[Line]:
             yield _fact("note", text, (place, "dim"), log_line=note.line, step=here)
     step = failure.step
     where = f" (step {step.number}, on {step.target})" if step else ""
-    yield _fact("pass", (failure.culprit or "unknown", "accent"), where, (f": {failure.basis}", "dim"),
-                step=step.number if step else None)  # fmt: skip
+    yield _fact(
+        "pass",
+        (failure.culprit or "unknown", "accent"),
+        where,
+        (f": {failure.basis}", "dim"),
+        step=step.number if step else None,
+    )
     for label, origin in (("op", explanation.origin), ("live user", explanation.user)):
         if origin:
             yield from _origin_lines(label, origin, here)
@@ -82,8 +88,14 @@ def _frame_lines(frames: Sequence[Frame], here: int) -> Iterator[Line]:
         yield _fact("", ("The frames have no names. Put llvm-symbolizer on PATH to get them.", "dim"))
 
 
-def _fact(label: str, *parts: Part | str, log_line: int | None = None, step: int | None = None, role: str = "dim",
-          target: Target | None = None) -> Line:  # fmt: skip
+def _fact(
+    label: str,
+    *parts: Part | str,
+    log_line: int | None = None,
+    step: int | None = None,
+    role: str = "dim",
+    target: Target | None = None,
+) -> Line:
     target = target or (Target(step, log_line=log_line) if step else None)
     fact = line(
         (f"{label:<15}", role), (f"{f'line {log_line}' if log_line else '':<11} ", "dim"), *parts, target=target

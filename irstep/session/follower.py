@@ -12,6 +12,8 @@ from irstep.source.source import Source
 from irstep.source.store import CHUNK, Store
 from irstep.source.watch import Fingerprint
 
+_SMALLEST_CHUNK = 1 << 15
+_SECONDS_PER_CHUNK = 0.02
 _QUIET_SECONDS = 1.0
 _LARGEST_READ_AGAIN = 64 << 20
 
@@ -22,6 +24,7 @@ class Follower:
         self.generation = generation
         self.notice = ""
         self._given_input = given_input
+        self._chunk_size = _SMALLEST_CHUNK
         self._start()
 
     def _start(self) -> None:
@@ -51,7 +54,8 @@ class Follower:
     def read_some(self, has_ended: bool) -> float | None:
         """How long until there is more to do unasked: 0 for at once, None for never."""
         log, offset = self.log, self.log.scanner.size
-        chunk = self.source.store.read(offset, offset + CHUNK)
+        began = time.monotonic()
+        chunk = self.source.store.read(offset, offset + self._chunk_size)
         if self.finished:
             if chunk and "limit" not in self.notice:  # It was taken to have ended mid-line, and it had not.
                 self._start()
@@ -70,13 +74,15 @@ class Follower:
             elif (wait := self._next_settle - time.monotonic()) > 0:
                 return wait
             else:
-                began = time.monotonic()
                 log.settle()
                 # Settling reads the newest dump again, which for a huge one must not take all the time.
                 self._settled, self._next_settle = True, time.monotonic() + 3 * (time.monotonic() - began)
         except IrstepError as error:
             self.finished, self.notice = True, str(error)
         self._publish(at_end=not chunk)
+        # The app's requests wait while a chunk is read, and a chunk of tiny dumps takes far longer than one of large.
+        factor = 0.5 if time.monotonic() - began > _SECONDS_PER_CHUNK else 2
+        self._chunk_size = max(_SMALLEST_CHUNK, min(CHUNK, int(self._chunk_size * factor)))
         return 0
 
     def _has_ended_mid_line(self) -> bool:

@@ -25,9 +25,10 @@ class Compile:
     def __init__(self, command: Sequence[str], limit: int) -> None:
         self.command = [find_tool(command[0]), *command[1:]]
         self.watched_files = [
-            word for before, word in zip(["", *self.command], self.command, strict=False)
+            word
+            for before, word in zip(["", *self.command], self.command, strict=False)
             if before != "-o" and os.path.isfile(word)
-        ]  # fmt: skip
+        ]
         self.stdout = Store.temporary()
         self._status = Store.temporary()  # A file, since another process may do the running.
         name = os.path.basename(command[0])

@@ -147,7 +147,7 @@ class IrstepApp(App[None], inherit_bindings=False):
         character = event.character if event.is_printable else None
         if self.prompt.sign:
             if entered := self.prompt.press(event.key, character):
-                self._submit(*entered)
+                self.submit(*entered)
         elif pressed := self._keys.press(character if character and character != " " else event.key):
             self.perform(pressed[0].name, pressed[1])
         shows_menu = self._keys.typed == ("space",)
@@ -156,7 +156,7 @@ class IrstepApp(App[None], inherit_bindings=False):
         self._menu.display = shows_menu
         self._bottom.refresh()
 
-    def _submit(self, sign: str, text: str) -> None:
+    def submit(self, sign: str, text: str) -> None:
         try:
             self.commands.run(text) if sign == ":" else self.searcher.search(text, backward=sign == "?")
         except IrstepError as error:

@@ -136,9 +136,17 @@ class IrPane(IrCursor):
         return self.brush.bar([(words, "text")], [], width, "selection" if has_cursor and self.is_active else "fold")
 
     def _draw_cell(
-        self, side: int, line: int, beside: int, width: int, left: int | None, column: int | None, highlight: str,
-        name: str, maker: str | None,
-    ) -> list[Strip]:  # fmt: skip
+        self,
+        side: int,
+        line: int,
+        beside: int,
+        width: int,
+        left: int | None,
+        column: int | None,
+        highlight: str,
+        name: str,
+        maker: str | None,
+    ) -> list[Strip]:
         """One line of one side; `left` is None to wrap it."""
         brush, document = self.brush, self.document
         if line < 0 or not document:

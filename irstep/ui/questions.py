@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Result = Batch | Heading | Replayed | Verdicts
 _ABOUT_THE_STEP = ("rewrites", "raw", "table")
 _ORDERS = ("applied", "tried", "pattern", "root")
-_EARLIER_REWRITES = 400
+_NEIGHBOURS = 40
 
 
 class Questions:
@@ -77,17 +77,12 @@ class Questions:
         app, drawer = self.app, self.app.drawer
         if self.kind != "rewrites" or not self._about or not drawer.current:
             return
-        row = drawer.row
-        if not drawer.current.rewrite and drawer.current.target and drawer.current.depth:
-            owner = drawer.rewrites.rfind(1, 0, row)
-            is_event = owner >= 0 and drawer.current.parts[0][0][:2] in ("+ ", "- ", "~ ")
-            row = owner if is_event else row
-        rewrite, self._rewrite, shown = drawer.line(row).rewrite, drawer.line(row).rewrite, self._rewrite
+        shown, self._rewrite = self._rewrite, (rewrite := drawer.current.rewrite or drawer.current.part_of)
         if not rewrite:
             app.viewer.leave_rewrite()
         elif rewrite != shown:
             replayed = None if rewrite.attempt is None else self._replayed[rewrite.attempt]
-            job = (self._about.number, rewrite, self._earlier_dumps(row, rewrite), replayed, app.viewer.options)
+            job = (self._about.number, rewrite, self._earlier_dumps(rewrite), replayed, app.viewer.options)
             app.viewer.show_rewrite(app.session.ask(jobs.rewrites.rewrite, *job))
 
     def next_rewrite(self, direction: int, count: int) -> None:
@@ -162,15 +157,28 @@ class Questions:
 
         self._show("help", "Keys", lines())
 
-    def _earlier_dumps(self, row: int, rewrite: Rewrite) -> list[int]:
+    def _earlier_dumps(self, rewrite: Rewrite) -> list[int]:
         """A conversion dumps a pattern after those nested in it, so the rows below count too."""
-        drawer = self.app.drawer
-        near = range(max(0, row - _EARLIER_REWRITES), min(len(drawer.rewrites), row + _EARLIER_REWRITES))
-        lines = (found.dump_line for each in near if drawer.rewrites[each] and (found := drawer.line(each).rewrite))
+        drawer, above, below = self.app.drawer, self.app.drawer.row, self.app.drawer.row
+        near = []
+        for _ in range(_NEIGHBOURS):
+            above, below = (
+                drawer.rewrites.rfind(1, 0, max(0, above)),
+                drawer.rewrites.find(1, below + 1) if below >= 0 else -1,
+            )
+            near += [above, below]
+        lines = {found.dump_line for row in near if row >= 0 and (found := drawer.line(row).rewrite)}
         return sorted(line for line in lines if 0 < line < rewrite.dump_line)
 
-    def _show(self, kind: str, title: str, results: AsyncIterator[Result], focus: bool = True,
-              log_line: int | None = None, again: bool = False) -> None:  # fmt: skip
+    def _show(
+        self,
+        kind: str,
+        title: str,
+        results: AsyncIterator[Result],
+        focus: bool = True,
+        log_line: int | None = None,
+        again: bool = False,
+    ) -> None:
         app = self.app
         if not again:
             self.kind, self._rewrite = kind, None

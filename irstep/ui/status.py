@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from irstep.ir.display import size_in_words
-from irstep.report.listing import BLANK, Line, Part, line
+from irstep.report.listing import BLANK, Line, Part, line, paragraph
 from irstep.report.timeline import headline
 from irstep.ui.actions import COMMANDS, Action, spelled
 from irstep.ui.steps import Steps
@@ -15,6 +15,11 @@ _HINTS = {
     "rewrites": ("next_step rewrite", "enter open", "toggle_declined declined", "escape back"),
     "drawer": ("enter go there", "search search", "zoom zoom", "escape close"),
 }
+_SIGNS = (
+    "Timeline: ~ changed, = unchanged, ? the log lacks a side, x failed, \u2026 unfinished\n"
+    "          \u25c6 has a trace, E W R error, warning, remark, \u2260 differs from the other run\n"
+    "IR:       + added, - removed, ~ changed, > moved, \u00bb a change beyond the right edge"
+)
 _MENU_COLUMN = 34
 
 
@@ -71,6 +76,4 @@ def help_lines(actions: Sequence[Action]) -> list[Line]:
         lines.append(line((f"{keys:<30}", "accent"), f"{action.help:<66}", (action.name, "dim"), depth=1))
     lines += [BLANK, line(("Commands", "heading"))]
     lines += [line((f"{command:<30}", "accent"), words, depth=1) for command, words in COMMANDS.items()]
-    legend = "~ changed, = unchanged, ? the log lacks a side, x failed, \u2026 unfinished, \u25c6 has a trace, E W R diagnostics"
-    return [*lines, BLANK, line(("Signs", "heading")), line(f"Timeline: {legend}", depth=1),
-            line("IR: + added, - removed, ~ changed, > moved, \u00bb a change beyond the right edge", depth=1)]  # fmt: skip
+    return [*lines, BLANK, line(("Signs", "heading")), *paragraph(_SIGNS, depth=1)]

@@ -17,6 +17,8 @@ _UNCHANGED_RUN = re.compile(rb"={2,}")
 _QUALIFIER = re.compile(r".*::")
 _SEVERITY_SIGNS = {"error": "E", "warning": "W", "remark": "R"}
 _DEEPEST_INDENT = 4
+_ENOUGH_OF_A_NAME = 13
+_ENOUGH_OF_A_TARGET = 10
 
 
 class Timeline(Pane):
@@ -135,16 +137,18 @@ class Timeline(Pane):
             return [self.brush.bar([pointer, (f"{'':{digits}} + {len(rows):,} unchanged", "dim")], [], width, role)]
         row = self.steps.rows[self._shown[rows.start]]
         sign, sign_role = SIGNS[row.status]
-        notes = self._notes(row)
         name = " " * min(row.depth, _DEEPEST_INDENT) + _QUALIFIER.sub("", row.name)
         left: list[Part] = [pointer, (f"{row.number:>{digits}} ", "dim"), (f"{sign} ", sign_role)]
         left += [(f"run {row.run}: ", "accent")] * self.steps.starts_run(row)
-        room = width - sum(len(text) for text, _ in (*left, *notes))
+        room = width - sum(len(text) for text, _ in left)
+        notes = self._notes(row, room - min(len(name), _ENOUGH_OF_A_NAME))
+        room -= sum(len(text) for text, _ in notes)
         name = name if len(name) <= room else name[: max(1, room - 1)] + "\u2026"
         op, _, symbol = row.target.partition(" ")
         left += [(name, {"unchanged": "dim", "failed": "error"}.get(row.status, "text"))]
-        if (room := room - len(name) - 1) > 4:
-            target = row.target if len(row.target) <= room else symbol or op
+        room -= len(name) + 1
+        target = row.target if len(row.target) <= room else symbol or op
+        if room >= min(len(target), _ENOUGH_OF_A_TARGET):
             left += [(" " + (target if len(target) <= room else "\u2026" + target[1 - room :]), "dim")]
         end = Strip(self.brush.parts(notes, role))
         start = self.brush.fit(
@@ -152,7 +156,8 @@ class Timeline(Pane):
         )
         return [self.brush.fit([*start, *end], width, role)]
 
-    def _notes(self, row: Row) -> list[Part]:
+    def _notes(self, row: Row, room: int) -> list[Part]:
+        """The figures give way, last first, where they would leave too little of the name."""
         steps = self.steps
         notes = count_parts(counts) if (counts := steps.counts.get(row.number)) else []
         if time := time_in_words(steps.figures.get(row.number)):
@@ -163,7 +168,10 @@ class Timeline(Pane):
             (_SEVERITY_SIGNS.get(row.severity, ""), row.severity, row.severity),
             ("\u25c6", "dim", row.traced),
         )
-        return [*notes, *((f" {text}", role) for text, role, shown in flags if shown), (" ", "text")]
+        signs = [*((f" {text}", role) for text, role, shown in flags if shown), (" ", "text")]
+        while notes and sum(len(text) for text, _ in (*notes, *signs)) > room:
+            notes.pop()
+        return notes + signs
 
     def text_of(self, row: int) -> str:
         step = self.steps.rows[self._shown[row]]

@@ -33,7 +33,8 @@ def test_an_op_with_regions_that_was_there_from_the_start():
 
 
 def error(op, text):
-    return f"a.mlir:1:1: error: '{op}' op is wrong\n  %0 = toy.quoted\n  ^\na.mlir:1:1: note: see current operation: {text}\n"
+    note = f"a.mlir:1:1: note: see current operation: {text}"
+    return f"a.mlir:1:1: error: '{op}' op is wrong\n  %0 = toy.quoted\n  ^\n{note}\n"
 
 
 def test_the_instance_is_found_by_its_types_not_its_number_or_place():
@@ -50,6 +51,16 @@ def test_instances_that_cannot_be_told_apart_are_not_guessed_at():
     log = "".join(map(dump, "ABC", stages)) + error("toy.a", '"toy.a"(%0) : (i32) -> ()') + dump("D Failed", stages[2])
     (failure,) = why(log)["failures"]
     assert failure["introduced_by"] is None and "--mlir-print-debuginfo" in failure["origin_note"]
+
+
+def test_an_inlined_op_is_not_blamed_on_the_inliners_child():
+    callee, inlined = function("toy.bad %x", name="g"), function("toy.bad %y")
+    log = dump("A", module(function("call @g(%y)"), callee), "Before") + dump(
+        "A", module(function("call @g(%y)"), callee)
+    )
+    log += dump("Canonicalizer", inlined) + dump("Inliner", module(inlined))
+    (failure,) = why(log + error("toy.bad", '"toy.bad"(%0)') + dump("B Failed", module(inlined)))["failures"]
+    assert (failure["introduced_by"], failure["origin_note"]) == (None, "It was there from the start.")
 
 
 def test_errors_that_threads_held_back_find_their_steps():
@@ -87,10 +98,13 @@ def test_a_cast_left_alive_shows_its_user():
     )
 
 
-@pytest.mark.parametrize(("name", "culprit", "basis"), [
-    ("22-crash", "test-pass-crash", "program arguments"),
-    ("22-crash-before", "(anonymous namespace)::TestCrashRecoveryPass", "Before dump"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "culprit", "basis"),
+    [
+        ("22-crash", "test-pass-crash", "program arguments"),
+        ("22-crash-before", "(anonymous namespace)::TestCrashRecoveryPass", "Before dump"),
+    ],
+)
 def test_a_crash_is_never_blamed_on_the_last_after_dump(name, culprit, basis):
     answer = why(raw(name))
     (failure,) = answer["failures"]
@@ -116,8 +130,15 @@ def test_a_crash_that_names_no_pass_says_so():
     assert why(dump("A", constant(1)) + "LLVM ERROR: out of luck\n")["failures"][0]["pass"] is None
 
 
-@pytest.mark.parametrize("line", ['loc("-":3:8): error: no good', 'error: "-":3:8: no good', "<unknown>:0: error: no good",
-                                  r"C:\m\a.mlir:3:8: error: no good"])  # fmt: skip
+@pytest.mark.parametrize(
+    "line",
+    [
+        'loc("-":3:8): error: no good',
+        'error: "-":3:8: no good',
+        "<unknown>:0: error: no good",
+        r"C:\m\a.mlir:3:8: error: no good",
+    ],
+)
 def test_the_ways_to_spell_a_place(line):
     assert [each["message"] for each in why(f"Traceback (most recent call last):\n{line}\n")["failures"]] == ["no good"]
 

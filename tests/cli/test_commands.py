@@ -23,9 +23,12 @@ HOSTILE_LOG = (
 def test_list(irstep):
     steps = irstep.json("list", FAILED, "--stat")["steps"]
     assert {key: steps[-1][key] for key in ("step", "pass", "argument", "target", "status")} == {
-        "step": 12, "pass": "ConvertTorchToLinalg", "argument": "convert-torch-to-linalg",
-        "target": "func.func @attend", "status": "failed",
-    }  # fmt: skip
+        "step": 12,
+        "pass": "ConvertTorchToLinalg",
+        "argument": "convert-torch-to-linalg",
+        "target": "func.func @attend",
+        "status": "failed",
+    }
     assert b"ConvertTorchToLinalg Failed" in raw("failed").split(b"\n")[steps[-1]["line"] - 1]
     assert steps[4]["removed"] == 1
 
@@ -94,8 +97,19 @@ def test_a_log_with_nothing_in_it_says_what_was_expected(irstep, text, said):
     assert done.returncode == 0 and said in done.err and "--mlir-print-ir-after-all" in done.err
 
 
-@pytest.mark.parametrize("words", [["list"], ["why"], ["why", "--markdown"], ["show", "2"], ["diff", "2"], ["find", "say"],
-                                   ["history", "2", "2"], ["overview"]])  # fmt: skip
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["list"],
+        ["why"],
+        ["why", "--markdown"],
+        ["show", "2"],
+        ["diff", "2"],
+        ["find", "say"],
+        ["history", "2", "2"],
+        ["overview"],
+    ],
+)
 def test_escape_sequences_stay_inert(irstep, words):
     done = irstep(words[0], "-", *words[1:], stdin=HOSTILE_LOG.encode())
     assert done.returncode == 0 and done.out and not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", done.out + done.err)

@@ -154,7 +154,8 @@ def test_a_replaced_op_stands_beside_the_ops_that_the_compiler_made_from_it():
 
 def test_llvm_values_and_metadata_may_be_renumbered():
     def text(a, b, meta):
-        return f"define i32 @f(i32 %0) {{\n  br label %{a}\n\n{a}:  ; preds = %1\n  %{b} = add i32 %0, 1, !dbg !{meta}\n  ret i32 %{b}\n}}\n"
+        block = f"{a}:  ; preds = %1\n  %{b} = add i32 %0, 1, !dbg !{meta}\n  ret i32 %{b}"
+        return f"define i32 @f(i32 %0) {{\n  br label %{a}\n\n{block}\n}}\n"
 
     assert rows(text(2, 3, 7), text(5, 6, 9), is_llvm=True) == []
     assert rows(text(2, 3, 7), text(5, 6, 9).replace("ret i32 %6", "ret i32 %0"), is_llvm=True) == [(6, 6, "changed")]

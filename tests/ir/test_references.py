@@ -29,9 +29,17 @@ module {
 
 @pytest.mark.parametrize(
     ("name", "used_on", "defined_on"),
-    [(b"%arg0", 5, 3), (b"%0", 8, 4), (b"%i", 6, 5), (b"%i", 9, 8), (b"%1", 10, 9), (b"@callee", 4, 16), (b"#map", 4, 1),
-     (b"^bb1", 12, 13)],
-)  # fmt: skip
+    [
+        (b"%arg0", 5, 3),
+        (b"%0", 8, 4),
+        (b"%i", 6, 5),
+        (b"%i", 9, 8),
+        (b"%1", 10, 9),
+        (b"@callee", 4, 16),
+        (b"#map", 4, 1),
+        (b"^bb1", 12, 13),
+    ],
+)
 def test_definitions(name, used_on, defined_on):
     lines = Lines(TEXT)
     assert (
@@ -65,7 +73,13 @@ def test_locations_of_any_depth_are_removed():
 def test_the_lexer_names_the_parts_of_an_op():
     tokens = IrLexer().get_tokens_unprocessed('  %0 = toy.add %x, @f {n = 3} : tensor<2xf32> // "c"')
     assert [(text, str(token).removeprefix("Token.")) for _, token, text in tokens] == [
-        ("%0", "Name.Variable"), ("toy.add", "Name.Function"), ("%x", "Name.Variable"), ("@f", "Name.Label"),
-        ("n", "Name.Attribute"), ("3", "Literal.Number"), ("tensor", "Keyword.Type"), ("2xf32", "Keyword.Type"),
+        ("%0", "Name.Variable"),
+        ("toy.add", "Name.Function"),
+        ("%x", "Name.Variable"),
+        ("@f", "Name.Label"),
+        ("n", "Name.Attribute"),
+        ("3", "Literal.Number"),
+        ("tensor", "Keyword.Type"),
+        ("2xf32", "Keyword.Type"),
         ('// "c"', "Comment"),
-    ]  # fmt: skip
+    ]

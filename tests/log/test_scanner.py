@@ -110,9 +110,15 @@ def test_debug_text_in_the_middle_of_a_line():
 
 @pytest.mark.parametrize(
     "line",
-    ['  cf.assert %0, "error: bad"', "Args: opt --verify-error:1", "// CHECK: error: x", 'x = "a.mlir:1:1: error: y"',
-     "ValueError: no", "0 errors generated"],
-)  # fmt: skip
+    [
+        '  cf.assert %0, "error: bad"',
+        "Args: opt --verify-error:1",
+        "// CHECK: error: x",
+        'x = "a.mlir:1:1: error: y"',
+        "ValueError: no",
+        "0 errors generated",
+    ],
+)
 def test_the_word_error_is_not_an_error(line):
     assert not read(dump("A", constant(1)) + line + "\n").steps[0].marks("error")
 

@@ -16,7 +16,7 @@ from tests.helpers import (
     read,
     source_of,
     statuses,
-)  # fmt: skip
+)
 
 
 @pytest.mark.parametrize(
