@@ -121,7 +121,7 @@ def keys():
             terminal.rest(2)
             key_to_frame(terminal, "\t")
             scroll, page = paced(terminal, "j" * 100, 0.03), paced(terminal, "\x04" * 40, 0.03)
-            step = paced(terminal, "JJJKKK" * 3, 0.5)
+            step = paced(terminal, "JJJKKK" * 7, 0.3)
             report(f"Key to frame, p95, {log.stem}", f"line {scroll}, half page {page}, next step {step}")
             terminal.send("\t")
             (search,) = key_to_text(terminal, "\t/addf\r", r"/addf  \d+ of")

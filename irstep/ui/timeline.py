@@ -162,6 +162,8 @@ class Timeline(Pane):
         notes = count_parts(counts) if (counts := steps.counts.get(row.number)) else []
         if time := time_in_words(steps.figures.get(row.number)):
             notes.append((f" {time}", "dim"))
+        statistics = (figures.statistics if (figures := steps.figures.get(row.number)) else None) or {}
+        notes += [(f" {name}={count}", "dim") for name, count in statistics.items() if count]
         flags = (
             ("\u2260", "changed", row.number in (steps.differing or ())),
             ("base", "accent", row.number == self.marked),

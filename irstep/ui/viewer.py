@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Hashable
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from irstep.diff.layout import View
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _CACHE_BYTES = 96 << 20
 _MOST_CACHED = 48
+_SECONDS_FOR_A_FRAME = 0.04
 _NARROWEST_SPLIT = 100
 _VIEWS: tuple[View, ...] = ("split", "unified", "before", "after")
 
@@ -195,9 +197,11 @@ class Viewer:
         return self.app.steps.rows[row.number - 1 : row.number] == [row]
 
     async def _work_ahead(self) -> None:
-        """Until the neighbours and the counts of the rows in sight are all there."""
+        """Until the neighbours and the counts of the rows in sight are all there. The frame that is due goes first."""
         app = self.app
         tried: set[Hashable] = set()
+        await asyncio.sleep(_SECONDS_FOR_A_FRAME)
+        import_module("rapidfuzz.distance")  # Marking tokens needs it, and no key should wait for that.
         while True:
             neighbours = filter(None, (app.timeline.neighbour(1), app.timeline.neighbour(-1)))
             row = next((row for row in neighbours if self._key_of(row) not in {*self._cache, *tried}), None)
@@ -231,7 +235,10 @@ class Viewer:
         async def load(number: int) -> None:
             here = ir.line_at(ir.row)
             async for found in app.session.ask(documents.makers, number, here[1] if here else 0):
-                makers.update({line: f"{step} {app.steps.rows[step - 1].name}" for line, step in found.items()})
+                rows = app.steps.rows  # A rerun may have emptied them since the job began.
+                makers.update(
+                    {line: f"{step} {rows[step - 1].name}" for line, step in found.items() if step <= len(rows)}
+                )
                 ir.redraw()
 
         if row and self.shows_own_ir():

@@ -101,6 +101,11 @@ async def test_the_slowest_pass(opened):
         await user.sees("SymbolDCE took 9.50s")
 
 
+async def test_statistics_are_on_the_timeline(opened):
+    async with opened(raw("iree-statistics")) as user:
+        await user.sees("num-cse'd=1")
+
+
 async def test_comparing_steps_through_both_logs(opened, tmp_path):
     (other := tmp_path / "other.log").write_bytes(raw("forward").replace(b"math.exp", b"math.exp2"))
     async with opened(FORWARD, other=open_source([str(other)])) as user:

@@ -3,7 +3,7 @@ import re
 from irstep.ui.actions import ACTIONS, spelled
 from irstep.ui.keys import KeyParser
 from tests.cli.test_commands import HOSTILE_LOG
-from tests.helpers import FAILED, FORWARD, LOGS, TRACES, constant, dump, function, raw
+from tests.helpers import FAILED, FORWARD, LOGS, ROOT, TRACES, constant, dump, function, raw
 
 
 def test_counts_and_sequences():
@@ -188,3 +188,10 @@ async def test_themes_switch_live_and_no_color_is_honoured(opened, monkeypatch):
     async with opened(raw("failed")) as user:
         styles = [segment.style for y in range(20) for segment in user.app.ir.render_line(y)]
         assert styles and not any(style.color or style.bgcolor for style in styles)
+
+
+def test_the_manual_lists_every_action_as_the_table_has_it():
+    manual = (ROOT / "docs/keys.md").read_text()
+    for action in ACTIONS:
+        keys = ", ".join(f"`{spelled(each)}`" for each in action.keys)
+        assert f"| {keys} | {action.help} | `{action.name}` |" in manual
