@@ -47,7 +47,8 @@ class IrstepApp(App[None], inherit_bindings=False):
     ESCAPE_TO_MINIMIZE = False
 
     def __init__(self, session: Session, settings: Settings) -> None:
-        super().__init__()
+        # Without `ansi_color`, Textual meets NO_COLOR by turning the default colours to black on black.
+        super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")) or None)
         self.session, self.settings, self.steps = session, settings, Steps()
         self.brush = self._brush_for(settings.theme)
         self.timeline, self.ir, self.drawer = (

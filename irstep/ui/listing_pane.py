@@ -119,12 +119,17 @@ class ListingPane(Pane):
         parts.insert(0, ("  " * line.depth + arrow if line.depth or arrow.strip() else "", "dim"))
         strip = Strip(self.brush.parts(parts, role, self._found.get(rows.start, ())))
         pointer, room = self.brush.text(">" if has_cursor else " ", role, "accent"), max(1, width - 1)
-        start = 0 if self.wraps else self.left
-        strips = [self.brush.fit([pointer, *strip.crop(start, start + room)], width, role)]
-        hang = min(room // 3, sum(len(text) for text, _ in takewhile(lambda part: part[1] in _LABELS, parts[:3])))
-        for start in range(room, strip.cell_length, room - hang) if self.wraps else ():
-            margin = self.brush.text(" " * (hang + 1), role)
-            strips.append(self.brush.fit([margin, *strip.crop(start, start + room - hang)], width, role))
+        if not self.wraps:
+            return [self.brush.fit([pointer, *strip.crop(self.left, self.left + room)], width, role)]
+        hang = min(room // 2, sum(len(text) for text, _ in takewhile(lambda part: part[1] in _LABELS, parts[:3])))
+        strips: list[Strip] = []
+        text, start, lead = strip.text, 0, pointer
+        while not strips or start < len(text):
+            end = start + max(1, width - len(lead.text))
+            if end < len(text):  # Between words, unless that would waste half the line.
+                end = text.rfind(" ", max((start + end) // 2, hang), end) + 1 or end
+            strips.append(self.brush.fit([lead, *strip.crop(start, end)], width, role))
+            start, lead = end, self.brush.text(" " * (hang + 1), role)
         return strips
 
     def text_of(self, row: int) -> str:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from irstep.ui.app import IrstepApp
 
 _NARROW = 100
+_SHORT = 32
 _SMALLEST = 3
 _TALL_DRAWERS = {"why": 0.55, "overview": 0.6, "help": 1.0, "raw": 0.5, "stdout": 0.5}
 
@@ -37,6 +38,7 @@ class Panes:
             self.activate(app.timeline)
             return
         share = _TALL_DRAWERS.get(app.questions.kind, 0.38)
+        share = 1.0 if app.questions.kind == "why" and height < _SHORT else share
         alone = self.active if self._zoomed else app.drawer if share == 1 and self.active is app.drawer else None
         shown = {
             app.timeline: alone is app.timeline or (not alone and (width >= _NARROW or self.active is app.timeline)),

@@ -173,7 +173,8 @@ class Timeline(Pane):
         signs = [*((f" {text}", role) for text, role, shown in flags if shown), (" ", "text")]
         while notes and sum(len(text) for text, _ in (*notes, *signs)) > room:
             notes.pop()
-        return notes + signs
+        only_half_the_story = len(notes) == 1 and counts and counts.added and counts.removed
+        return signs if only_half_the_story else notes + signs
 
     def text_of(self, row: int) -> str:
         step = self.steps.rows[self._shown[row]]

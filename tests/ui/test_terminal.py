@@ -1,6 +1,7 @@
 """The program on a real pseudo-terminal."""
 
 import os
+import re
 import signal
 import time
 from pathlib import Path
@@ -129,3 +130,9 @@ def test_quitting_stops_a_compiler_that_irstep_started(tmp_path, fake_opt):
         terminal.send("q")
         terminal.shows("status=0", gone="runs on")
         eventually(lambda: not processes_naming(f"{tmp_path}/model.hang"))
+
+
+def test_no_color_sends_no_colour_to_the_terminal():
+    with Terminal(f"irstep {FORWARD}", NO_COLOR="1") as terminal:
+        terminal.shows("after DecomposeComplexOps")
+    assert not re.search(rb"\x1b\[(?:\d+;)*(?:[349][0-8]|10[0-7])(?:;\d+)*m", terminal.output)
