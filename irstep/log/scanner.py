@@ -70,7 +70,7 @@ class Scanner:
         data = b"".join([self._buffer, *self._chunks]) if self._buffer else b"".join(self._chunks)
         self._chunks.clear()
         limit = len(data) if ended else data.rfind(b"\n") + 1
-        position, opening, self._unfinished = 0, self._opening, None
+        position, opening = 0, self._opening
         if not opening:
             opening, end = self._next_header(data, 0, limit, ended)
             position = self._take_gap(data, 0, end, opening)
@@ -133,7 +133,7 @@ class Scanner:
                 self._provisional.span, self._provisional.body = span, body
         elif complete or (body.closed and not (header.llvm and _may_grow(header, body))):
             self._found.append((self.gap, dump))
-            self._provisional = dump
+            self._provisional, self._unfinished = dump, None
         else:
             self._unfinished = dump
         if self._provisional:

@@ -29,16 +29,17 @@ class Navigator:
     def take(self, update: Update) -> None:
         app = self.app
         is_new = update.generation != app.steps.state.generation
+        has_shrunk = update.total < len(app.steps.rows)
         app.steps.apply(update)
-        if is_new and app.viewer.comparing:
-            app.questions.do_compare(0)
         if self.following:
             self._selected = update.total
         elif self.is_untouched and not app.viewer.comparing:
             self._selected = app.steps.first_of_interest()
         self._is_updating = True
-        if update.rows or is_new:
+        if update.rows or is_new or has_shrunk:
             app.timeline.rebuild(self._selected)
+        if is_new and app.viewer.comparing:
+            app.questions.do_compare(0)
         self.step_changed()
         self._is_updating = False
 

@@ -78,6 +78,16 @@ def test_a_cut_off_dump_is_unfinished_and_the_next_step_is_not_compared_with_it(
     assert statuses(log) == ["unknown", "unfinished", "unknown"]
 
 
+def test_a_step_that_is_being_written_stays_listed_as_more_of_it_arrives():
+    whole = dump("A", function(*["toy.op"] * 100)).encode()
+    log = Log(source_of(whole))
+    log.feed(whole[:100])
+    log.settle()
+    log.feed(whole[100:600])
+    log.refresh()
+    assert statuses(log) == ["unfinished"]
+
+
 def test_a_page_of_snippets_that_are_each_cut_off():
     page = "".join(f"Then I saw this:\n{dump(name, constant(1)[:40])}and so on.\n" for name in "ABC")
     assert statuses(read(page)) == ["unfinished"] * 3
