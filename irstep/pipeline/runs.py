@@ -56,8 +56,10 @@ class Run:
             first.body.op,
         ):
             return False
-        if not slot:
-            return any(top.key[0] == "module" for top in self.forest.tops) and dump.body.op != "module"
+        if not slot:  # A new function is the doing of a pass on the module, if one ran unseen; one that is back is not.
+            is_back = dump.body.digest == first.body.digest
+            modules = (top for top in self.forest.tops if top.key[0] == "module")
+            return dump.body.op != "module" and any(is_back or not top.waiting for top in modules)
         return self._starts_again(slot, dump)
 
     def is_resumed_by(self, dump: Dump, current: Slot) -> bool:
@@ -92,12 +94,13 @@ class Run:
             return False
         last, new = self._texts.expanded(version), self._texts.expanded(Version.of(dump))
         growth = new.count(b"\n") - last.count(b"\n")
-        may_fold_back = slot.waiting or (only_cleans_up(dump.header.name) and dump.header.when == "After")
+        is_stale = any(each.waiting for each in slot.ancestry())  # A pass has run on it since it was last printed.
+        may_fold_back = is_stale or (only_cleans_up(dump.header.name) and dump.header.when == "After")
         if first.body.digest == dump.body.digest and (growth > 0 or (growth < 0 and not may_fold_back)):
             return True
         last, new = last[:_SAMPLE], new[:_SAMPLE]
         old_signatures, new_signatures = _signatures(last), _signatures(new)
-        if not slot.waiting and old_signatures and new_signatures and old_signatures.isdisjoint(new_signatures):
+        if not is_stale and old_signatures and new_signatures and old_signatures.isdisjoint(new_signatures):
             return True
         at_first, at_last, now = (Counter(_DIALECT.findall(text)) for text in (self._texts.ir(first), last, new))
         if not at_last or not now:

@@ -168,3 +168,11 @@ def test_statuses_worked_out_on_another_core_are_the_same(monkeypatch):
     log = Log.read(source_of(raw("iree-both")), wants_statuses=True)
     assert any(step.known_status for step in log.steps)
     assert statuses(log) == statuses(read(raw("iree-both")))
+
+
+@pytest.mark.parametrize("made", [function("return", arguments="%x: i64"), constant(1, "outlined")])
+def test_a_module_pass_that_retypes_or_adds_a_function_does_not_start_a_run(made):
+    dumps = [("Canonicalizer", constant(1)), ("Convert", module(constant(1))), ("Canonicalizer", made)]
+    log = read("".join(dump(name, ir, "Before") for name, ir in [*dumps, ("Last", module(made))]))
+    assert [step.run for step in log.steps] == [1] * 4
+    assert statuses(log)[:3] == ["unchanged", "changed", "unchanged"]
