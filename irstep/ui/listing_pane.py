@@ -124,7 +124,7 @@ class ListingPane(Pane):
         hang = min(room // 2, sum(len(text) for text, _ in takewhile(lambda part: part[1] in _LABELS, parts[:3])))
         strips: list[Strip] = []
         text, start, lead = strip.text, 0, pointer
-        while not strips or start < len(text):
+        while not strips or start < strip.cell_length:
             end = start + max(1, width - len(lead.text))
             if end < len(text):  # Between words, unless that would waste half the line.
                 end = text.rfind(" ", max((start + end) // 2, hang), end) + 1 or end
