@@ -74,7 +74,7 @@ def _add_error(log: Log, failures: list[Failure], silent: list[Step], step: Step
     waiting = [each for each in silent if each.run == step.run]
     failure = Failure(step, error.head.line, (error,))
     if waiting:
-        owner = _owner(log, waiting, step, error)
+        owner = _owner(log, waiting, error)
         silent.remove(owner)
         failures.append(failure._replace(culprit=owner.name, step=owner, basis="its header says Failed"))
     elif last and (error.head.message.startswith(_AFTERMATH) or (last.step and last.shown_in is step)):
@@ -90,7 +90,7 @@ def _add_error(log: Log, failures: list[Failure], silent: list[Step], step: Step
         failures[-1] = failures[-1]._replace(culprit=named[1], basis="the reproducer's note names it")
 
 
-def _owner(log: Log, waiting: list[Step], step: Step, error: Diagnostic) -> Step:
+def _owner(log: Log, waiting: list[Step], error: Diagnostic) -> Step:
     """Threads hold diagnostics back, so an error may come long after its Failed dump, and in another order."""
     if len(waiting) > 1 and error.op:
         for each in waiting[:_MOST_DUMPS_SEARCHED]:

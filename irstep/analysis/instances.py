@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 
-from irstep.ir.aliases import expand, on_one_line
 from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
-from irstep.ir.units import alias_table
+from irstep.ir.units import with_aliases_expanded
 
 _TYPE = re.compile(rb"!?[\w.]+<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>|![\w.]+|\b(?:[su]?i|b?f)\d+\b|\bindex\b")
 _LITERAL = re.compile(rb'"[^"]*"(?!\()|@[\w$.-]+|(?<![\w%#.])-?\d[\w.+-]*')
@@ -17,7 +16,7 @@ _MOST_COMPARED_BY_DATAFLOW = 5000
 
 def instances(text: bytes, op: str, op_text: str, place: str) -> list[int]:
     """The lines, from 0, of the ops that fit best. More than one means that the log cannot tell them apart."""
-    text = expand(text, on_one_line(alias_table(text)))
+    text = with_aliases_expanded(text, text)
     lines = text.split(b"\n")
     names = {op, op.removeprefix("builtin.").removeprefix("func.")}
     begins = re.compile(rb'\s*(?:%%[^=]*= )?"?(?:%s)(?![\w.])' % b"|".join(re.escape(name.encode()) for name in names))
@@ -59,7 +58,7 @@ def lines_at(text: bytes, place: str) -> list[int]:
     location = _location(place)
     if not location.search(text):
         return []
-    lines = expand(text, on_one_line(alias_table(text))).split(b"\n")
+    lines = with_aliases_expanded(text, text).split(b"\n")
     return [number for number, line in enumerate(lines) if line.startswith(b" ") and location.search(line)]
 
 

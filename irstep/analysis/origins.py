@@ -114,7 +114,7 @@ def _traced_back(log: Log, origin: Origin, step: Step, before: bool, lines: list
     return origin._replace(moment=first, remark="It was there from the start.")
 
 
-def user_in_dump(log: Log, failure: Failure, found_at: tuple[Step, bool, int]) -> Origin | None:
+def user_in_dump(log: Log, found_at: tuple[Step, bool, int]) -> Origin | None:
     step, before, line = found_at
     version = step.before if before else step.after
     lines = log.texts.shown(version, blobs=False).split(b"\n") if version else []

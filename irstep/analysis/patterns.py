@@ -35,6 +35,14 @@ class Tally:
         self.reasons: Counter[str] = Counter()
 
     @property
+    def all_tried(self) -> int:
+        return self.tried + self.tried_outside_blocks
+
+    @property
+    def all_applied(self) -> int:
+        return self.applied + self.applied_outside_blocks
+
+    @property
     def reason(self) -> str | None:
         return self.reasons.most_common(1)[0][0] if self.reasons else None
 

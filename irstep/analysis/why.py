@@ -53,7 +53,7 @@ def explain(log: Log, failure: Failure) -> Explanation:
     origin = origin_of(log, failure, roots, error.op, error.op_text, error.head.place)
     user_text = error.note("see existing live user")
     if not user_text and "conversion_cast" in error.op and origin.found_at:
-        user = user_in_dump(log, failure, origin.found_at)
+        user = user_in_dump(log, origin.found_at)
     else:
         name = op_name_in(user_text)
         user = origin_of(log, failure, roots, name, user_text, "") if name else None

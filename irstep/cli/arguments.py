@@ -14,11 +14,10 @@ if TYPE_CHECKING:
 _DEFAULT_MAX_SIZE = "8G"
 
 
-def add_log(parser: argparse.ArgumentParser, json: bool = True) -> None:
+def add_log(parser: argparse.ArgumentParser) -> None:
     add_path(parser, "log", metavar="LOG", help="a log, an archive or a folder of dumps; - for standard input")
     add_reading(parser)
-    if json:
-        add_json(parser)
+    add_json(parser)
 
 
 def add_path(parser: argparse.ArgumentParser, *names: str, metavar: str, help: str, **options: object) -> None:

@@ -20,7 +20,7 @@ from irstep.ir.display import shorten_constants
 from irstep.ir.outline import holds_symbols, inner_ops, llvm_functions, op_bounds
 from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
-from irstep.ir.units import alias_table
+from irstep.ir.units import with_aliases_expanded
 
 _PLACE = re.compile(rb"^(?:.*?( loc\(.*)|.*)$", re.M)
 _ALIAS_NAME = re.compile(rb"^([#!])[\w$.-]+ =", re.M)
@@ -59,10 +59,9 @@ def comparable(text: bytes, is_llvm: bool) -> bytes:
     text = shorten_constants(text, digits=16)
     if is_llvm:
         return llvm.respell(text).removesuffix(b"\n")
-    table = aliases.on_one_line(alias_table(text))
     start, end = op_bounds(text)
     above, below = (_ALIAS_NAME.sub(rb"\1 =", _PLACE_ALIAS.sub(b"# =", part)) for part in (text[:start], text[end:]))
-    return aliases.expand(above + text[start:end] + below, table).removesuffix(b"\n")
+    return with_aliases_expanded(above + text[start:end] + below, text).removesuffix(b"\n")
 
 
 def _diff_ops(old: bytes, new: bytes, is_llvm: bool) -> Diff:

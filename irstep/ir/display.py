@@ -1,4 +1,4 @@
-"""Shortens IR for the eye. Comparison never sees the result."""
+"""Shortens IR for the eye. A shortened constant holds a digest, so a diff can use it too."""
 
 import re
 

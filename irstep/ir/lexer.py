@@ -18,7 +18,7 @@ TOKENS = {
     "keyword": Keyword,
 }
 
-# One expression in place of a RegexLexer's list of them: a screenful is lexed on every step, and this is 4x as fast.
+# One expression in place of a RegexLexer's list of them, since a screenful is lexed on every step.
 _TOKEN = re.compile(
     r"(?P<value>%[\w$.#-]+|\$\w+)"
     r"|(?P<type>![\w.]+|(?:tensor|memref|vector|tuple|complex)(?=<)|(?:[\d?]+x)+\w*|(?:[su]?i\d+|b?f\d+\w*|index|ptr)\b)"

@@ -29,6 +29,11 @@ def alias_table(text: bytes) -> dict[bytes, bytes]:
     return read_aliases(text[:start] + text[end:].partition(b"{-#")[0])
 
 
+def with_aliases_expanded(part: bytes, whole: bytes) -> bytes:
+    """`part` with the aliases that `whole` defines written out, line for line."""
+    return expand(part, on_one_line(alias_table(whole)))
+
+
 def paths(text: bytes, is_llvm: bool) -> Iterator[tuple[Entry, ...]]:
     """Each op that passes can run on, with the ops around it, outermost first."""
     start, end = op_bounds(text)
@@ -49,7 +54,7 @@ def cut(text: bytes, path: tuple[Entry, ...], is_llvm: bool) -> Unit:
     op = text[entry.start : entry.end]
     if not is_llvm:
         indent = 2 * len(path) - 2
-        op = expand(op[indent:].replace(b"\n" + b" " * indent, b"\n"), on_one_line(alias_table(text)))
+        op = with_aliases_expanded(op[indent:].replace(b"\n" + b" " * indent, b"\n"), text)
     return Unit(entry.op, entry.symbol, op, text.count(b"\n", 0, entry.start))
 
 

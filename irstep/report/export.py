@@ -65,9 +65,7 @@ def _section(log: Log, step: Step) -> str:
     document, sides = step_document(log, step, Options())
     complete(document, sides)
     summary = summarise(log, [step]) if step.traced else Summary()
-    summary.tallies = {
-        key: tally for key, tally in summary.tallies.items() if tally.applied or tally.applied_outside_blocks
-    }
+    summary.tallies = {key: tally for key, tally in summary.tallies.items() if tally.all_applied}
     patterns = list(table_lines(summary, "applied"))[1:] if summary.tallies else []
     title = f"{step.number} {_text(step.label)} <small>{_text(step.target)}</small>"
     table = f"<table>{''.join(_rows(document))}</table>"

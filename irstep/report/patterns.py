@@ -11,8 +11,8 @@ from irstep.pipeline.steps import Step
 from irstep.report.listing import BLANK, Line, Part, Rewrite, Target, counted, line, paragraph
 
 ORDERS: dict[str, Callable[[Tally], tuple[object, ...]]] = {
-    "applied": lambda t: (-t.applied - t.applied_outside_blocks, -t.tried - t.tried_outside_blocks, t.name),
-    "tried": lambda t: (-t.tried - t.tried_outside_blocks, t.name),
+    "applied": lambda t: (-t.all_applied, -t.all_tried, t.name),
+    "tried": lambda t: (-t.all_tried, t.name),
     "pattern": lambda t: (display_name(t.name, t.root).lower(), t.root),
     "root": lambda t: (t.root, t.name),
 }
@@ -87,9 +87,9 @@ def describe(node: Node) -> str:
 
 def totals(summary: Summary) -> str:
     tallies = summary.tallies.values()
-    applied = sum(t.applied + t.applied_outside_blocks for t in tallies)
+    applied = sum(t.all_applied for t in tallies)
     counts = {
-        "declined": sum(t.tried + t.tried_outside_blocks - t.unknown for t in tallies) - applied,
+        "declined": sum(t.all_tried - t.unknown for t in tallies) - applied,
         "of unknown outcome": sum(t.unknown for t in tallies),
         "rolled back": sum(t.rolled_back for t in tallies),
         "folded": summary.folded,
@@ -122,10 +122,10 @@ def table_lines(summary: Summary, order: str) -> Iterator[Line]:
     heads = f"applied    tried  {'pattern':<{name_width}}  {'root':<{root_width}}  commonest reason for declining"
     yield line((heads, "dim"))
     for name, tally in zip(names, tallies, strict=True):
-        applied = tally.applied + tally.applied_outside_blocks
+        applied = tally.all_applied
         yield line(
             (f"{'?' if tally.unknown else applied:>7}", "added" if applied else "dim"),
-            f"{tally.tried + tally.tried_outside_blocks:>9}  {name:<{name_width}}  ",
+            f"{tally.all_tried:>9}  {name:<{name_width}}  ",
             (f"{tally.root:<{root_width}}  ", "op"),
             (f"{tally.rolled_back} rolled back  " if tally.rolled_back else "", "warning"),
             (tally.reason or "", "dim"),

@@ -74,7 +74,7 @@ class IrstepApp(App[None], inherit_bindings=False):
         yield from (self._top, self.upper, self.drawer, self._bottom, self._menu)
 
     def on_load(self) -> None:
-        """Asking before the screen is set up lets the first frame already hold the timeline and the IR."""
+        """Asking before the screen is set up lets the first frame already hold the timeline."""
         self.tasks.start("updates", self._follow())
 
     def on_mount(self) -> None:

@@ -81,7 +81,7 @@ class Pane(Widget):
     def reveal(self, row: int) -> None:
         """Goes to a row, opening the fold that hides it."""
         self.row = row
-        if len(self.folds.rows_at(self.position)) > 1:
+        if self.is_on_fold():
             self.do_open_fold(0)
         if not self.top <= self.position < self.top + self.page:
             self.do_center(0)

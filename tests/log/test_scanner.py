@@ -19,32 +19,30 @@ def everything(log):
     return facts, sides, statuses(log)
 
 
-@given(st.sampled_from(NAMES), st.sampled_from([None, *FORMS]), st.data())
-def test_chunks_and_pauses_do_not_change_the_result(name, form, data):
-    whole = FORMS[form](raw(name)) if form else raw(name)
-    cuts = sorted(data.draw(st.lists(st.integers(0, len(whole)), max_size=40)))
+def read_in_pieces(whole, cuts, pauses):
     log = Log(source_of(whole))
     for start, end in pairwise([0, *cuts, len(whole)]):
         log.feed(whole[start:end])
-        if data.draw(st.booleans()):
+        if pauses():
             log.settle()
             log.refresh()
             statuses(log)
     log.finish()
     log.refresh()
+    return log
+
+
+@given(st.sampled_from(NAMES), st.sampled_from([None, *FORMS]), st.data())
+def test_chunks_and_pauses_do_not_change_the_result(name, form, data):
+    whole = FORMS[form](raw(name)) if form else raw(name)
+    cuts = sorted(data.draw(st.lists(st.integers(0, len(whole)), max_size=40)))
+    log = read_in_pieces(whole, cuts, pauses=lambda: data.draw(st.booleans()))
     assert everything(log) == everything(read(whole))
 
 
 def test_a_pause_after_every_byte():
     whole = raw("torch-actions")[-3000:] + raw("22-located")[:3000]
-    log = Log(source_of(whole))
-    for at in range(len(whole)):
-        log.feed(whole[at : at + 1])
-        log.settle()
-        log.refresh()
-        statuses(log)
-    log.finish()
-    log.refresh()
+    log = read_in_pieces(whole, range(1, len(whole)), pauses=lambda: True)
     assert everything(log) == everything(read(whole))
 
 

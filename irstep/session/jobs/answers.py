@@ -18,6 +18,7 @@ from irstep.report.patterns import table_lines
 from irstep.report.why import NO_FAILURE, why_lines
 from irstep.session.batches import Batch, Verdicts, batch_of, batches, raw_batches
 from irstep.session.workspace import Workspace
+from irstep.source.store import Store
 
 _RAW_PAGE = 48 << 20
 
@@ -86,12 +87,17 @@ def diagnostic_lines(workspace: Workspace, number: int) -> Iterator[list[int]]:
     yield [mark.line for mark in workspace.log.step(number).marks("error", "warning", "remark", "crash")]
 
 
-def stdout(workspace: Workspace, constants: bool) -> Iterator[Batch]:
+def _stdout_of(workspace: Workspace) -> Store:
     if not (compilation := workspace.request.compile):
         raise IrstepError("standard output is kept apart only under `irstep run`")
-    size = compilation.stdout.size()
+    return compilation.stdout
+
+
+def stdout(workspace: Workspace, constants: bool) -> Iterator[Batch]:
+    store = _stdout_of(workspace)
+    size = store.size()
     if size:
-        yield from raw_batches(compilation.stdout.read(0, _RAW_PAGE), 1, 0, {}, constants)
+        yield from raw_batches(store.read(0, _RAW_PAGE), 1, 0, {}, constants)
     if not size or size > _RAW_PAGE:
         words = (
             f"{size_in_words(size)} in all; :stdout FILE saves it" if size else "The compiler wrote no standard output."
@@ -100,10 +106,7 @@ def stdout(workspace: Workspace, constants: bool) -> Iterator[Batch]:
 
 
 def save(workspace: Workspace, path: str, overwrite: bool, of_stdout: bool) -> Iterator[str]:
-    compilation = workspace.request.compile
-    if of_stdout and not compilation:
-        raise IrstepError("standard output is kept apart only under `irstep run`")
-    store = compilation.stdout if compilation and of_stdout else workspace.log.store
+    store = _stdout_of(workspace) if of_stdout else workspace.log.store
     try:
         store.save(path, overwrite)
     except FileExistsError:
