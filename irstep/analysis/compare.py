@@ -120,7 +120,7 @@ class Comparison:
             if not same_line(old_a[a].strip(), old_b[b].strip()):
                 edited = True
                 continue
-            x, y = fates[0].old_partners[a], fates[1].old_partners[b]
+            x, y = fates[0].before_partners[a], fates[1].before_partners[b]
             if not op_name_of(old_a[a]):
                 continue
             if (x < 0) != (y < 0) and not any(going_in.counts[:2]):
@@ -131,13 +131,13 @@ class Comparison:
             if not same_line(new_a[x].strip(), new_b[y].strip()):
                 return found("It makes different ops from the same ones.", x, y)
         if not any(going_in.counts[:3]):
-            x, y = coming_out.old_kinds.find(REMOVED), coming_out.new_kinds.find(ADDED)
+            x, y = coming_out.before_kinds.find(REMOVED), coming_out.after_kinds.find(ADDED)
             return found("The same IR goes in, and comes out differently.", x, y)
         return None
 
 
 def _pairs(diff: Diff) -> Iterator[tuple[int, int]]:
-    return ((a, b) for a, b in enumerate(diff.old_partners) if b >= 0 and diff.old_kinds[a] != SPELLING)
+    return ((a, b) for a, b in enumerate(diff.before_partners) if b >= 0 and diff.before_kinds[a] != SPELLING)
 
 
 def _line_up(first: Log, second: Log) -> list[Pairing]:

@@ -44,7 +44,7 @@ def overview(log: Log) -> Iterator[tuple[Step, Counter[str]]]:
     def count(version: Version) -> Counter[str]:
         dialects: Counter[str] = Counter()
         for name, number in Counter(_OP.findall(b"\n" + log.texts.shown(version, blobs=False))).items():
-            dialects["llvm" if version.piece.dump.header.llvm else dialect_of(name.decode())] += number
+            dialects["llvm" if version.dump.header.llvm else dialect_of(name.decode())] += number
         return dialects
 
     parents = log.parents()
@@ -62,9 +62,9 @@ def _measured(log: Log, measure: Callable[[Version], T]) -> Iterator[tuple[Step,
     known: dict[int, T] = {}
 
     def measured(version: Version) -> T:
-        if not version.is_whole_dump or version.piece.dump.body.op == PATCH:
+        if not version.is_whole_dump or version.dump.body.op == PATCH:
             return measure(version)
-        digest = version.piece.dump.body.digest  # One step's after is the next one's before.
+        digest = version.dump.body.digest  # One step's after is the next one's before.
         return known[digest] if digest in known else known.setdefault(digest, measure(version))
 
     for step in log.through(log.steps):

@@ -63,7 +63,7 @@ def _is_suspect(step: Step) -> bool:
 
 
 def _encloses(outer: Step, inner: Step) -> bool:
-    if outer.opening:
+    if outer.before_dump:
         return bool(inner.parent and (inner.parent.number == outer.number or _encloses(outer, inner.parent)))
     return outer.number > inner.number and outer.name != inner.name
 
@@ -79,9 +79,9 @@ def _add_error(log: Log, failures: list[Failure], silent: list[Step], step: Step
         failures.append(failure._replace(culprit=owner.name, step=owner, basis="its header says Failed"))
     elif last and (error.head.message.startswith(_AFTERMATH) or (last.step and last.shown_in is step)):
         failures[-1] = last._replace(errors=(*last.errors, error))
-    elif step.opening and not step.closing and not step.after:
+    elif step.before_dump and not step.after_dump and not step.after:
         failures.append(failure._replace(culprit=step.name, step=step, basis="its Before dump is the last one"))
-    elif step.opening and step.closing and error.head.line < step.closing.span.line:
+    elif step.before_dump and step.after_dump and error.head.line < step.after_dump.span.line:
         basis = "the error stands between its two dumps, though it was not marked Failed"
         failures.append(failure._replace(culprit=step.name, step=step, basis=basis))
     else:
@@ -116,11 +116,11 @@ def _blame_crash(log: Log, step: Step, crash: Crash) -> Failure:
     if crash.running_pass:
         return failure._replace(culprit=crash.running_pass, basis="the stack dump names it")
     in_frames = crash.pass_in_frames
-    if step.opening and not step.closing and step.name:
+    if step.before_dump and not step.after_dump and step.name:
         agrees = (
             not in_frames or _letters(step.name) in _letters(in_frames) or _letters(in_frames) in _letters(step.name)
         )
-        if agrees or len({each.name for each in log.steps if each.opening}) > 3:
+        if agrees or len({each.name for each in log.steps if each.before_dump}) > 3:
             return failure._replace(culprit=step.name, step=step, basis="its Before dump has no After")
     if in_frames:
         return failure._replace(culprit=in_frames, basis="a stack frame names it")

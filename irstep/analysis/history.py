@@ -80,7 +80,7 @@ def follow(trail: Trail, unit: Unit, line: int, through_replacements: bool = Tru
             yield moment._replace(kind=ends[bool(known)])
             return
         elif partner >= 0:
-            kind = (hop.diff.new_kinds if trail.backward else hop.diff.old_kinds)[line]
+            kind = (hop.diff.after_kinds if trail.backward else hop.diff.before_kinds)[line]
             if not trail.backward:
                 moment = _moment(hop.step, "changed", hop.far, partner, hop.far.first_line)
             if kind in (CHANGED, MOVED, MOVED_AND_CHANGED):
@@ -119,7 +119,7 @@ def creators(log: Log, step: Step, near_line: int) -> Iterator[dict[int, int]]:
 
 
 def _partner(hop: Hop, line: int, backward: bool) -> int:
-    return (hop.diff.new_partners if backward else hop.diff.old_partners)[line] if hop.diff else -1
+    return (hop.diff.after_partners if backward else hop.diff.before_partners)[line] if hop.diff else -1
 
 
 def _in_another_function(trail: Trail, hop: Hop, line: int) -> tuple[Unit, int] | None:
@@ -130,7 +130,7 @@ def _in_another_function(trail: Trail, hop: Hop, line: int) -> tuple[Unit, int] 
     sides = sides_of(trail.log, step, blobs=False)
     if not (diff := sides.diff()):
         return None
-    partner = (diff.new_partners if trail.backward else diff.old_partners)[hop.near_offset + line]
+    partner = (diff.after_partners if trail.backward else diff.before_partners)[hop.near_offset + line]
     if partner < 0:
         return None
     unit = unit_at((sides.before if trail.backward else sides.after) or b"", partner, step.is_llvm)
@@ -142,12 +142,12 @@ def _in_a_callee(trail: Trail, hop: Hop, line: int) -> tuple[Unit, int] | None:
     if not (trail.backward and hop.far and hop.diff):
         return None
     gone = (
-        text for text, partner in zip(hop.far.text.split(b"\n"), hop.diff.old_partners, strict=False) if partner < 0
+        text for text, partner in zip(hop.far.text.split(b"\n"), hop.diff.before_partners, strict=False) if partner < 0
     )
     for symbol in list(dict.fromkeys(name for text in gone for name in _CALLEE.findall(text)))[:_MOST_CALLEES]:
         if callee := trail.last_sight(symbol.decode(errors="replace"), hop.step):
             diff = diff_ops(callee.text, hop.near.text, hop.step.is_llvm, spliced=True)
-            if (partner := diff.new_partners[line]) >= 0:
+            if (partner := diff.after_partners[line]) >= 0:
                 return callee, partner
             # A callee that was inlined twice pairs with only one of its copies.
             wanted = masked_lines(hop.near.text.split(b"\n")[line])

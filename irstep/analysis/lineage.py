@@ -83,7 +83,7 @@ def _may_hold(step: Step, unit: Unit) -> bool:
 
 
 def _beginning(step: Step) -> float:
-    dump = step.opening or step.closing
+    dump = step.before_dump or step.after_dump
     return dump.span.start if dump else step.spans()[0].start
 
 

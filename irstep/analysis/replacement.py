@@ -65,7 +65,7 @@ class _Text:
 
 
 def counterparts(before: bytes, after: bytes, diff: Diff, line: int, of_added: bool, is_llvm: bool) -> Counterparts:
-    sides = _Text(before, diff.old_partners, is_llvm), _Text(after, diff.new_partners, is_llvm)
+    sides = _Text(before, diff.before_partners, is_llvm), _Text(after, diff.after_partners, is_llvm)
     here, there = reversed(sides) if of_added else sides
     if place := here.place(line):
         same_place = [op for op in there.program.ops if there.is_alone(op) and there.place(op) == place]
@@ -73,9 +73,9 @@ def counterparts(before: bytes, after: bytes, diff: Diff, line: int, of_added: b
             # Fused ops share a location too, so among several the last, which gives the result, comes first.
             return Counterparts(outer[::-1], inferred=False, sure_of_first=len(outer) == 1 or not of_added)
     op = here.outermost_alone(line)
-    stretch = next(each for each in diff.stretches() if op in (each.new if of_added else each.old))
-    stretch = next(each for each in diff.replacements(stretch) if op in (each.new if of_added else each.old))
-    own, nearby = (stretch.new, stretch.old) if of_added else (stretch.old, stretch.new)
+    stretch = next(each for each in diff.stretches() if op in (each.after if of_added else each.before))
+    stretch = next(each for each in diff.replacements(stretch) if op in (each.after if of_added else each.before))
+    own, nearby = (stretch.after, stretch.before) if of_added else (stretch.before, stretch.after)
     candidates = [each for each in nearby if there.is_alone(each) and there.outermost_alone(each) == each]
     use = here.first_paired_use(op)
     feeder = there.operand(here.partners[use[0]], use[1]) if use else None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from irstep.errors import IrstepError
-from irstep.ir.outline import Entry, op_bounds
+from irstep.ir.outline import OpSpan, op_bounds
 from irstep.ir.units import Unit, cut, find_path, paths
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat, Step
@@ -84,7 +84,7 @@ def _modules_near(log: Log, step: Step) -> Iterator[Version]:
     """The dumps of the whole program: first those before the step, latest first, then those after."""
     for index in chain(range(step.number - 1, -1, -1), range(step.number, len(log.steps))):
         each = log.steps[index]
-        finished = each.closing and step.dump and each.closing.span.start < step.dump.span.start
+        finished = each.after_dump and step.dump and each.after_dump.span.start < step.dump.span.start
         for version in (each.after, each.before) if finished else (each.before, each.after):
             if version and each.on_top and each.run == step.run:
                 yield version
@@ -107,7 +107,7 @@ def _in_context(log: Log, step: Step, version: Version, warnings: list[str]) -> 
     return b"module {\n" + _indented(op, 1) + b"}\n", ["module", like.op]
 
 
-def _pruned(module: bytes, path: tuple[Entry, ...], op: bytes, log: Log, step: Step) -> bytes:
+def _pruned(module: bytes, path: tuple[OpSpan, ...], op: bytes, log: Log, step: Step) -> bytes:
     """The module with `op` in its place, less the functions that it does not need, which the pass would run on too."""
     target, holder = path[-1], path[1]
     kept = {holder: module[holder.start : target.start] + op + module[target.end : holder.end]}
@@ -155,7 +155,7 @@ def _blobs(log: Log, step: Step, text: bytes, warnings: list[str]) -> bytes:
     for module in islice(_modules_near(log, step), _MOST_MODULES_TRIED):
         if wanted <= found.keys():
             break
-        found = _blobs_in(log.texts.resources(module.piece.dump)) | found
+        found = _blobs_in(log.texts.resources(module.dump)) | found
     if lacking := wanted - found.keys():
         warnings.append(
             f"The log lacks {len(lacking)} resource blobs; give --input, or add --mlir-print-ir-module-scope."

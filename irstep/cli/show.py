@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> None:
     log = read_log(options)
     step = log.step(options.step)
     version = step.before if options.before else step.after
-    own_dump_is_that_side = options.before != bool(step.closing)
+    own_dump_is_that_side = options.before != bool(step.after_dump)
     ir = log.texts.shown(version) if version else cut_off_text(log, step) if own_dump_is_that_side else None
     notes = [caveat.value for caveat in log.caveats(step)]
     text = None if ir is None else ir.decode(errors="replace").rstrip("\n")

@@ -23,11 +23,11 @@ def classify(pairs: Pairs, locations: tuple[list[bytes], ...], mixed_forms: bool
         follow_operands(pairs, old.program.ops, new.program.ops)
         pairs.pair_all(_left_over(pairs))
         rewired = _rewired(pairs)
-    old_partners, new_partners = (
+    before_partners, after_partners = (
         array("i", map(side.partners.get, range(side.program.size), repeat(UNPAIRED))) for side in (old, new)
     )
-    targets = [line for line, partner in enumerate(new_partners) if partner >= 0]
-    sources = [partner for partner in new_partners if partner >= 0]
+    targets = [line for line, partner in enumerate(after_partners) if partner >= 0]
+    sources = [partner for partner in after_partners if partner >= 0]
     if mixed_forms:
         changed = {b for a, b in zip(sources, targets, strict=True) if _differs_across_forms(pairs, a, b)}
     else:
@@ -36,13 +36,13 @@ def classify(pairs: Pairs, locations: tuple[list[bytes], ...], mixed_forms: bool
             moved_places = map(ne, map(locations[0].__getitem__, sources), map(locations[1].__getitem__, targets))
             changed.update(compress(targets, moved_places))
     moved = _moved(pairs, sources, targets)
-    old_kinds = bytearray([SAME if partner >= 0 else REMOVED for partner in old_partners])
-    new_kinds = bytearray([SAME if partner >= 0 else ADDED for partner in new_partners])
+    before_kinds = bytearray([SAME if partner >= 0 else REMOVED for partner in before_partners])
+    after_kinds = bytearray([SAME if partner >= 0 else ADDED for partner in after_partners])
     for lines, kind in ((changed, CHANGED), (moved, MOVED), (changed & moved, MOVED_AND_CHANGED)):
         for line in lines:
-            new_kinds[line] = old_kinds[new_partners[line]] = kind
+            after_kinds[line] = before_kinds[after_partners[line]] = kind
     counts: Counter[str] = Counter()
-    for side, other, kinds, sign in ((old, new, old_kinds, -1), (new, old, new_kinds, 1)):
+    for side, other, kinds, sign in ((old, new, before_kinds, -1), (new, old, after_kinds, 1)):
         _mark_spelling(side, other, kinds, mixed_forms)
         alone = Counter(
             side.names[op] for op in side.unpaired() if kinds[op] != SPELLING and side.program.shapes[op].is_op
@@ -50,7 +50,9 @@ def classify(pairs: Pairs, locations: tuple[list[bytes], ...], mixed_forms: bool
         counts.update({name.decode(errors="replace"): sign * n for name, n in alone.items()})
     marks = {} if mixed_forms else {line: _rewired_names(pairs, line) for line in rewired}
     counts = Counter({name: change for name, change in counts.items() if change})
-    return Diff(bytes(old_kinds), bytes(new_kinds), old_partners, new_partners, marks, counts, not mixed_forms)
+    return Diff(
+        bytes(before_kinds), bytes(after_kinds), before_partners, after_partners, marks, counts, not mixed_forms
+    )
 
 
 def _pair_blanks(pairs: Pairs) -> None:

@@ -17,7 +17,7 @@ def find_cuts(old: Side, new: Side, diff: Diff) -> dict[int, int]:
     """For the line after an old op, the line after its replacement."""
     cuts: dict[int, int] = {}
     stretches = diff.stretches() if diff.counts.added and diff.counts.removed else ()
-    gaps = [each for each in stretches if not each.aligned and 1 < len(each.old) < len(each.new)]
+    gaps = [each for each in stretches if not each.aligned and 1 < len(each.before) < len(each.after)]
     last_uses = [_last_uses(side) for side in (old, new)] if gaps else []
     for before, after, _ in gaps:
         old_ends, old_keys = _boundaries(old, before, last_uses[0], merge_casts=False)

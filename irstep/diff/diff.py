@@ -43,15 +43,15 @@ def diff_ops(old: bytes, new: bytes, is_llvm: bool = False, spliced: bool = Fals
 def diff_lines(old: bytes, new: bytes) -> Diff:
     """The plain text diff."""
     before, after = old.splitlines(), new.splitlines()
-    old_kinds, new_kinds = bytearray([REMOVED]) * len(before), bytearray([ADDED]) * len(after)
-    old_partners, new_partners = array("i", [-1]) * len(before), array("i", [-1]) * len(after)
+    before_kinds, after_kinds = bytearray([REMOVED]) * len(before), bytearray([ADDED]) * len(after)
+    before_partners, after_partners = array("i", [-1]) * len(before), array("i", [-1]) * len(after)
     shared = set(before).intersection(after)
     old_lines, new_lines = ([i for i, line in enumerate(lines) if line in shared] for lines in (before, after))
     for i, j in align([before[i] for i in old_lines], [after[j] for j in new_lines]):
         a, b = old_lines[i], new_lines[j]
-        old_kinds[a] = new_kinds[b] = SAME
-        old_partners[a], new_partners[b] = b, a
-    return Diff(bytes(old_kinds), bytes(new_kinds), old_partners, new_partners, {}, Counter())
+        before_kinds[a] = after_kinds[b] = SAME
+        before_partners[a], after_partners[b] = b, a
+    return Diff(bytes(before_kinds), bytes(after_kinds), before_partners, after_partners, {}, Counter())
 
 
 def comparable(text: bytes, is_llvm: bool) -> bytes:
@@ -139,8 +139,8 @@ def _functions(text: bytes, is_llvm: bool) -> Iterator[tuple[int, tuple[int, int
 
 def _without_spelling(result: Diff, old: bytes, new: bytes, spliced: bool) -> Diff:
     """The order of aliases and blobs means nothing, nor do the aliases of locations, which show at their uses."""
-    kinds = [bytearray(result.old_kinds), bytearray(result.new_kinds)]
-    partners = [result.old_partners, result.new_partners]
+    kinds = [bytearray(result.before_kinds), bytearray(result.after_kinds)]
+    partners = [result.before_partners, result.after_partners]
     bounds = [op_bounds(text) for text in (old, new)]
     spliced = spliced or bool(bounds[0][0]) != bool(bounds[1][0])
     for side, (text, (start, end)) in enumerate(zip((old, new), bounds, strict=True)):
@@ -152,4 +152,4 @@ def _without_spelling(result: Diff, old: bytes, new: bytes, spliced: bool) -> Di
             kind = kinds[side][line]
             if kind == MOVED or content.startswith(b"#loc") or (spliced and kind in (ADDED, REMOVED)):
                 kinds[side][line], partners[side][line] = SPELLING, -1
-    return result._replace(old_kinds=bytes(kinds[0]), new_kinds=bytes(kinds[1]))
+    return result._replace(before_kinds=bytes(kinds[0]), after_kinds=bytes(kinds[1]))

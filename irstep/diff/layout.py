@@ -15,14 +15,14 @@ _CONTEXT = 3
 
 
 class Rows(NamedTuple):
-    old: "array[int]"
-    new: "array[int]"
+    before: "array[int]"
+    after: "array[int]"
     """The line of each side in each row, or NONE."""
     kinds: bytes
 
     def row_of(self, line: int, after: bool) -> int | None:
         try:
-            return None if line == NONE else (self.new if after else self.old).index(line)
+            return None if line == NONE else (self.after if after else self.before).index(line)
         except ValueError:
             return None
 
@@ -35,7 +35,7 @@ def one_side(count: int, after: bool, kinds: bytes | None = None) -> Rows:
 def arrange(diff: Diff, view: View) -> Rows:
     """In the split view a removed op stands beside the ops that took its place."""
     if view in ("before", "after"):
-        kinds = diff.new_kinds if view == "after" else diff.old_kinds
+        kinds = diff.after_kinds if view == "after" else diff.before_kinds
         return one_side(len(kinds), view == "after", kinds)
     return _side_by_side(diff) if view == "split" else _one_above_the_other(diff)
 
@@ -44,14 +44,14 @@ def _side_by_side(diff: Diff) -> Rows:
     old: list[int] = []
     new: list[int] = []
     for stretch in diff.stretches():
-        for before, after, _ in (stretch,) if stretch.aligned or not stretch.new else diff.replacements(stretch):
+        for before, after, _ in (stretch,) if stretch.aligned or not stretch.after else diff.replacements(stretch):
             old += before
             new += after
             if surplus := len(old) - len(new):
                 (new if surplus > 0 else old).extend([NONE] * abs(surplus))
     # With NONE as an index, a missing line gets the kind at the end. Of two kinds in a row, a change counts.
-    old_kinds, new_kinds = diff.old_kinds + b".", diff.new_kinds + b"."
-    kinds = [kind if (kind := new_kinds[b]) != SPELLING else old_kinds[a] for a, b in zip(old, new, strict=True)]
+    before_kinds, after_kinds = diff.before_kinds + b".", diff.after_kinds + b"."
+    kinds = [kind if (kind := after_kinds[b]) != SPELLING else before_kinds[a] for a, b in zip(old, new, strict=True)]
     return Rows(array("i", old), array("i", new), bytes(kinds))
 
 
@@ -68,14 +68,14 @@ def _one_above_the_other(diff: Diff) -> Rows:
             for before, after, _ in diff.replacements(stretch):
                 add(before, after)
             continue
-        for run in _ALIGNED_RUN.finditer(diff.new_kinds[stretch.new.start : stretch.new.stop]):
-            before, after = (lines[run.start() : run.end()] for lines in (stretch.old, stretch.new))
+        for run in _ALIGNED_RUN.finditer(diff.after_kinds[stretch.after.start : stretch.after.stop]):
+            before, after = (lines[run.start() : run.end()] for lines in (stretch.before, stretch.after))
             if run[0] == b"~":
                 add(before, after)
             else:
                 old += before
                 new += after
-    kinds = [diff.new_kinds[b] if b != NONE else diff.old_kinds[a] for a, b in zip(old, new, strict=True)]
+    kinds = [diff.after_kinds[b] if b != NONE else diff.before_kinds[a] for a, b in zip(old, new, strict=True)]
     return Rows(array("i", old), array("i", new), bytes(kinds))
 
 

@@ -30,17 +30,17 @@ class Counts(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    old: range
-    new: range
+    before: range
+    after: range
     aligned: bool
     """Whether the lines pair up one by one; if not, each is removed, added or moved."""
 
 
 class Diff(NamedTuple):
-    old_kinds: bytes
-    new_kinds: bytes
-    old_partners: "array[int]"
-    new_partners: "array[int]"
+    before_kinds: bytes
+    after_kinds: bytes
+    before_partners: "array[int]"
+    after_partners: "array[int]"
     rewired: dict[int, frozenset[int]]
     """For a changed line after, which of its `%` names are operands that now come from elsewhere."""
     ops: Counter[str]
@@ -51,7 +51,7 @@ class Diff(NamedTuple):
 
     @property
     def counts(self) -> Counts:
-        old, new = self.old_kinds, self.new_kinds
+        old, new = self.before_kinds, self.after_kinds
         return Counts(new.count(ADDED), old.count(REMOVED), new.count(CHANGED), new.count(MOVED) + new.count(b"}"))
 
     @property
@@ -63,7 +63,7 @@ class Diff(NamedTuple):
 
     def stretches(self) -> Iterator[Stretch]:
         breaks: dict[int, list[int]] = {}
-        for side, kinds in enumerate((self.old_kinds, self.new_kinds)):
+        for side, kinds in enumerate((self.before_kinds, self.after_kinds)):
             skipped = 0
             for found in _OUT_OF_LINE.finditer(kinds):
                 length = found.end() - found.start()
@@ -75,26 +75,26 @@ class Diff(NamedTuple):
                 yield Stretch(range(old, old := old + run), range(new, new := new + run), aligned=True)
             yield Stretch(range(old, old := old + old_length), range(new, new := new + new_length), aligned=False)
             passed = aligned
-        if old < len(self.old_kinds):
-            yield Stretch(range(old, len(self.old_kinds)), range(new, len(self.new_kinds)), aligned=True)
+        if old < len(self.before_kinds):
+            yield Stretch(range(old, len(self.before_kinds)), range(new, len(self.after_kinds)), aligned=True)
 
     def replacements(self, gap: Stretch) -> Iterator[Stretch]:
         """A stretch that is not aligned, cut into each old op and the ops that took its place."""
-        old, new = gap.old.start, gap.new.start
-        for line in gap.old[1:] if self.cuts else ():
+        old, new = gap.before.start, gap.after.start
+        for line in gap.before[1:] if self.cuts else ():
             if self.cuts and line in self.cuts:
                 yield Stretch(range(old, old := line), range(new, new := self.cuts[line]), aligned=False)
-        yield Stretch(range(old, gap.old.stop), range(new, gap.new.stop), aligned=False)
+        yield Stretch(range(old, gap.before.stop), range(new, gap.after.stop), aligned=False)
 
     def rows(self) -> Iterator[dict[str, object]]:
         """Every line once, numbered from 1. A moved op has its row where it stands after."""
         for stretch in self.stretches():
-            for line in () if stretch.aligned else stretch.old:
-                if self.old_partners[line] < 0:
-                    yield {"before": line + 1, "after": None, "kind": KIND_NAMES[self.old_kinds[line]]}
-            for line in stretch.new:
-                kind = self.new_kinds[line]
-                row = {"before": self.new_partners[line] + 1 or None, "after": line + 1, "kind": KIND_NAMES[kind]}
+            for line in () if stretch.aligned else stretch.before:
+                if self.before_partners[line] < 0:
+                    yield {"before": line + 1, "after": None, "kind": KIND_NAMES[self.before_kinds[line]]}
+            for line in stretch.after:
+                kind = self.after_kinds[line]
+                row = {"before": self.after_partners[line] + 1 or None, "after": line + 1, "kind": KIND_NAMES[kind]}
                 yield {**row, "edited": True} if kind == MOVED_AND_CHANGED else dict(row)
 
 

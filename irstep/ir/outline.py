@@ -11,7 +11,7 @@ from irstep.log.mlir_body import first_after_aliases, op_end, op_identity
 DEEPEST_OUTLINE = 12
 
 
-class Entry(NamedTuple):
+class OpSpan(NamedTuple):
     op: str
     symbol: str
     start: int
@@ -32,7 +32,7 @@ def op_bounds(text: bytes) -> tuple[int, int]:
     return start, end if end >= 0 and text.startswith((b"#loc", b"\n{-#"), end) else len(text)
 
 
-def inner_ops(text: bytes, start: int, end: int, indent: int) -> Iterator[Entry]:
+def inner_ops(text: bytes, start: int, end: int, indent: int) -> Iterator[OpSpan]:
     """`indent` is that of the op from `start` to `end`."""
     opener, closer = _opener(indent + 2), b"\n%s}" % (b" " * (indent + 2))
     while found := opener.search(text, start, end):
@@ -41,15 +41,15 @@ def inner_ops(text: bytes, start: int, end: int, indent: int) -> Iterator[Entry]
         if stop < 0:
             return
         if identity := op_identity(text, first + indent + 2, stop):
-            yield Entry(*identity, first, stop)
+            yield OpSpan(*identity, first, stop)
         start = stop - 1
 
 
-def llvm_functions(text: bytes) -> Iterator[Entry]:
+def llvm_functions(text: bytes) -> Iterator[OpSpan]:
     start = 0
     while (found := llvm_body.DEFINITION.search(text, start)) and (close := text.find(b"\n}\n", found.end() - 1)) >= 0:
         start = close + 3
-        yield Entry(llvm_body.FUNCTION, llvm_body.function_name(found), found.start(), start)
+        yield OpSpan(llvm_body.FUNCTION, llvm_body.function_name(found), found.start(), start)
 
 
 @cache

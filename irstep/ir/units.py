@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irstep.ir.aliases import expand, on_one_line, read_aliases
-from irstep.ir.outline import DEEPEST_OUTLINE, Entry, holds_symbols, inner_ops, llvm_functions, op_bounds
+from irstep.ir.outline import DEEPEST_OUTLINE, OpSpan, holds_symbols, inner_ops, llvm_functions, op_bounds
 from irstep.log.bodies import skip_lines
 from irstep.log.mlir_body import op_identity
 
@@ -34,14 +34,14 @@ def with_aliases_expanded(part: bytes, whole: bytes) -> bytes:
     return expand(part, on_one_line(alias_table(whole)))
 
 
-def paths(text: bytes, is_llvm: bool) -> Iterator[tuple[Entry, ...]]:
+def paths(text: bytes, is_llvm: bool) -> Iterator[tuple[OpSpan, ...]]:
     """Each op that passes can run on, with the ops around it, outermost first."""
     start, end = op_bounds(text)
     if is_llvm:
-        yield (root := Entry("module", "", 0, len(text)),)
+        yield (root := OpSpan("module", "", 0, len(text)),)
         yield from ((root, function) for function in llvm_functions(text))
         return
-    pending: list[tuple[Entry, ...]] = [(Entry(*op_identity(text, start, end) or ("", ""), start, end),)]
+    pending: list[tuple[OpSpan, ...]] = [(OpSpan(*op_identity(text, start, end) or ("", ""), start, end),)]
     while pending:
         yield (path := pending.pop())
         if holds_symbols(path[-1].op) and len(path) < DEEPEST_OUTLINE:
@@ -49,7 +49,7 @@ def paths(text: bytes, is_llvm: bool) -> Iterator[tuple[Entry, ...]]:
             pending += reversed([(*path, entry) for entry in inner])
 
 
-def cut(text: bytes, path: tuple[Entry, ...], is_llvm: bool) -> Unit:
+def cut(text: bytes, path: tuple[OpSpan, ...], is_llvm: bool) -> Unit:
     entry = path[-1]
     op = text[entry.start : entry.end]
     if not is_llvm:
@@ -65,7 +65,7 @@ def unit_at(text: bytes, line: int, is_llvm: bool) -> Unit:
     return cut(text, around[0] if holds_symbols(around[-1][-1].op) else around[-1], is_llvm)
 
 
-def find_path(text: bytes, like: Unit, is_llvm: bool) -> tuple[Entry, ...] | None:
+def find_path(text: bytes, like: Unit, is_llvm: bool) -> tuple[OpSpan, ...] | None:
     """Where another version of `like` stands. A function keeps its symbol when a pass lowers it to another op."""
     by_symbol = like.symbol and not holds_symbols(like.op)
     found = [

@@ -14,7 +14,7 @@ _CARET = re.compile(rb" *(?:\d* *\| *)?\^[~ ]*$")
 _MOST_LINES = 400
 
 
-class Remark(NamedTuple):
+class Message(NamedTuple):
     severity: str
     place: str
     message: str
@@ -31,8 +31,8 @@ class Remark(NamedTuple):
 
 
 class Diagnostic(NamedTuple):
-    head: Remark
-    notes: tuple[Remark, ...]
+    head: Message
+    notes: tuple[Message, ...]
     source: str
     """The quoted line of the input, which need not be the op at fault."""
 
@@ -57,25 +57,25 @@ def op_name_in(op_text: str) -> str | None:
 def read_diagnostic(text: bytes, line: int) -> Diagnostic | None:
     """`text` starts at the diagnostic's line."""
     lines = text.split(b"\n")
-    remarks: list[Remark] = []
+    messages: list[Message] = []
     source, index, quiet = "", 0, 0
-    while index < len(lines) and quiet < 3 and len(remarks) < _MOST_LINES:
+    while index < len(lines) and quiet < 3 and len(messages) < _MOST_LINES:
         current = lines[index].rpartition(b"\r")[2]
         found = match_outside_quotes(DIAGNOSTIC, current)
-        if found and (found["severity"] == b"note") == bool(remarks):
-            remark, index = _read_remark(found, lines, index, line)
-            remarks.append(remark)
+        if found and (found["severity"] == b"note") == bool(messages):
+            message, index = _read_message(found, lines, index, line)
+            messages.append(message)
             quiet = 0
             continue
-        if found or not remarks or _ENDS_DIAGNOSTIC.match(current) or CRASH.search(current):
+        if found or not messages or _ENDS_DIAGNOSTIC.match(current) or CRASH.search(current):
             break
-        if _CARET.match(current) and len(remarks) == 1:
+        if _CARET.match(current) and len(messages) == 1:
             source = lines[index - 1].strip().decode(errors="replace")
         index, quiet = index + 1, quiet + 1
-    return Diagnostic(remarks[0], tuple(remarks[1:]), source) if remarks else None
+    return Diagnostic(messages[0], tuple(messages[1:]), source) if messages else None
 
 
-def _read_remark(found: re.Match[bytes], lines: list[bytes], index: int, first_line: int) -> tuple[Remark, int]:
+def _read_message(found: re.Match[bytes], lines: list[bytes], index: int, first_line: int) -> tuple[Message, int]:
     place, message = ((found[part] or b"").decode(errors="replace").strip() for part in ("place", "message"))
     if inner := _PLACE_IN_MESSAGE.match(message):  # The Python bindings put the place after the severity.
         place, message = inner[1], message[inner.end() :]
@@ -89,4 +89,4 @@ def _read_remark(found: re.Match[bytes], lines: list[bytes], index: int, first_l
         depth += opens_region(inner_line) - inner_line.startswith(b"}")
         op += b"" if depth else b" ... " + inner_line
     severity = found["severity"].decode()
-    return Remark(severity, place, message, first_line + index, op.decode(errors="replace")), end
+    return Message(severity, place, message, first_line + index, op.decode(errors="replace")), end

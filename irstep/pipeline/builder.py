@@ -106,17 +106,17 @@ class Builder:
         """The step that this After dump ends, if it had a Before dump."""
         header, running = dump.header, self.running
         found = self._run.open_steps.pop((header.name, header.scope or slot), None)
-        if not found and running and running.opening and running.name == header.name and self._run.unparented:
+        if not found and running and running.before_dump and running.name == header.name and self._run.unparented:
             # The pass may have renamed the op, lowered it to machine code, or emptied it.
-            old = running.opening
+            old = running.before_dump
             if (old.header.scope, old.header.unit) == (header.scope, header.unit) and (
                 header.llvm or not dump.body.closed or not old.body.closed or not slot or not dump.body.symbol
             ):
                 found = self._run.open_steps.pop((header.name, header.scope or self._run.unparented[-1][1]), None)
-        return found if found and not found[0].closing else None
+        return found if found and not found[0].after_dump else None
 
     def _open(self, step: Step, dump: Dump, slot: Slot | None, previous: Step | None) -> None:
-        step.opening, self.running, self._inner = dump, step, None
+        step.before_dump, self.running, self._inner = dump, step, None
         step.before = Version.of(dump) if dump.body.closed else None
         if previous and slot and slot.waiting is previous and not runs_other_passes(previous.label):
             self._passed_over.add(previous)
@@ -130,9 +130,9 @@ class Builder:
             step.warn(Caveat.INLINER_CHILD)
 
     def _close(self, step: Step, dump: Dump, slot: Slot | None) -> None:
-        step.closing, step.header, self.running, self._inner = dump, dump.header, None, None
-        if step.opening:
-            self._prints_unchanged |= step.opening.body.digest == dump.body.digest
+        step.after_dump, step.header, self.running, self._inner = dump, dump.header, None, None
+        if step.before_dump:
+            self._prints_unchanged |= step.before_dump.body.digest == dump.body.digest
             self._passed_over.discard(step)
             step.caveats = tuple(caveat for caveat in step.caveats if caveat is not Caveat.INLINER_CHILD)
             slot = self._record(dump, slot, resolves=True)[0]
@@ -209,7 +209,7 @@ class Builder:
             child, place = self._run.unparented.pop()
             if not slot or not place or (not slot.parent and slot.key[0] == "module") or slot in place.ancestry():
                 child.parent = parent
-                if is_inliner(parent.name) and not (child.opening and child.closing):
+                if is_inliner(parent.name) and not (child.before_dump and child.after_dump):
                     child.warn(Caveat.INLINER_CHILD)
                 self._revise(child)
             else:
@@ -218,7 +218,7 @@ class Builder:
 
     def _add_inner(self, step: Step, dump: Dump, slot: Slot | None) -> None:
         """A pass's dump of its own progress leaves the known state alone, so the pass keeps its whole diff."""
-        step.closing, step.parent = dump, self.running
+        step.after_dump, step.parent = dump, self.running
         step.before = self._inner or (slot.version() if slot else None)
         step.after = self._inner = Version.of(dump) if dump.body.closed else None
 
@@ -226,7 +226,7 @@ class Builder:
         """LLVM's `-print-changed` names the passes whose dumps it leaves out."""
         running = self.running
         step = running if running and running.name == dump.header.name else self._new_step(dump)
-        step.closing, step.header, self.running = dump, dump.header, None
+        step.after_dump, step.header, self.running = dump, dump.header, None
         step.gaps, self.unattached = (*step.gaps, *self.unattached, gap), ()
         if dump.header.verdict.startswith("omitted"):
             unit = dump.header.unit

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from irstep.ir.outline import DEEPEST_OUTLINE, Entry, holds_symbols, inner_ops, llvm_functions
+from irstep.ir.outline import DEEPEST_OUTLINE, OpSpan, holds_symbols, inner_ops, llvm_functions
 from irstep.log.spans import Dump
 from irstep.pipeline.namesakes import most_alike
 from irstep.pipeline.slots import Key, Slot, patched
@@ -137,7 +137,7 @@ class Forest:
         if not holds_symbols(key[0]) or piece.indent > 2 * DEEPEST_OUTLINE:
             return
         text, llvm = self._texts.ir(piece.dump), piece.dump.header.llvm
-        entries: Iterator[Entry] = (
+        entries: Iterator[OpSpan] = (
             llvm_functions(text) if llvm else inner_ops(text, piece.start, piece.end, piece.indent)
         )
         for op, symbol, start, end in entries:

@@ -113,7 +113,7 @@ class Log:
         if not step.header:
             return [Caveat.NO_HEADER]
         caveats = list(step.caveats)
-        if any(dump and not dump.body.closed for dump in (step.opening, step.closing)):
+        if any(dump and not dump.body.closed for dump in (step.before_dump, step.after_dump)):
             caveats.append(Caveat.CUT_OFF)
         elif step.before and step.after:
             caveats += [Caveat.GENERIC] * differ_in_form(step.before, step.after)
@@ -121,7 +121,7 @@ class Log:
             caveats.append(Caveat.NO_LLVM_SIDE)
         else:
             caveats.append(Caveat.NO_OUTPUT if step.before else Caveat.NO_INPUT)
-        if not step.closing and not step.header.llvm and runs_other_passes(step.header.name):
+        if not step.after_dump and not step.header.llvm and runs_other_passes(step.header.name):
             caveats.append(Caveat.PARENT)
         return caveats
 
@@ -148,7 +148,7 @@ class Log:
         else:
             return []
         step.gaps, step.known_status = (*step.gaps, *self._builder.unattached, gap), None
-        step.closing = being_written or step.closing
+        step.after_dump = being_written or step.after_dump
         if running and not being_written and self._builder.closes_every_step and self.status(step) == "unknown":
             step.known_status = "unfinished"
         return [step.number - 1]

@@ -8,7 +8,7 @@ from irstep.pipeline.versions import Version
 
 def status_of(step: Step, texts: Texts) -> Status:
     header = step.header
-    if (header and header.failed) or (step.gaps and not step.closing and _ended_badly(step)):
+    if (header and header.failed) or (step.gaps and not step.after_dump and _ended_badly(step)):
         return "failed"
     if step.dump and not step.dump.body.closed:
         return "unfinished"

@@ -37,15 +37,15 @@ MAY_HOLD_OTHERS_WORK = frozenset((Caveat.INLINER_CHILD, Caveat.SHARED, Caveat.PA
 class Step:
     __slots__ = (
         "after",
+        "after_dump",
         "before",
+        "before_dump",
         "caveats",
-        "closing",
         "gaps",
         "header",
         "known_status",
         "number",
         "on_top",
-        "opening",
         "parent",
         "run",
     )
@@ -54,9 +54,9 @@ class Step:
         self.number = number
         self.run = run
         self.header = header
-        self.opening: Dump | None = None
+        self.before_dump: Dump | None = None
         """The step's own Before dump."""
-        self.closing: Dump | None = None
+        self.after_dump: Dump | None = None
         self.before: Version | None = None
         self.after: Version | None = None
         self.parent: Step | None = None
@@ -76,7 +76,7 @@ class Step:
 
     @property
     def dump(self) -> Dump | None:
-        return self.closing or self.opening
+        return self.after_dump or self.before_dump
 
     @property
     def line(self) -> int | None:
@@ -115,7 +115,7 @@ class Step:
 
     def spans(self) -> list[Span]:
         """The step's own part of the log. Every byte of a log is in the spans of exactly one step."""
-        dumps = (dump.span for dump in (self.opening, self.closing) if dump)
+        dumps = (dump.span for dump in (self.before_dump, self.after_dump) if dump)
         return sorted(span for span in (*dumps, *(gap.span for gap in self.gaps)) if span.end > span.start)
 
     def warn(self, caveat: Caveat) -> None:

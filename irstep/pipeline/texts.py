@@ -35,7 +35,7 @@ class Texts:
 
     def shown(self, version: Version, blobs: bool = True) -> bytes:
         """The version as IR that stands by itself."""
-        dump = version.piece.dump
+        dump = version.dump
         if not version.piece.is_root:
             return self.expanded(version)
         text = self.ir(dump)

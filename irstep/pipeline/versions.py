@@ -30,6 +30,11 @@ class Version(NamedTuple):
         return cls(Piece.whole(dump))
 
     @property
+    def dump(self) -> Dump:
+        """The dump that shows the op itself. Its patches come from later ones."""
+        return self.piece.dump
+
+    @property
     def is_whole_dump(self) -> bool:
         return self.piece.is_root and not self.patches
 

@@ -50,7 +50,7 @@ class Document:
         self.diff: Diff | None = None
         self.pending = sides.before is not None and sides.after is not None
         """The diff is still being worked out."""
-        self.remarks: dict[int, list[tuple[str, str]]] = {}
+        self.diagnostics: dict[int, list[tuple[str, str]]] = {}
         """The severity and message of the diagnostics about a line of the last side."""
         self._rows: dict[View, Rows] = {}
 
@@ -70,18 +70,18 @@ class Document:
             self._rows[view] = arrange(self.diff, view)
         return self._rows[view]
 
-    def remarked_rows(self, view: View) -> list[int]:
-        rows = (self.rows(view).row_of(line, after=bool(self.last_side)) for line in self.remarks)
+    def rows_with_diagnostics(self, view: View) -> list[int]:
+        rows = (self.rows(view).row_of(line, after=bool(self.last_side)) for line in self.diagnostics)
         return sorted(row for row in rows if row is not None)
 
     def folds(self, view: View) -> list[tuple[int, int]]:
-        return quiet_stretches(self.rows(view).kinds, self.remarked_rows(view))
+        return quiet_stretches(self.rows(view).kinds, self.rows_with_diagnostics(view))
 
     def kind(self, side: int, line: int) -> int:
-        return (self.diff.new_kinds if side else self.diff.old_kinds)[line] if self.diff else SAME
+        return (self.diff.after_kinds if side else self.diff.before_kinds)[line] if self.diff else SAME
 
     def partner(self, side: int, line: int) -> int:
-        return (self.diff.new_partners if side else self.diff.old_partners)[line] if self.diff else -1
+        return (self.diff.after_partners if side else self.diff.before_partners)[line] if self.diff else -1
 
     def shown(self, side: int, line: int, locations: bool, beside: int = -1) -> tuple[str, Marks]:
         """A line as it is displayed, and its changed tokens. `beside` is the line next to it in a plain text diff."""

@@ -78,9 +78,11 @@ def _rows(document: Document) -> Iterator[str]:
     total = len(rows.kinds)
     for start, end in [*document.folds("split"), (total, total)]:
         for row in islice(range(position, start), _MOST_ROWS - shown):
-            yield "<tr>" + "".join(_cell(document, side, (rows.new if side else rows.old)[row]) for side in sides)
+            yield "<tr>" + "".join(_cell(document, side, (rows.after if side else rows.before)[row]) for side in sides)
             shown += 1
-            for severity, message in document.remarks.get((rows.new if document.last_side else rows.old)[row], ()):
+            for severity, message in document.diagnostics.get(
+                (rows.after if document.last_side else rows.before)[row], ()
+            ):
                 yield f'<tr><th><td colspan=3 class="{severity}">^ {severity}: {_text(message)}'
         if shown >= _MOST_ROWS:
             yield '<tr><td colspan=4 class="fold">The rest is left out for size; irstep diff shows it all.'

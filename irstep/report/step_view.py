@@ -28,7 +28,7 @@ def step_document(log: Log, step: Step, options: Options, base: Step | None = No
         return Document(sides, titles, [], options), sides
     sides = sides_of(log, step)
     if cut_off := cut_off_text(log, step):
-        sides = Sides(None, cut_off, step.is_llvm) if step.closing else Sides(cut_off, None, step.is_llvm)
+        sides = Sides(None, cut_off, step.is_llvm) if step.after_dump else Sides(cut_off, None, step.is_llvm)
     banner = [line((caveat.value, "dim")) for caveat in log.caveats(step)]
     document = Document(sides, (f"before {step.target}".strip(), f"after {step.label}"), banner, options)
     text = sides.after or sides.before or b""
@@ -37,7 +37,7 @@ def step_document(log: Log, step: Step, options: Options, base: Step | None = No
         severity, message = each.head.severity, each.head.gist
         found = instances(text, each.op, each.op_text, each.head.place) if each.op else lines_at(text, each.head.place)
         if len(found) == 1:
-            document.remarks.setdefault(found[0], []).append((severity, message))
+            document.diagnostics.setdefault(found[0], []).append((severity, message))
         else:
             unplaced.append(line((f"{severity}: {message}", severity)))
     banner[:0] = unplaced[:_MOST_IN_BANNER]
@@ -61,14 +61,16 @@ def complete(document: Document, sides: Sides) -> None:
 
 def unified_lines(document: Document, locations: bool) -> Iterator[Line]:
     yield from document.banner
-    for number, remarks in document.remarks.items():
-        yield from (line((f"{severity} at line {number + 1}: {message}", severity)) for severity, message in remarks)
+    for number, diagnostics in document.diagnostics.items():
+        yield from (
+            line((f"{severity} at line {number + 1}: {message}", severity)) for severity, message in diagnostics
+        )
     if not document.diff or not any(document.diff.counts):
         return
     rows, position = document.rows("unified"), 0
     width = len(str(len(rows.kinds)))
     for start, end in [*quiet_stretches(rows.kinds), (len(rows.kinds), len(rows.kinds))]:
-        for old, new in zip(rows.old[position:start], rows.new[position:start], strict=True):
+        for old, new in zip(rows.before[position:start], rows.after[position:start], strict=True):
             side, number = (1, new) if new >= 0 else (0, old)
             kind = document.kind(side, number)
             numbers = " ".join(f"{each + 1 if each >= 0 else '':>{width}}" for each in (old, new))

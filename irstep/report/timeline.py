@@ -40,7 +40,7 @@ class Row(NamedTuple):
 def row_of(log: Log, step: Step) -> Row:
     kinds = {mark.kind for gap in step.gaps for mark in gap.marks}
     severity = next((kind for kind in ("crash", "error", "warning", "remark") if kind in kinds), "") if kinds else ""
-    digests = [version.piece.dump.body.digest for version in (step.before, step.after) if version]
+    digests = [version.dump.body.digest for version in (step.before, step.after) if version]
     cut_off = step.dump.span.end if step.dump and not step.dump.body.closed else 0
     sizes = [gap.span.end for gap in step.gaps if gap.traced or gap.marks]
     return Row(

@@ -42,7 +42,7 @@ class IrCursor(Pane):
         self.document, self.match_rows, self.selection_start = document, None, None
         self.rows = document.rows(self.view) if document else one_side(0, after=True)
         noted, self._stretches = (
-            (document.remarked_rows(self.view), document.folds(self.view)) if document else ([], [])
+            (document.rows_with_diagnostics(self.view), document.folds(self.view)) if document else ([], [])
         )
         self._set_closed(set(self._stretches))
         if not (place and self.go_to_line(*place, quietly=True)):
@@ -56,7 +56,7 @@ class IrCursor(Pane):
         """The side and line under the cursor's side, or under the other where that has none."""
         if row < len(self.rows.kinds):
             for side in (self.side, 1 - self.side):
-                if (line := (self.rows.new if side else self.rows.old)[row]) >= 0:
+                if (line := (self.rows.after if side else self.rows.before)[row]) >= 0:
                     return side, line
         return None
 
@@ -70,7 +70,7 @@ class IrCursor(Pane):
 
     def copied_lines(self) -> list[str]:
         """Side by side, only the cursor's side."""
-        rows, lines = self.selected_rows(), self.rows.new if self.side else self.rows.old
+        rows, lines = self.selected_rows(), self.rows.after if self.side else self.rows.before
         own = [row for row in rows if lines[row] >= 0] if self.view == "split" else []
         return list(map(self.text_of, own or rows))
 

@@ -103,7 +103,7 @@ class IrPane(IrCursor):
             return [self._draw_fold(rows, width, has_cursor)]
         row, here = rows.start, self.line_at(rows.start)
         assert here and self.document
-        lines = (self.rows.old[row], self.rows.new[row])
+        lines = (self.rows.before[row], self.rows.after[row])
         selected = self.selection_start is not None and row in self.selected_rows()
         cells = [
             self._cell(
@@ -123,7 +123,7 @@ class IrPane(IrCursor):
             self._joined([cell[y] if y < len(cell) else self.blank(cell[0].cell_length) for cell in cells])
             for y in range(max(map(len, cells)))
         ]
-        for severity, message in self.document.remarks.get(lines[self.document.last_side], ()):
+        for severity, message in self.document.diagnostics.get(lines[self.document.last_side], ()):
             strips += self.wrapped([(f"^ {severity}: {message}", severity)], width, 3)
         return strips
 
@@ -237,14 +237,14 @@ class IrPane(IrCursor):
     def take_matches(self, found: list[dict[int, set[str]]]) -> None:
         self._found = found or [{}, {}]
         old, new = self._found
-        pairs = enumerate(zip(self.rows.old, self.rows.new, strict=True))
+        pairs = enumerate(zip(self.rows.before, self.rows.after, strict=True))
         self.match_rows = [row for row, (a, b) in pairs if a in old or b in new] if found else None
         self.forget_drawing()
 
     def go_to_match(self, backward: bool, count: int) -> bool:
         if not super().go_to_match(backward, count):
             return False
-        lines = (self.rows.old[self.row], self.rows.new[self.row])
+        lines = (self.rows.before[self.row], self.rows.after[self.row])
         self.side = self.side if lines[self.side] in self._found[self.side] else 1 - self.side
         spans = spans_of(self.text_of(self.row), self._found[self.side].get(lines[self.side], ()))
         self.go_to_column(min(spans)[0] if spans else self.column)

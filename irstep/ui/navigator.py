@@ -88,7 +88,7 @@ class Navigator:
 
     def do_next_diagnostic(self, count: int, direction: int = 1) -> None:
         app, ir, row = self.app, self.app.ir, self.app.timeline.current
-        remarked = ir.document.remarked_rows(ir.view) if ir.document and ir.is_active else []
+        remarked = ir.document.rows_with_diagnostics(ir.view) if ir.document and ir.is_active else []
         if ahead := [each for each in remarked[::direction] if (each - ir.row) * direction > 0]:
             ir.reveal(ahead[0])
         elif app.panes.active is app.drawer and app.questions.kind == "raw" and row:

@@ -122,7 +122,7 @@ def test_each_rewrite_has_its_own_diff():
     lines = sorted(node.dump_line for node in nodes)
     for node in nodes:
         sides = rewrite_sides(log, step, node.dump_line, [line for line in lines if line < node.dump_line])
-        kinds = sides.diff().new_kinds
+        kinds = sides.diff().after_kinds
         touched = [line for line, kind in zip(sides.after.split(b"\n"), kinds, strict=False) if kind in b"+~"]
         assert any(node.op.encode() in line for line in touched) and len(touched) < len(kinds) / 2
     assert len(nodes) > 4

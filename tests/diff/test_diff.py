@@ -144,9 +144,9 @@ def located(name):
 def test_a_replaced_op_stands_beside_the_ops_that_the_compiler_made_from_it():
     diff, old_places, new_places = located("ConvertTorchToLinalg")
     rows, verdicts, current = arrange(diff, "split"), [], None
-    for old, new in zip(rows.old, rows.new, strict=True):
+    for old, new in zip(rows.before, rows.after, strict=True):
         if old >= 0:
-            current = old_places[old] if diff.old_partners[old] < 0 else None
+            current = old_places[old] if diff.before_partners[old] < 0 else None
         if current and new >= 0 and new_places[new]:
             verdicts.append(new_places[new] == current)
     assert len(verdicts) > 200 and all(verdicts)

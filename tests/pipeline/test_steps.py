@@ -37,7 +37,7 @@ def test_children_nest_under_their_parent():
 def test_half_of_the_dumps_give_the_statuses_of_all_of_them(name, when):
     """But for the children of a pass that edits between them, where no dump shows who did what."""
     whole, half = read(raw(name)), read(keep_only(raw(name), when))
-    steps = sorted(whole.steps, key=lambda step: (step.closing if when == b"After" else step.opening).span.start)
+    steps = sorted(whole.steps, key=lambda step: (step.after_dump if when == b"After" else step.before_dump).span.start)
     parents, editors = whole.parents(), ("Inliner", "FixedPoint", "ConvertToLLVM")
     compared = [
         (half.status(found), whole.status(step))
