@@ -10,6 +10,7 @@ from irstep.report.document import Document, Options
 from irstep.report.patterns import rewrite_lines, table_lines
 from irstep.report.step_view import complete, step_document, unified_lines
 from irstep.report.why import why_lines
+from irstep.syntax.language import LLVM_IR, MLIR
 from tests.helpers import FAILED_CONVERSION, looping_trace, outline, raw, read, source_of
 
 BETWEEN_SIDES = b"\n====\n"
@@ -40,7 +41,9 @@ def trace(data):
 
 def reader(data):
     before, _, after = data.partition(BETWEEN_SIDES)
-    sides = Sides(before + b"\n", after + b"\n", is_llvm=data.startswith((b"define", b"# Machine")))
+    sides = Sides(
+        before + b"\n", after + b"\n", language=LLVM_IR if data.startswith((b"define", b"# Machine")) else MLIR
+    )
     document = Document(sides, ("", ""), [], Options())
     complete(document, sides)
     for view in ("split", "unified"):

@@ -20,6 +20,7 @@ from irstep.ir.reader import mask
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat, Step
 from irstep.pipeline.versions import Version
+from irstep.syntax.language import MLIR
 
 _NAME = re.compile(r"%[\w$.-]+")
 _LEAD = 50
@@ -91,7 +92,7 @@ class Comparison:
         return Divergence(suspect, _ALONE) if suspect else None
 
     def _text(self, index: int, version: Version) -> bytes:
-        text = comparable(self.logs[index].texts.shown(version, blobs=False), False) + b"\n"
+        text = comparable(self.logs[index].texts.shown(version, blobs=False), MLIR) + b"\n"
         start, end = op_bounds(text)
         return _MODULE_NAME.sub(b"module", without_locations(text[start:end]))
 
@@ -102,7 +103,7 @@ class Comparison:
             return None
         texts = [text or b"" for text in (inputs.before, inputs.after, outputs.before, outputs.after)]
         old_a, old_b, new_a, new_b = (mask(text)[0].split(b"\n") for text in texts)
-        fates = [Sides(texts[i], texts[i + 2], inputs.is_llvm, spliced=True).diff() for i in (0, 1)]
+        fates = [Sides(texts[i], texts[i + 2], inputs.language, spliced=True).diff() for i in (0, 1)]
         assert fates[0] and fates[1]
 
         def found(reason: str, one: int, other: int) -> Divergence:

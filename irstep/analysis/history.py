@@ -55,7 +55,7 @@ def locate(log: Log, step: Step, line: int, before: bool) -> tuple[Unit, int]:
     start, end = op_bounds(text)
     if not text.count(b"\n", 0, start) < line <= text.count(b"\n", 0, end):
         raise IrstepError(f"line {line} of step {step.number} is not in an op")
-    unit = unit_at(text, line - 1, step.is_llvm)
+    unit = unit_at(text, line - 1, step.language)
     lines, at = unit.text.split(b"\n"), line - 1 - unit.first_line
     if lines[at].lstrip().startswith((b"}", b"^")):
         margin = _indent(lines[at])
@@ -88,7 +88,7 @@ def follow(trail: Trail, unit: Unit, line: int, through_replacements: bool = Tru
             unit, line = hop.far, partner
         else:
             texts = (hop.far.text, hop.near.text) if trail.backward else (hop.near.text, hop.far.text)
-            found = counterparts(*texts, hop.diff, line, trail.backward, hop.step.is_llvm)
+            found = counterparts(*texts, hop.diff, line, trail.backward, hop.step.language)
             shown = found.lines[:1] if found.sure_of_first and trail.backward else found.lines[:_MOST_RELATED]
             related = [_moment(hop.step, "changed", hop.far, each, None) for each in shown]
             yield moment._replace(
@@ -107,8 +107,8 @@ def follow(trail: Trail, unit: Unit, line: int, through_replacements: bool = Tru
 def creators(log: Log, step: Step, near_line: int) -> Iterator[dict[int, int]]:
     """For the lines of a step's IR after, from 0, the step that made each; the function at `near_line` first."""
     text = log.texts.shown(step.after, blobs=False) if step.after else b""
-    everything = list(paths(text, step.is_llvm)) if text else []
-    units = [cut(text, path, step.is_llvm) for path in everything if not holds_symbols(path[-1].op)]
+    everything = list(paths(text, step.language)) if text else []
+    units = [cut(text, path, step.language) for path in everything if not holds_symbols(path[-1].op)]
     trail = Trail(log, step, backward=True, inclusive=True)
     for unit in sorted(units, key=lambda unit: (unit.first_line > near_line, abs(near_line - unit.first_line))):
         alive = {line: unit.first_line + line for line in range(unit.text.count(b"\n"))}
@@ -133,7 +133,7 @@ def _in_another_function(trail: Trail, hop: Hop, line: int) -> tuple[Unit, int] 
     partner = (diff.after_partners if trail.backward else diff.before_partners)[hop.near_offset + line]
     if partner < 0:
         return None
-    unit = unit_at((sides.before if trail.backward else sides.after) or b"", partner, step.is_llvm)
+    unit = unit_at((sides.before if trail.backward else sides.after) or b"", partner, step.language)
     return unit, partner - unit.first_line
 
 
@@ -146,7 +146,7 @@ def _in_a_callee(trail: Trail, hop: Hop, line: int) -> tuple[Unit, int] | None:
     )
     for symbol in list(dict.fromkeys(name for text in gone for name in _CALLEE.findall(text)))[:_MOST_CALLEES]:
         if callee := trail.last_sight(symbol.decode(errors="replace"), hop.step):
-            diff = diff_ops(callee.text, hop.near.text, hop.step.is_llvm, spliced=True)
+            diff = diff_ops(callee.text, hop.near.text, hop.step.language, spliced=True)
             if (partner := diff.after_partners[line]) >= 0:
                 return callee, partner
             # A callee that was inlined twice pairs with only one of its copies.

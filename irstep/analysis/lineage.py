@@ -68,11 +68,11 @@ class Trail:
     def _find(self, step: Step, unit: Unit, after: bool) -> Unit | None:
         version = step.after if after else step.before
         text = self.log.texts.shown(version, blobs=False) if version else b""
-        return find_unit(text, unit, step.is_llvm) if text and unit.symbol.encode() in text else None
+        return find_unit(text, unit, step.language) if text and unit.symbol.encode() in text else None
 
     def _diff(self, far: Unit, near: Unit, step: Step) -> Diff:
         before, after = (far, near) if self.backward else (near, far)
-        return self._diff_ops(before.text, after.text, is_llvm=step.is_llvm, spliced=True)
+        return self._diff_ops(before.text, after.text, language=step.language, spliced=True)
 
 
 def _may_hold(step: Step, unit: Unit) -> bool:

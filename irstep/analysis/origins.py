@@ -88,7 +88,7 @@ def _traced_back(log: Log, origin: Origin, step: Step, before: bool, lines: list
     trail = Trail(log, step, backward=True, inclusive=not before, remember=len(lines) > 1)
     births = []
     for line in lines[:: max(1, len(lines) // _MOST_INSTANCES)]:
-        unit = unit_at(text, line, step.is_llvm)
+        unit = unit_at(text, line, step.language)
         moments = list(follow(trail, unit, line - unit.first_line, through_replacements=False))
         births.append(moments[-1] if moments else None)
     origin = origin._replace(found_at=(step, before, lines[0] + 1))

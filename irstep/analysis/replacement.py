@@ -9,6 +9,7 @@ from irstep.diff.result import Diff
 from irstep.ir.aliases import without_locations
 from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
+from irstep.syntax.language import Language
 
 _MOST_VISITED = 400
 
@@ -21,8 +22,8 @@ class Counterparts(NamedTuple):
 
 
 class _Text:
-    def __init__(self, text: bytes, partners: Sequence[int], is_llvm: bool) -> None:
-        text = comparable(text, is_llvm)
+    def __init__(self, text: bytes, partners: Sequence[int], language: Language) -> None:
+        text = comparable(text, language)
         self.lines = text.split(b"\n")
         self.program = Program(without_locations(text), Shapes())
         self.partners = partners
@@ -64,8 +65,10 @@ class _Text:
         return None
 
 
-def counterparts(before: bytes, after: bytes, diff: Diff, line: int, of_added: bool, is_llvm: bool) -> Counterparts:
-    sides = _Text(before, diff.before_partners, is_llvm), _Text(after, diff.after_partners, is_llvm)
+def counterparts(
+    before: bytes, after: bytes, diff: Diff, line: int, of_added: bool, language: Language
+) -> Counterparts:
+    sides = _Text(before, diff.before_partners, language), _Text(after, diff.after_partners, language)
     here, there = reversed(sides) if of_added else sides
     if place := here.place(line):
         same_place = [op for op in there.program.ops if there.is_alone(op) and there.place(op) == place]

@@ -16,6 +16,7 @@ from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.source.compiler import options_of, single_pass_tool
+from irstep.syntax.language import MLIR
 
 
 class Effect(NamedTuple):
@@ -100,7 +101,7 @@ class Rerun:
         if done.returncode:
             raise IrstepError(f"the pass fails when stopped after {count} attempts: {_first_line(done.stderr)}")
         text = done.stdout.rstrip(b"\n") + b"\n"
-        return (find_unit(text, self._like, False) or unit_at(text, 0, False)).text
+        return (find_unit(text, self._like, MLIR) or unit_at(text, 0, MLIR)).text
 
     def _run(self, *flags: str) -> subprocess.CompletedProcess[bytes]:
         command = [self._tool, "-", f"--pass-pipeline={self._reproducer.pipeline}", "--mlir-disable-threading", *flags]

@@ -15,6 +15,7 @@ from irstep.ir.units import Unit, cut, find_path, paths
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat, Step
 from irstep.pipeline.versions import Version
+from irstep.syntax.language import MLIR
 
 _SYMBOL = re.compile(rb'@("[^"\n]*"|[\w$.-]+)')
 _RESOURCE = re.compile(rb'dense_resource<("[^"\n]*"|[^>\n]+)>')
@@ -52,11 +53,11 @@ def reproduce(log: Log, step: Step) -> Reproducer:
 
 def standalone(log: Log, step: Step, version: Version, warnings: list[str]) -> tuple[bytes, list[str]]:
     """A side of a step as a valid file, and the names of the ops from the top down to the one that the pass ran on."""
-    if step.is_llvm:
+    if step.language is not MLIR:
         return log.texts.shown(version), []
     if step.on_top:
         text = log.texts.shown(version, blobs=False)
-        path = find_path(text, Unit(step.op[0].removeprefix("builtin."), step.op[1], b"", 0), False)
+        path = find_path(text, Unit(step.op[0].removeprefix("builtin."), step.op[1], b"", 0), MLIR)
         if path and len(path) > 1:
             text = _pruned(text, path, text[path[-1].start : path[-1].end], log, step)
         nesting = [entry.op for entry in path] if path else ["module"]
@@ -97,11 +98,11 @@ def _in_context(log: Log, step: Step, version: Version, warnings: list[str]) -> 
     like = Unit(*step.op, op, 0)
     for module in islice(_modules_near(log, step), _MOST_MODULES_TRIED):
         text = log.texts.shown(module, blobs=False)
-        path = find_path(text, like, False)
+        path = find_path(text, like, MLIR)
         if path and len(path) > 1 and path[-1].op == like.op:
             inner = b"builtin." + op if like.op == "module" else op
             return _pruned(text, path, _indented(inner, len(path) - 1), log, step), [entry.op for entry in path]
-    missing = {name.decode(errors="replace") for name in _SYMBOL.findall(op)} - {p[-1].symbol for p in paths(op, False)}
+    missing = {name.decode(errors="replace") for name in _SYMBOL.findall(op)} - {p[-1].symbol for p in paths(op, MLIR)}
     if missing:
         warnings.append(f"The log has no dump of the module that defines @{', @'.join(sorted(missing))}.")
     return b"module {\n" + _indented(op, 1) + b"}\n", ["module", like.op]
@@ -111,7 +112,7 @@ def _pruned(module: bytes, path: tuple[OpSpan, ...], op: bytes, log: Log, step: 
     """The module with `op` in its place, less the functions that it does not need, which the pass would run on too."""
     target, holder = path[-1], path[1]
     kept = {holder: module[holder.start : target.start] + op + module[target.end : holder.end]}
-    entries = [each for each in paths(module, False) if len(each) == 2]
+    entries = [each for each in paths(module, MLIR) if len(each) == 2]
     skeleton, position = [], 0
     for _, entry in entries:
         skeleton.append(module[position : entry.start])
@@ -122,7 +123,7 @@ def _pruned(module: bytes, path: tuple[OpSpan, ...], op: bytes, log: Log, step: 
     while pending:
         for name in _SYMBOL.findall(pending.pop()):
             if (needed := by_symbol.get(name.strip(b'"'))) and needed[1] not in kept:
-                kept[needed[1]] = _latest(log, step, cut(module, needed, False))
+                kept[needed[1]] = _latest(log, step, cut(module, needed, MLIR))
                 pending.append(kept[needed[1]])
     return b"".join(part + kept.get(each[1], b"") for part, each in zip(skeleton, entries, strict=False)) + skeleton[-1]
 

@@ -13,6 +13,7 @@ from irstep.log.trace import PREFIX, Event, Node
 from irstep.log.wrappers import BARE
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
+from irstep.syntax.language import MLIR
 
 _PREFIXES = re.compile(rb"\n" + PREFIX.replace(b"[^\\]]", b"[^\\]\\n]"))
 _VERIFIER = re.compile(rb"\n\[(?:verifier|mlir-asm-printer)[^\]\n]*\] .*")
@@ -39,10 +40,10 @@ def rewrite_sides(log: Log, step: Step, dump_line: int, earlier_dump_lines: list
         earlier, text = _dump_at(log, step, line)
         if earlier.closed and (earlier.op, earlier.symbol) == (body.op, body.symbol) and (body.symbol or not index):
             return Sides(text, after, spliced=True)
-        if earlier.closed and body.symbol and (unit := find_unit(text, like, False)):
+        if earlier.closed and body.symbol and (unit := find_unit(text, like, MLIR)):
             return Sides(unit.text, after, spliced=True)
     whole = body.symbol or body.op == "module"
-    unit = find_unit(log.texts.shown(step.before, False), like, False) if step.before and whole else None
+    unit = find_unit(log.texts.shown(step.before, False), like, MLIR) if step.before and whole else None
     return Sides(unit.text if unit and len(recent) == len(earlier_dump_lines) else None, after, spliced=True)
 
 

@@ -8,12 +8,13 @@ from irstep.ir.outline import holds_symbols
 from irstep.ir.units import Unit, find_unit
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
+from irstep.syntax.language import MLIR, Language
 
 
 class Sides(NamedTuple):
     before: bytes | None
     after: bytes | None
-    is_llvm: bool = False
+    language: Language = MLIR
     spliced: bool = False
 
     def diff(self, exact: bool = False) -> Diff | None:
@@ -24,13 +25,13 @@ class Sides(NamedTuple):
             return None
         if exact or self.before == self.after:
             return diff_lines(self.before, self.after)
-        return diff_ops(self.before, self.after, self.is_llvm, self.spliced)
+        return diff_ops(self.before, self.after, self.language, self.spliced)
 
 
 def sides_of(log: Log, step: Step, blobs: bool = True) -> Sides:
     before, after = (log.texts.shown(version, blobs) if version else None for version in (step.before, step.after))
     spliced = any(version and not version.is_whole_dump for version in (step.before, step.after))
-    return Sides(before, after, step.is_llvm, spliced)
+    return Sides(before, after, step.language, spliced)
 
 
 def sides_between(log: Log, base: Step, step: Step) -> Sides:
@@ -49,9 +50,9 @@ def on_common_ground(before: bytes, after: bytes, first: Step, second: Step) -> 
         roots = [each.dump.body.op for each in (narrow, wide) if each.dump]
         if not holds_symbols(roots[0]) and holds_symbols(roots[1]):
             like = Unit(op, symbol, before if narrow is first else after, 0)
-            if unit := find_unit(after if narrow is first else before, like, first.is_llvm):
+            if unit := find_unit(after if narrow is first else before, like, first.language):
                 before, after = (before, unit.text) if narrow is first else (unit.text, after)
-    return Sides(before, after, second.is_llvm, spliced=True)
+    return Sides(before, after, second.language, spliced=True)
 
 
 def cut_off_text(log: Log, step: Step) -> bytes | None:

@@ -29,7 +29,7 @@ def run(options: argparse.Namespace) -> None:
     for step in (step for step in wanted if step.after):
         words = f"{step.number:0{width}}-{(step.header and step.header.argument) or step.label}-{step.op[1]}"
         name = re.sub(r"[^A-Za-z0-9_]+", "-", words)[:_LONGEST_NAME].strip("-")
-        paths[step] = folder / f"{name}{'.ll' if step.is_llvm else '.mlir'}"
+        paths[step] = folder / f"{name}{step.language.suffix}"
     refuse_to_overwrite(paths.values(), options.force, [options.log, options.input])
     folder.mkdir(parents=True, exist_ok=True)
     notes: list[str] = []

@@ -21,6 +21,7 @@ from irstep.ir.outline import holds_symbols, inner_ops, llvm_functions, op_bound
 from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
 from irstep.ir.units import with_aliases_expanded
+from irstep.syntax.language import MLIR, Language
 
 _PLACE = re.compile(rb"^(?:.*?( loc\(.*)|.*)$", re.M)
 _ALIAS_NAME = re.compile(rb"^([#!])[\w$.-]+ =", re.M)
@@ -28,16 +29,16 @@ _PLACE_ALIAS = re.compile(rb"^#loc\d* = .*", re.M)
 _VALUE = re.compile(rb"%[\w$.-]*")
 
 
-def diff_ops(old: bytes, new: bytes, is_llvm: bool = False, spliced: bool = False) -> Diff:
+def diff_ops(old: bytes, new: bytes, language: Language = MLIR, spliced: bool = False) -> Diff:
     """`spliced` says that a side was put together from several dumps, so its aliases and blobs may be stale."""
     collecting = gc.isenabled()
     gc.disable()  # Millions of small tuples and no cycles: collecting would take a third of the time.
     try:
-        result = _diff_ops(old, new, is_llvm)
+        result = _diff_ops(old, new, language)
     finally:
         if collecting:
             gc.enable()
-    return result if is_llvm else _without_spelling(result, old, new, spliced)
+    return result if language is not MLIR else _without_spelling(result, old, new, spliced)
 
 
 def diff_lines(old: bytes, new: bytes) -> Diff:
@@ -54,19 +55,19 @@ def diff_lines(old: bytes, new: bytes) -> Diff:
     return Diff(bytes(before_kinds), bytes(after_kinds), before_partners, after_partners, {}, Counter())
 
 
-def comparable(text: bytes, is_llvm: bool) -> bytes:
+def comparable(text: bytes, language: Language) -> bytes:
     """The text with its spelling taken out, line for line, and no newline at the end."""
     text = shorten_constants(text, digits=16)
-    if is_llvm:
+    if language is not MLIR:
         return llvm.respell(text).removesuffix(b"\n")
     start, end = op_bounds(text)
     above, below = (_ALIAS_NAME.sub(rb"\1 =", _PLACE_ALIAS.sub(b"# =", part)) for part in (text[:start], text[end:]))
     return with_aliases_expanded(above + text[start:end] + below, text).removesuffix(b"\n")
 
 
-def _diff_ops(old: bytes, new: bytes, is_llvm: bool) -> Diff:
-    texts = [comparable(text, is_llvm) for text in (old, new)]
-    skipped = _blank_equal_functions(texts, is_llvm)
+def _diff_ops(old: bytes, new: bytes, language: Language) -> Diff:
+    texts = [comparable(text, language) for text in (old, new)]
+    skipped = _blank_equal_functions(texts, language)
     locations: tuple[list[bytes], ...] = ()
     located = [sz.contains(text, b" loc(") for text in texts]
     if all(located):
@@ -76,7 +77,7 @@ def _diff_ops(old: bytes, new: bytes, is_llvm: bool) -> Diff:
     shapes = Shapes(machine=llvm.is_machine_ir(new))
     programs = [Program(text, shapes) for text in texts]
     generic = [text.startswith(b'"', op_bounds(text)[0]) for text in (old, new)]
-    mixed_forms = generic[0] != generic[1] and not is_llvm
+    mixed_forms = generic[0] != generic[1] and language is MLIR
     del texts
     before, after = _sides(programs, generic, mixed_forms)
     pairs = Pairs(before, after, {v for name, v in shapes.free_names.items() if name.startswith(llvm.METADATA_PREFIX)})
@@ -105,9 +106,9 @@ def _sides(programs: list[Program], generic: list[bool], mixed_forms: bool) -> I
         yield Side(program, side_names, forms, is_generic)
 
 
-def _blank_equal_functions(texts: list[bytes], is_llvm: bool) -> list[tuple[range, range]]:
+def _blank_equal_functions(texts: list[bytes], language: Language) -> list[tuple[range, range]]:
     """Empties the functions that are the same to the byte, keeping their newlines, and gives their lines."""
-    found = [dict(_functions(text, is_llvm)) for text in texts]
+    found = [dict(_functions(text, language)) for text in texts]
     equal = found[0].keys() & found[1].keys()
     lines: list[dict[int, range]] = [{}, {}]
     for side, text in enumerate(texts if equal else ()):
@@ -123,9 +124,11 @@ def _blank_equal_functions(texts: list[bytes], is_llvm: bool) -> list[tuple[rang
     return [(lines[0][digest], lines[1][digest]) for digest in equal]
 
 
-def _functions(text: bytes, is_llvm: bool) -> Iterator[tuple[int, tuple[int, int]]]:
+def _functions(text: bytes, language: Language) -> Iterator[tuple[int, tuple[int, int]]]:
     start, end = op_bounds(text + b"\n")
-    if is_llvm:  # Numbered metadata is defined outside the function, so equal text would not prove equal IR.
+    if (
+        language is not MLIR
+    ):  # Numbered metadata is defined outside the function, so equal text would not prove equal IR.
         entries = [entry for entry in llvm_functions(text) if text.find(b"$", entry.start, entry.end) < 0]
     elif text.find(b"\n  %", start, end) < 0:  # Otherwise a function might use a value from outside.
         entries = list(inner_ops(text, start, end, 0))

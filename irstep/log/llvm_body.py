@@ -4,9 +4,9 @@ import re
 
 from xxhash import xxh3_64_intdigest
 
-from irstep.log.spans import Body
+from irstep.log.spans import MACHINE_FUNCTION, Body
 
-FUNCTION, MACHINE_FUNCTION, LOOP, CALL_GRAPH_GROUP, PATCH = "define", "machine function", "loop", "scc", "patch"
+FUNCTION, LOOP, CALL_GRAPH_GROUP, PATCH = "define", "loop", "scc", "patch"
 DEFINITION = re.compile(rb'^(?:; Function Attrs:.*\n+)?define [^@\n]*@("[^"]*"|[\w$.-]+).*\{\n', re.M)
 
 _OWN_LINE = (

@@ -7,9 +7,9 @@ import stringzilla as sz
 from irstep.errors import IrstepError
 from irstep.log.bodies import find_body
 from irstep.log.headers import MARKER, Header, HeaderLine, parse_header
-from irstep.log.llvm_body import FUNCTION, MACHINE_FUNCTION
+from irstep.log.llvm_body import FUNCTION
 from irstep.log.marks import find_marks, has_trace
-from irstep.log.spans import Body, Dump, Gap, Mark, Span
+from irstep.log.spans import MACHINE_FUNCTION, Body, Dump, Gap, Mark, Span
 from irstep.log.wrappers import BARE, Wrapper, learn, unwrap, without_terminal_noise
 
 LARGEST_DUMP = 2 << 30

@@ -4,6 +4,9 @@ from typing import Literal, NamedTuple
 
 from irstep.log.headers import Header
 from irstep.log.wrappers import BARE, Wrapper
+from irstep.syntax.language import LLVM_IR, MACHINE_IR, MLIR, Language
+
+MACHINE_FUNCTION = "machine function"
 
 MarkKind = Literal["error", "warning", "remark", "crash", "report", "command"]
 
@@ -54,6 +57,12 @@ class Dump:
         self.body = body
         self.held = held
         """The text of a dump that is not in the log as such."""
+
+    @property
+    def language(self) -> Language:
+        if not self.header.llvm:
+            return MLIR
+        return MACHINE_IR if self.body.op == MACHINE_FUNCTION else LLVM_IR
 
 
 class Gap:

@@ -1,7 +1,7 @@
 """Turns dumps into steps as they arrive. Steps are only ever appended, so their numbers never change."""
 
 from irstep.log import llvm_body
-from irstep.log.spans import Dump, Gap
+from irstep.log.spans import MACHINE_FUNCTION, Dump, Gap
 from irstep.pipeline.passes import is_canonicalizer, is_inliner, runs_other_passes
 from irstep.pipeline.runs import Run
 from irstep.pipeline.slots import Slot
@@ -150,7 +150,7 @@ class Builder:
             step.before = Version.of(old_side)
             return
         origin = slot
-        if not slot and dump.body.op == llvm_body.MACHINE_FUNCTION:
+        if not slot and dump.body.op == MACHINE_FUNCTION:
             origin = self._run.forest.named((llvm_body.FUNCTION, dump.body.symbol))
         step.before = origin.version() if origin else None
         # LLVM's loop passes change their function, and its function passes their module, beyond what they print.

@@ -6,6 +6,7 @@ from typing import Literal
 from irstep.log.headers import Header
 from irstep.log.spans import Dump, Gap, Mark, MarkKind, Span
 from irstep.pipeline.versions import Version
+from irstep.syntax.language import MLIR, Language
 
 Status = Literal["changed", "unchanged", "unknown", "failed", "unfinished"]
 
@@ -103,8 +104,8 @@ class Step:
         return self.parent.depth + 1 if self.parent else 0
 
     @property
-    def is_llvm(self) -> bool:
-        return bool(self.header and self.header.llvm)
+    def language(self) -> Language:
+        return self.dump.language if self.dump else MLIR
 
     @property
     def traced(self) -> bool:

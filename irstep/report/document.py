@@ -13,6 +13,7 @@ from irstep.ir.lines import Lines
 from irstep.ir.outline import holds_symbols
 from irstep.ir.units import alias_table, paths
 from irstep.report.listing import Line
+from irstep.syntax.language import MLIR, Language
 
 KIND_SIGNS = {ord(kind): sign for kind, sign in zip("=.~>}+-", "  ~>>+-", strict=True)}
 
@@ -24,13 +25,13 @@ class Options(NamedTuple):
 
 
 class Text:
-    def __init__(self, text: bytes, title: str, is_llvm: bool, constants: bool) -> None:
+    def __init__(self, text: bytes, title: str, language: Language, constants: bool) -> None:
         self.title = title
         shown = text if constants else shorten_constants(text)
         self.lines = Lines(shown)
-        table = {} if is_llvm else alias_table(shown)
+        table = {} if language is not MLIR else alias_table(shown)
         self.aliases = {name.decode(errors="replace"): hash(value) for name, value in table.items()}
-        functions = [path[-1] for path in paths(shown, is_llvm) if not holds_symbols(path[-1].op)]
+        functions = [path[-1] for path in paths(shown, language) if not holds_symbols(path[-1].op)]
         self._functions = [(self.lines.line_at(each.start), self.lines.line_at(each.end)) for each in functions]
 
     def function_around(self, line: int) -> int | None:
@@ -42,7 +43,7 @@ class Text:
 class Document:
     def __init__(self, sides: Sides, titles: tuple[str, str], banner: list[Line], options: Options) -> None:
         self.texts = [
-            None if text is None else Text(text, title, sides.is_llvm, options.constants)
+            None if text is None else Text(text, title, sides.language, options.constants)
             for text, title in zip((sides.before, sides.after), titles, strict=True)
         ]
         self.banner = banner

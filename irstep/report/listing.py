@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from irstep.certainty import Certainty
 from irstep.ir.display import inert
 from irstep.log.trace import Event
 
@@ -54,3 +55,8 @@ def paragraph(text: str, role: str = "text", depth: int = 0) -> Iterable[Line]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")
+
+
+def how_sure(certainty: Certainty) -> Part:
+    """To follow the statement that it is about."""
+    return f"  ({certainty.value})", "dim" if certainty.is_proven else "warning"

@@ -28,7 +28,7 @@ def step_document(log: Log, step: Step, options: Options, base: Step | None = No
         return Document(sides, titles, [], options), sides
     sides = sides_of(log, step)
     if cut_off := cut_off_text(log, step):
-        sides = Sides(None, cut_off, step.is_llvm) if step.after_dump else Sides(cut_off, None, step.is_llvm)
+        sides = Sides(None, cut_off, step.language) if step.after_dump else Sides(cut_off, None, step.language)
     banner = [line((caveat.value, "dim")) for caveat in log.caveats(step)]
     document = Document(sides, (f"before {step.target}".strip(), f"after {step.label}"), banner, options)
     text = sides.after or sides.before or b""

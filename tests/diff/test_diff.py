@@ -8,6 +8,7 @@ from irstep.diff.layout import arrange
 from irstep.ir.aliases import without_locations
 from irstep.report.document import Document, Options
 from irstep.report.step_view import complete
+from irstep.syntax.language import LLVM_IR
 from tests.helpers import constant, function, module, raw, read
 
 
@@ -157,8 +158,10 @@ def test_llvm_values_and_metadata_may_be_renumbered():
         block = f"{a}:  ; preds = %1\n  %{b} = add i32 %0, 1, !dbg !{meta}\n  ret i32 %{b}"
         return f"define i32 @f(i32 %0) {{\n  br label %{a}\n\n{block}\n}}\n"
 
-    assert rows(text(2, 3, 7), text(5, 6, 9), is_llvm=True) == []
-    assert rows(text(2, 3, 7), text(5, 6, 9).replace("ret i32 %6", "ret i32 %0"), is_llvm=True) == [(6, 6, "changed")]
+    assert rows(text(2, 3, 7), text(5, 6, 9), language=LLVM_IR) == []
+    assert rows(text(2, 3, 7), text(5, 6, 9).replace("ret i32 %6", "ret i32 %0"), language=LLVM_IR) == [
+        (6, 6, "changed")
+    ]
 
 
 def test_the_exact_diff_shows_renaming():

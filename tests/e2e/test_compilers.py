@@ -7,6 +7,7 @@ import pytest
 from irstep.analysis.reproduce import reproduce
 from irstep.ir.compare import same_ir
 from irstep.ir.units import Unit, find_unit
+from irstep.syntax.language import MLIR
 from tests.helpers import FAILED, FORWARD, LOGS, SAMPLES, raw, read
 from tests.pseudo_terminal import Terminal
 
@@ -17,7 +18,7 @@ MODEL = SAMPLES / "inputs/forward.mlir"
 
 def gives_the_logged_result(log, step, output):
     logged = log.texts.expanded(step.after)
-    found = find_unit(output.rstrip() + b"\n", Unit(*step.op, logged, 0), False)
+    found = find_unit(output.rstrip() + b"\n", Unit(*step.op, logged, 0), MLIR)
     return same_ir(found.text, logged, renumbered=True)
 
 
