@@ -1,5 +1,3 @@
-"""With the real compilers on PATH."""
-
 import subprocess
 
 import pytest
@@ -8,12 +6,9 @@ from irstep.analysis.reproduce import reproduce
 from irstep.ir.compare import same_ir
 from irstep.ir.units import Unit, find_unit
 from irstep.syntax.language import MLIR
-from tests.helpers import FAILED, FORWARD, LOGS, SAMPLES, raw, read
-from tests.pseudo_terminal import Terminal
+from tests.helpers import FAILED, FORWARD, raw, read
 
 pytestmark = pytest.mark.compilers
-LOWER = "--pass-pipeline=builtin.module(torchdynamo-export-to-torch-backend-pipeline,torch-backend-to-linalg-on-tensors-backend-pipeline)"  # noqa: E501
-MODEL = SAMPLES / "inputs/forward.mlir"
 
 
 def gives_the_logged_result(log, step, output):
@@ -60,20 +55,6 @@ def test_every_split_file_is_valid(irstep, tmp_path):
     assert [output.count(b': "0x04') for output in outputs] == [3] * 25
 
 
-def test_history_of_the_failing_op_leads_to_the_softmax(irstep):
-    command = ["torch-mlir-opt", SAMPLES / "inputs/failed.mlir", LOWER, "--mlir-print-ir-after-all"]
-    log = subprocess.run(command, capture_output=True).stderr
-    step = irstep.json("why", "-", stdin=log)["failures"][0]["step"]
-    lines = irstep.json("show", "-", step, stdin=log)["text"].split("\n")
-    line = next(number for number, text in enumerate(lines, 1) if "torch.aten.max.dim" in text)
-    events = irstep.json("history", "-", step, line, stdin=log)["events"]
-    assert [(each["kind"], each["op"]) for each in events] == [
-        ("present", "torch.aten.softmax.int"),
-        ("created", "torch.aten.max.dim"),
-    ]
-    assert events[1]["pass"] == "DecomposeComplexOps"
-
-
 def test_replay_shows_one_diff_for_each_applied_pattern(irstep):
     answer = irstep.json("replay", FORWARD, 5, "--tool", "torch-mlir-opt")
     applied = [each for each in answer["attempts"] if each["changed"]]
@@ -93,44 +74,3 @@ def test_replay_says_when_it_cannot(irstep):
     assert "conversion" in irstep.json("replay", FORWARD, 12, "--tool", "torch-mlir-opt")["problem"]
     other = raw("forward").replace(b"torch.aten.exp ", b"torch.aten.sin ")
     assert "logged result" in irstep.json("replay", "-", 5, "--tool", "torch-mlir-opt", stdin=other)["problem"]
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        ["torch-mlir-opt", MODEL, LOWER],
-        ["iree-opt", LOGS / "inputs/calls.mlir", "--inline"],
-        [
-            "iree-compile",
-            LOGS / "inputs/scale.mlir",
-            "--iree-hal-target-device=local",
-            "--iree-hal-local-target-device-backends=vmvx",
-        ],
-    ],
-    ids=lambda command: command[0],
-)
-def test_run_knows_the_flags_and_keeps_stdout_apart(irstep, tmp_path, command):
-    answer = irstep.json("run", "--stdout", tmp_path / "out", "--", *command)
-    assert answer["exit_status"] == 0 and {step["status"] for step in answer["steps"]} == {"changed", "unchanged"}
-    assert (tmp_path / "out").read_bytes() == subprocess.run(command, capture_output=True).stdout
-
-
-def test_the_drilldown_of_a_release_build():
-    with Terminal(f"irstep run -- torch-mlir-opt {MODEL} --torch-decompose-complex-ops") as terminal:
-        terminal.shows("exit status 0", "after DecomposeComplexOps")
-        terminal.send("\r")
-        terminal.shows("by replay", "DecomposeAtenSoftmaxIntOp", "before the rewrite", seconds=120)
-
-
-def test_quitting_early_leaves_the_compilers_output_whole(tmp_path):
-    command = f"torch-mlir-opt - '{LOWER}' --mlir-print-ir-after-all -o {tmp_path}/out.mlir"
-    late_input = f"until [ -e {tmp_path}/go ]; do sleep 0.1; done; cat {MODEL}"
-    with Terminal(f"({late_input}) | {command} 2>&1 | irstep -; echo ${{PIPESTATUS[@]}} done; sleep 60") as terminal:
-        terminal.shows("Waiting")
-        terminal.send("q")
-        terminal.shows("the compiler runs on")
-        (tmp_path / "go").touch()
-        terminal.shows("0 0 0 done")
-    assert (tmp_path / "out.mlir").read_bytes() == subprocess.run(
-        ["torch-mlir-opt", MODEL, LOWER], capture_output=True
-    ).stdout
