@@ -8,9 +8,9 @@ from operator import eq
 from typing import NamedTuple
 
 from irstep.analysis.sides import Sides, on_common_ground
-from irstep.diff.diff import comparable
 from irstep.diff.match import align
 from irstep.diff.pairs import grouped
+from irstep.diff.prepare import comparable
 from irstep.diff.result import ADDED, REMOVED, SPELLING, Diff
 from irstep.ir.aliases import without_locations
 from irstep.ir.compare import same_ir, same_line

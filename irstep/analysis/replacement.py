@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irstep.diff.diff import comparable
+from irstep.diff.prepare import comparable
 from irstep.diff.result import Diff
 from irstep.ir.aliases import without_locations
 from irstep.ir.reader import Program

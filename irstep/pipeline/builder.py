@@ -1,8 +1,8 @@
 """Turns dumps into steps as they arrive. Steps are only ever appended, so their numbers never change."""
 
+from irstep.compilers.passes import is_canonicalizer, is_inliner, runs_other_passes
 from irstep.log import llvm_body
 from irstep.log.spans import MACHINE_FUNCTION, Dump, Gap
-from irstep.pipeline.passes import is_canonicalizer, is_inliner, runs_other_passes
 from irstep.pipeline.runs import Run
 from irstep.pipeline.slots import Slot
 from irstep.pipeline.steps import Caveat, Step

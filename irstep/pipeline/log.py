@@ -3,13 +3,13 @@
 import copy
 from collections.abc import Callable, Iterator, Sequence
 
+from irstep.compilers.passes import runs_other_passes
 from irstep.errors import IrstepError
 from irstep.log.scanner import Scanner
 from irstep.log.spans import Dump, Gap
 from irstep.log.wrappers import only_returns_end_lines
 from irstep.pipeline.ahead import StatusesAhead
 from irstep.pipeline.builder import Builder, needs_own_step
-from irstep.pipeline.passes import runs_other_passes
 from irstep.pipeline.status import differ_in_form, status_of
 from irstep.pipeline.steps import Caveat, Status, Step
 from irstep.pipeline.texts import Texts

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from irstep.compilers.passes import only_cleans_up
 from irstep.ir.units import likeness, masked_lines, symbols_in
 from irstep.log.spans import Dump, Gap
 from irstep.pipeline.forest import Forest
-from irstep.pipeline.passes import only_cleans_up
 from irstep.pipeline.slots import Slot
 from irstep.pipeline.steps import Step
 from irstep.pipeline.texts import Texts

@@ -1,0 +1,1 @@
+"""What is known of particular compilers and their passes, where a log cannot show it. No other package names one."""
