@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from irstep.errors import IrstepError
 from irstep.source.store import CHUNK, Store
+from irstep.source.writer import Input
 
 DEFAULT_LIMIT = 8 << 30
 ARCHIVES = (".gz", ".xz", ".bz2", ".zst")
@@ -26,6 +27,8 @@ class Source(NamedTuple):
     is_pipe: bool = False
     """A compiler writes to it, and dies if it is not read to the end."""
     limit: int = DEFAULT_LIMIT
+    inputs: tuple[Input, ...] = ()
+    """All that the log is read from, which nothing may overwrite."""
 
     def record(self) -> None:
         for chunk in self.producer(False) if self.producer else ():
@@ -53,9 +56,16 @@ class Source(NamedTuple):
 
 def open_source(names: Sequence[str], limit: int = DEFAULT_LIMIT) -> Source:
     """`names` is one log (`-` for standard input), one folder, or several .mlir files."""
+    if list(names) == ["-"]:
+        descriptor = os.dup(0)
+        return _from_pipe("stdin", descriptor, limit)._replace(inputs=(descriptor,))
+    source = _open_named(names, limit)
+    # The store's descriptor still knows a plain file after it has been renamed.
+    return source._replace(inputs=(*map(os.path.abspath, names), source.store.descriptor))
+
+
+def _open_named(names: Sequence[str], limit: int) -> Source:
     name = names[0]
-    if name == "-" and len(names) == 1:
-        return _from_pipe("stdin", os.dup(0), limit)
     modes = [os.stat(each).st_mode for each in names]
     if len(names) > 1 or stat.S_ISDIR(modes[0]):
         from irstep.source.folder import read_files, read_folder

@@ -34,6 +34,13 @@ class Store:
             start += len(chunk)
             yield chunk
 
+    def original_chunks(self) -> Iterator[bytes]:
+        """The bytes as they were written, carriage returns included."""
+        start = 0
+        while chunk := os.pread(self.descriptor, CHUNK, start):
+            start += len(chunk)
+            yield chunk
+
     def save(self, path: str | os.PathLike[str], overwrite: bool) -> None:
         if os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(self.descriptor)):
             raise IrstepError(f"{path} is the log itself")
