@@ -33,7 +33,7 @@ def compile_pattern(pattern: str) -> re.Pattern[bytes]:
 def find(log: Log, pattern: str) -> Iterator[Change]:
     """The steps where the number of matches rises or falls. Aliases are written out, so each use counts."""
     search = compile_pattern(pattern).findall
-    for step, before, after in _measured(log, lambda version: len(search(log.texts.expanded(version)))):
+    for step, before, after in measure_steps(log, lambda version: len(search(log.texts.expanded(version)))):
         if (before or 0) != after:
             yield Change(step, before, after)
 
@@ -49,7 +49,7 @@ def overview(log: Log) -> Iterator[tuple[Step, Counter[str]]]:
 
     parents = log.parents()
     totals: dict[int, Counter[str]] = {}
-    for step, before, after in _measured(log, count):
+    for step, before, after in measure_steps(log, count):
         if step.number in parents or not step.line:
             continue
         total = totals.get(step.run, before or Counter())
@@ -58,7 +58,7 @@ def overview(log: Log) -> Iterator[tuple[Step, Counter[str]]]:
             yield step, totals[step.run]
 
 
-def _measured(log: Log, measure: Callable[[Version], T]) -> Iterator[tuple[Step, T | None, T]]:
+def measure_steps(log: Log, measure: Callable[[Version], T]) -> Iterator[tuple[Step, T | None, T]]:
     known: dict[int, T] = {}
 
     def measured(version: Version) -> T:

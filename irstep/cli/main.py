@@ -5,21 +5,19 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from irstep import __version__
 from irstep.errors import IrstepError, explain
+from irstep.questions.table import QUESTIONS
 
 COMMANDS = {
     "view": "step through a log in the terminal (the default)",
     "list": "list the steps and whether each changed the IR",
     "show": "print the IR after a step, or before it",
     "diff": "show what a step, or a range of steps, did",
-    "patterns": "count the patterns that were tried and applied",
-    "why": "explain each failure or crash",
-    "history": "follow one op through the pipeline",
-    "find": "list the steps where the matches of a pattern rise or fall",
-    "overview": "chart the ops of each dialect across the pipeline",
+    **{question.name: question.summary for question in QUESTIONS},
     "compare": "find where two compiles diverge",
     "run": "start a compiler with the right flags, and watch it",
     "replay": "rerun a step to see what each pattern did, with no debug build",
@@ -53,15 +51,27 @@ def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     choices = parser.add_subparsers(title="commands", metavar="COMMAND", prog="irstep", required=True)
     for name, summary in COMMANDS.items():
         if name in commands:
-            module = import_module(f"irstep.cli.{name}")
-            command = choices.add_parser(
-                name, help=summary, description=module.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-            )
-            module.add_arguments(command)
-            command.set_defaults(run=module.run, usage_error=command.error)
+            _define(name, choices.add_parser(name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter))
         elif not commands:
             choices.add_parser(name, help=summary)
     return parser
+
+
+def _define(name: str, command: argparse.ArgumentParser) -> None:
+    """A question's command follows from its declaration. Any other is the module of that name in this package."""
+    command.set_defaults(usage_error=command.error)
+    if listed := next((each for each in QUESTIONS if each.name == name), None):
+        from irstep.cli import ask
+
+        question = listed.load()
+        command.description = sys.modules[question.__module__].__doc__
+        ask.add_arguments(question, command)
+        command.set_defaults(run=partial(ask.run, question))
+    else:
+        module = import_module(f"irstep.cli.{name}")
+        command.description = module.__doc__
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,0 +1,49 @@
+"""The command of any question: its arguments, and its answer as lines or JSON."""
+
+import argparse
+from dataclasses import MISSING
+from typing import Any
+
+from irstep.cli.arguments import add_log, add_path, read_log
+from irstep.cli.output import print_json, print_lines
+from irstep.errors import IrstepError
+from irstep.pipeline.log import Log
+from irstep.questions.question import Argument, Question
+
+
+def add_arguments(question: type[Question[Any]], parser: argparse.ArgumentParser) -> None:
+    add_log(parser)
+    for name, argument, default in question.arguments():
+        _add_argument(parser, name, argument, default)
+
+
+def run(kind: type[Question[Any]], options: argparse.Namespace) -> None:
+    try:
+        question = kind(**{name: getattr(options, name) for name, _, _ in kind.arguments()})
+    except IrstepError as error:
+        options.usage_error(str(error))
+    log = read_log(options, may_be_empty=not kind.needs_steps, statuses=kind.reads_every_status)
+    print_answer(question, log, options.json)
+
+
+def print_answer(question: Question[Any], log: Log, as_json: bool) -> None:
+    if as_json:
+        print_json(question.as_json(question.answer(log)))
+    else:
+        print_lines(filter(None, question.lines_as_found(log)))
+
+
+def _add_argument(parser: argparse.ArgumentParser, name: str, argument: Argument, default: object) -> None:
+    option = "--" + name.replace("_", "-")
+    if argument.metavar is None:
+        parser.add_argument(option, action="store_true", help=argument.help)
+    elif argument.is_path:
+        add_path(parser, option, metavar=argument.metavar, help=argument.help)
+    elif argument.choices:
+        parser.add_argument(option, choices=argument.choices, default=default, help=argument.help)
+    elif default is MISSING:
+        parser.add_argument(name, metavar=argument.metavar, type=argument.parse, help=argument.help)
+    else:
+        parser.add_argument(
+            name, metavar=argument.metavar, type=argument.parse, nargs="?", default=default, help=argument.help
+        )

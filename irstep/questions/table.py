@@ -1,0 +1,53 @@
+"""The questions, with their commands and keys. Reading this table imports none of them, so start-up stays quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from irstep.questions.question import Question
+
+
+class Shortcut(NamedTuple):
+    """An action of the app that asks a question."""
+
+    action: str
+    keys: str
+    help: str
+    whole_log: bool = False
+    """Whether to leave out the selected step, for a question that can do without one."""
+
+
+class Listed(NamedTuple):
+    """A question's row. `name` is its command, its module, and with a capital its class."""
+
+    name: str
+    summary: str
+    shortcuts: tuple[Shortcut, ...] = ()
+
+    def load(self) -> "type[Question[Any]]":
+        question: type[Question[Any]] = getattr(import_module(f"{__package__}.{self.name}"), self.name.title())
+        return question
+
+
+QUESTIONS = (
+    Listed("why", "explain each failure or crash", (Shortcut("why", "space w", "why it failed"),)),
+    Listed("history", "follow one op through the pipeline", (Shortcut("history", "space h", "history of the op"),)),
+    Listed(
+        "patterns",
+        "count the patterns that were tried and applied",
+        (
+            Shortcut("pattern_table", "space p", "pattern table of the step"),
+            Shortcut("log_pattern_table", "space P", "pattern table of the log", whole_log=True),
+        ),
+    ),
+    Listed(
+        "overview",
+        "chart the ops of each dialect across the pipeline",
+        (Shortcut("overview", "space o", "overview of dialects"),),
+    ),
+    Listed(
+        "find",
+        "list the steps where the matches of a pattern rise or fall",
+        (Shortcut("find", "space /", "find across passes"),),
+    ),
+)
