@@ -1,0 +1,90 @@
+"""The only way in which text from a log reaches a program: the compiler, or the test, that the user named."""
+
+import os
+from collections.abc import Sequence
+
+from irstep.compilers.tools import single_pass_program
+from irstep.errors import IrstepError
+from irstep.rerun.process import DEFAULT_SECONDS, Result, Runner, private_folder
+from irstep.rerun.risks import Consent, risks_in
+from irstep.source.compiler import find_tool, options_of
+
+INPUT = "input.mlir"
+"""The name that locations and diagnostics give to the text."""
+
+PLACEHOLDER = "{}"
+
+
+class Tool:
+    """The user's compiler. Each run has an empty private folder, and several threads may run it at once."""
+
+    def __init__(self, name: str, consent: Consent | None = None, seconds: float = DEFAULT_SECONDS) -> None:
+        self.path = os.path.abspath(find_tool(single_pass_program(find_tool(name))))
+        self.name = os.path.basename(self.path)
+        self.consent = consent or Consent()
+        self.seconds = seconds
+        self._runner = Runner()
+
+    def run(
+        self,
+        text: bytes,
+        pipeline: str = "",
+        flags: Sequence[str] = (),
+        seconds: float | None = None,
+        files: Sequence[str] = (),
+    ) -> Result:
+        """Runs the pipeline on the text, or only parses and prints it. `files` are read back from the folder.
+
+        The text and the pipeline may come from a log: they raise NeedsConsent if they could reach outside the folder.
+        The flags are not checked, so they must be irstep's own or the user's.
+        """
+        self.consent.require(risks_in(text, pipeline))
+        command = [self.path, INPUT, *flags]
+        if pipeline:
+            command.append(f"--pass-pipeline={pipeline}")
+        with private_folder() as folder:
+            (folder / INPUT).write_bytes(text)
+            result = self._runner.run(command, folder, seconds or self.seconds, cwd=folder)
+            written = {name: (folder / name).read_bytes() for name in files if (folder / name).is_file()}
+        return result._replace(files=written)
+
+    def output(self, text: bytes, pipeline: str = "", flags: Sequence[str] = ()) -> bytes:
+        """What a run prints, where it has to succeed."""
+        result = self.run(text, pipeline, flags)
+        if not result.succeeded:
+            raise IrstepError(f"{self.name} failed: {result.error}")
+        return result.stdout
+
+    def has(self, flag: str) -> bool:
+        return flag in options_of(self.path)
+
+    def require(self, flag: str) -> None:
+        if not self.has(flag):
+            raise IrstepError(f"{self.name} has no {flag}")
+
+    def stop(self) -> None:
+        """Ends the runs of all threads."""
+        self._runner.stop()
+
+
+class UserTest:
+    """A command that judges a file of IR. It runs in the current folder, since the user wrote it to run there."""
+
+    def __init__(self, command: Sequence[str], seconds: float = DEFAULT_SECONDS) -> None:
+        self.command = [find_tool(command[0]), *command[1:]]
+        if not any(PLACEHOLDER in word for word in command[1:]):
+            self.command.append(PLACEHOLDER)
+        self.seconds = seconds
+        self._runner = Runner()
+
+    def run(self, text: bytes, name: str = INPUT) -> Result:
+        """`{}` in the command becomes the path of a private file with that name. With no `{}`, the path comes last."""
+        with private_folder() as folder:
+            path = folder / name
+            path.write_bytes(text)
+            arguments = [word.replace(PLACEHOLDER, str(path)) for word in self.command[1:]]
+            return self._runner.run([self.command[0], *arguments], folder, self.seconds, cwd=None)
+
+    def stop(self) -> None:
+        """Ends the runs of all threads."""
+        self._runner.stop()
