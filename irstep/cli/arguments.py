@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from irstep.errors import IrstepError
 
 if TYPE_CHECKING:
+    from irstep import api
     from irstep.log.spans import Dump
     from irstep.pipeline.log import Log
 
@@ -62,21 +63,33 @@ def given_input(options: argparse.Namespace) -> "Dump | None":
     return read_input(options.input)
 
 
+def open_log(
+    options: argparse.Namespace, names: Sequence[str] = (), may_be_empty: bool = False, statuses: bool = False
+) -> "api.Log":
+    """`statuses` is for a command that will ask for the status of every step."""
+    from irstep import api
+    from irstep.cli.output import expect_a_wait, note_progress, say
+
+    expect_a_wait()
+    log = api.open(
+        *(names or [options.log]),
+        input=getattr(options, "input", None),
+        max_size=options.max_size,
+        fork=statuses,
+        progress=note_progress,
+    )
+    if not log.internals.steps:
+        if not may_be_empty:
+            raise IrstepError(log.internals.nothing_found())
+        say(log.internals.nothing_found())
+    return log
+
+
 def read_log(
     options: argparse.Namespace, names: Sequence[str] = (), may_be_empty: bool = False, statuses: bool = False
 ) -> "Log":
-    """`statuses` is for a command that will ask for the status of every step."""
-    from irstep.cli.output import expect_a_wait, note_progress, say
-    from irstep.pipeline.log import Log
-    from irstep.source.source import open_source
-
-    expect_a_wait()
-    log = Log.read(open_source(names or [options.log], options.max_size), given_input(options), note_progress, statuses)
-    if not log.steps:
-        if not may_be_empty:
-            raise IrstepError(log.nothing_found())
-        say(log.nothing_found())
-    return log
+    """For the commands that do more than the public API offers."""
+    return open_log(options, names, may_be_empty, statuses).internals
 
 
 def _size(text: str) -> int:

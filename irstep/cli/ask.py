@@ -4,10 +4,10 @@ import argparse
 from dataclasses import MISSING
 from typing import Any
 
-from irstep.cli.arguments import add_log, add_path, read_log
+from irstep.api import Log
+from irstep.cli.arguments import add_log, add_path, open_log
 from irstep.cli.output import print_json, print_lines
 from irstep.errors import IrstepError
-from irstep.pipeline.log import Log
 from irstep.questions.question import Argument, Question
 
 
@@ -22,15 +22,15 @@ def run(kind: type[Question[Any]], options: argparse.Namespace) -> None:
         question = kind(**{name: getattr(options, name) for name, _, _ in kind.arguments()})
     except IrstepError as error:
         options.usage_error(str(error))
-    log = read_log(options, may_be_empty=not kind.needs_steps, statuses=kind.reads_every_status)
+    log = open_log(options, may_be_empty=not kind.needs_steps, statuses=kind.reads_every_status)
     print_answer(question, log, options.json)
 
 
 def print_answer(question: Question[Any], log: Log, as_json: bool) -> None:
     if as_json:
-        print_json(question.as_json(question.answer(log)))
+        print_json(question.as_json(log.ask(question)))
     else:
-        print_lines(filter(None, question.lines_as_found(log)))
+        print_lines(filter(None, question.lines_as_found(log.internals)))
 
 
 def _add_argument(parser: argparse.ArgumentParser, name: str, argument: Argument, default: object) -> None:

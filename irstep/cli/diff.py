@@ -6,7 +6,7 @@ examples: irstep diff forward.log 7
 
 import argparse
 
-from irstep.cli.arguments import add_log, read_log, step_range
+from irstep.cli.arguments import add_log, open_log, step_range
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,17 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from irstep.cli.output import print_json, print_lines
-    from irstep.report.document import Options
-    from irstep.report.step_view import complete, step_document, unified_lines
 
-    log = read_log(options)
-    base, step = map(log.step, options.steps)
-    document, sides = step_document(log, step, Options("unified", options.exact, options.constants), base)
-    complete(document, sides)
-    if not options.json:
-        print_lines(unified_lines(document, options.locations))
-        return
-    answer = {"step": step.number, "rows": [], "notes": [caveat.value for caveat in log.caveats(step) if base is step]}
-    if diff := document.diff:
-        answer.update(rows=list(diff.rows()), ops=diff.ops, dialects=diff.dialects, **diff.counts._asdict())
-    print_json({**answer, "compared": bool(diff), "attributes_compared": bool(diff and diff.attributes_compared)})
+    log = open_log(options)
+    since, step = map(log.step, options.steps)
+    diff = step.diff(since, exact=options.exact, constants=options.constants)
+    if options.json:
+        print_json({"step": step.number, **diff.as_json()})
+    else:
+        print_lines(diff.lines(options.locations))

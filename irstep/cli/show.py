@@ -4,8 +4,12 @@ example: irstep show forward.log 7 --before > input.mlir
 """
 
 import argparse
+from typing import TYPE_CHECKING
 
-from irstep.cli.arguments import add_log, read_log
+from irstep.cli.arguments import add_log, open_log
+
+if TYPE_CHECKING:
+    from irstep.pipeline.log import Log
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,21 +19,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from irstep.analysis.sides import cut_off_text
     from irstep.cli.output import print_json, print_text, say
     from irstep.ir.display import inert
 
-    log = read_log(options)
+    log = open_log(options)
     step = log.step(options.step)
-    version = step.before if options.before else step.after
-    own_dump_is_that_side = options.before != bool(step.after_dump)
-    ir = log.texts.shown(version) if version else cut_off_text(log, step) if own_dump_is_that_side else None
-    notes = [caveat.value for caveat in log.caveats(step)]
-    text = None if ir is None else ir.decode(errors="replace").rstrip("\n")
+    whole = step.before if options.before else step.after
+    text = whole if whole is not None else _cut_off_text(log.internals, step.number, options.before)
     if options.json:
-        print_json({"step": step.number, "text": text, "notes": notes})
+        print_json({"step": step.number, "text": text, "notes": step.notes})
         return
-    if text is None or not version:
-        say(f"step {step.number}: {' '.join(notes)}")
+    if whole is None:
+        say(f"step {step.number}: {' '.join(step.notes)}")
     if text is not None:
         print_text("\n".join(map(inert, text.split("\n"))))
+
+
+def _cut_off_text(log: "Log", number: int, before: bool) -> str | None:
+    """As much as there is of that side, if the log ends in it."""
+    from irstep.analysis.sides import cut_off_text
+
+    step = log.step(number)
+    last_dump_is_before = step.after_dump is None
+    text = cut_off_text(log, step) if before == last_dump_is_before else None
+    return None if text is None else text.decode(errors="replace").rstrip("\n")

@@ -1,0 +1,120 @@
+"""Opens a log, and asks it questions. The commands open theirs here too."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from irstep.api.handle import Handle
+from irstep.api.step import Step
+from irstep.pipeline import log as pipeline
+from irstep.source.source import DEFAULT_LIMIT, open_source
+
+if TYPE_CHECKING:
+    from irstep.analysis.patterns import Summary
+    from irstep.questions.find import Found
+    from irstep.questions.history import Event
+    from irstep.questions.overview import Census
+    from irstep.questions.question import Question
+    from irstep.questions.why import Verdict
+
+Answer = TypeVar("Answer")
+AnyPath = str | os.PathLike[str]
+
+
+def open(
+    path: AnyPath,
+    *more: AnyPath,
+    input: AnyPath | None = None,
+    max_size: int = DEFAULT_LIMIT,
+    fork: bool = False,
+    progress: Callable[[float], None] = lambda share: None,
+) -> "Log":
+    """Reads a log, an archive, a folder of dumps or several IR files, as far as it goes now.
+
+    `input` is the compiler's input file, as the IR before the first step.
+    `max_size` is the most bytes to record from a pipe or unpack from an archive.
+    `fork` lets a second process work out the statuses of a large log during the scan.
+    `progress` hears what share of each long piece of work is done.
+    """
+    given_input = None
+    if input:
+        from irstep.pipeline.given_input import read_input
+
+        given_input = read_input(os.fspath(input))
+    source = open_source([os.fspath(each) for each in (path, *more)], max_size)
+    return Log(pipeline.Log.read(source, given_input, progress, fork))
+
+
+class Log:
+    """The steps of one or more compiles. Each question is imported when it is first asked, to keep opening quick."""
+
+    def __init__(self, log: pipeline.Log) -> None:
+        self._handle = Handle(log)
+        self._steps = log.steps
+
+    @property
+    def name(self) -> str:
+        return self._handle.name
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return [Step(self._handle, step) for step in self._steps]
+
+    def step(self, number: int) -> Step:
+        """By its number, which counts from 1."""
+        return Step(self._handle, self.internals.step(number))
+
+    def why(self) -> "Verdict":
+        """How the compile ended, and each failure explained."""
+        from irstep.questions.why import Why
+
+        return self.ask(Why())
+
+    def history(self, step: int | Step, line: int, *, before: bool = False) -> "list[Event]":
+        """The life of the op on that line of the step's IR after, or before. Lines count from 1."""
+        return self._resolve(step).history(line, before=before)
+
+    def find(self, pattern: str) -> "list[Found]":
+        """The steps where the number of matches of a regular expression rises or falls."""
+        from irstep.questions.find import Find
+
+        return self.ask(Find(pattern))
+
+    def patterns(self, step: int | Step | None = None) -> "Summary":
+        """The patterns that were tried and applied, in the whole log or in one step."""
+        from irstep.questions.patterns import Patterns
+
+        return self.ask(Patterns(None if step is None else self._resolve(step).number))
+
+    def overview(self) -> "list[Census]":
+        """The ops of each dialect, after each step that changed their number."""
+        from irstep.questions.overview import Overview
+
+        return self.ask(Overview())
+
+    def ask(self, question: "Question[Answer]") -> Answer:
+        return question.answer(self.internals)
+
+    @property
+    def internals(self) -> pipeline.Log:
+        """For irstep's own commands. Not public."""
+        return self._handle.log
+
+    def close(self) -> None:
+        self._handle.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        from irstep.report.listing import counted
+
+        state = "" if self._handle.is_open else ", closed"
+        return f"<Log {self.name}: {counted(len(self._steps), 'step')}{state}>"
+
+    def _resolve(self, step: int | Step) -> Step:
+        return step if isinstance(step, Step) else self.step(step)

@@ -1,0 +1,116 @@
+"""One execution of a pass on one op."""
+
+from typing import TYPE_CHECKING
+
+from irstep.api.diff import Diff
+from irstep.api.handle import Handle
+from irstep.pipeline import steps
+from irstep.pipeline.versions import Version
+
+if TYPE_CHECKING:
+    from irstep.analysis.patterns import Summary
+    from irstep.questions.history import Event
+
+
+class Step:
+    """A step of a log. Its IR is read from the log when it is asked for, so holding a step costs nothing."""
+
+    def __init__(self, handle: Handle, step: steps.Step) -> None:
+        self._handle = handle
+        self._step = step
+
+    @property
+    def number(self) -> int:
+        """From 1, as in the app and the commands."""
+        return self._step.number
+
+    @property
+    def name(self) -> str | None:
+        """The pass as its header spells it. None for a trace or crash under no header."""
+        return self._step.name
+
+    @property
+    def argument(self) -> str | None:
+        """The pass's name on the command line, such as `cse`."""
+        header = self._step.header
+        return header.argument if header else None
+
+    @property
+    def target(self) -> str | None:
+        """The op that the pass ran on, such as `func.func @forward`."""
+        return self._step.target or None
+
+    @property
+    def line(self) -> int | None:
+        """The line of the log that holds the step's header."""
+        return self._step.line
+
+    @property
+    def run(self) -> int:
+        """Which compile the step belongs to, where the log holds several."""
+        return self._step.run
+
+    @property
+    def parent(self) -> "Step | None":
+        """The pass that ran this one."""
+        parent = self._step.parent
+        return Step(self._handle, parent) if parent else None
+
+    @property
+    def status(self) -> steps.Status:
+        return self._handle.log.status(self._step)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the log does not prove about this step, and the flag that would."""
+        return [caveat.value for caveat in self._handle.log.caveats(self._step)]
+
+    @property
+    def before(self) -> str | None:
+        """The IR that the pass was given. None if the log does not show all of it."""
+        return self._text(self._step.before)
+
+    @property
+    def after(self) -> str | None:
+        """The IR that the pass left. None if the log does not show all of it."""
+        return self._text(self._step.after)
+
+    def diff(self, since: "Step | None" = None, *, exact: bool = False, constants: bool = False) -> Diff:
+        """What the step did; with `since`, all that changed from after that step to after this one.
+
+        `exact` compares the text, value names and all. `constants` prints huge constants whole.
+        """
+        from irstep.report.document import Options
+        from irstep.report.step_view import complete, step_document
+
+        base = since._step if since else None
+        document, sides = step_document(self._handle.log, self._step, Options("unified", exact, constants), base)
+        complete(document, sides)
+        return Diff(document, sides, self.notes if since in (None, self) else [])
+
+    def history(self, line: int, *, before: bool = False) -> "list[Event]":
+        """The life of the op on that line of `after`, or of `before`. Lines count from 1."""
+        from irstep.questions.history import History
+
+        return History(self.number, line, before).answer(self._handle.log)
+
+    def patterns(self) -> "Summary":
+        from irstep.questions.patterns import Patterns
+
+        return Patterns(self.number).answer(self._handle.log)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Step) and other._handle is self._handle and other.number == self.number
+
+    def __hash__(self) -> int:
+        return self.number
+
+    def __repr__(self) -> str:
+        target = f" on {self.target}" if self.target else ""
+        status = f": {self.status}" if self._handle.is_open else ""
+        return f"<Step {self.number} {self._step.label}{target}{status}>"
+
+    def _text(self, version: Version | None) -> str | None:
+        if version is None:
+            return None
+        return self._handle.log.texts.shown(version).decode(errors="replace").rstrip("\n")
