@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from irstep.errors import IrstepError
 from irstep.ir.outline import OpSpan, op_bounds
@@ -15,6 +14,7 @@ from irstep.ir.units import Unit, cut, find_path, paths
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat, Step
 from irstep.pipeline.versions import Version
+from irstep.rerun.reproducer import Reproducer
 from irstep.syntax.language import MLIR
 
 _SYMBOL = re.compile(rb'@("[^"\n]*"|[\w$.-]+)')
@@ -22,12 +22,6 @@ _RESOURCE = re.compile(rb'dense_resource<("[^"\n]*"|[^>\n]+)>')
 _BLOB = re.compile(rb'^ +("[^"\n]*"|[^\s:]+): ("0x\w*")', re.M)
 _EMPTY_OPTION = re.compile(r"(?<!\S)[\w-]+=(?!\S)")
 _MOST_MODULES_TRIED = 8
-
-
-class Reproducer(NamedTuple):
-    text: bytes
-    pipeline: str
-    warnings: tuple[str, ...]
 
 
 def reproduce(log: Log, step: Step) -> Reproducer:

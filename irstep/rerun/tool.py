@@ -55,6 +55,12 @@ class Tool:
             raise IrstepError(f"{self.name} failed: {result.error}")
         return result.stdout
 
+    def version(self) -> str:
+        """What `--version` prints."""
+        with private_folder() as folder:
+            result = self._runner.run([self.path, "--version"], folder, self.seconds, cwd=folder)
+        return result.stdout.decode(errors="replace").strip() if result.succeeded else ""
+
     def has(self, flag: str) -> bool:
         return flag in options_of(self.path)
 

@@ -20,7 +20,7 @@ def test_an_action_log_gives_the_attempts_of_each_step():
 
 def test_a_reproducer_has_the_blobs_that_the_function_dump_lacks():
     log = read(raw("forward"))
-    text, pipeline, warnings = reproduce(log, log.step(5))
+    text, pipeline, warnings, _ = reproduce(log, log.step(5))
     assert text.count(b': "0x04') == 3 and not warnings
     assert pipeline == "builtin.module(func.func(torch-decompose-complex-ops))"
 
