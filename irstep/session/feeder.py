@@ -10,6 +10,8 @@ from irstep.source.source import Source
 
 
 class Feeder:
+    """A child process that records or watches the source, and the pipe on which it signals the indexer."""
+
     def __init__(self, work: Callable[[int], None], close_first: Callable[[], None]) -> None:
         self.signals, writing = os.pipe()
 
@@ -26,7 +28,8 @@ class Feeder:
     def fileno(self) -> int:
         return self.signals
 
-    def hear(self) -> str:
+    def read_notice(self) -> str:
+        """Empties the pipe. Most signals only say that there is more to read, and give an empty notice."""
         data = os.read(self.signals, 1 << 16)
         self.has_ended = not data
         return data.decode(errors="replace").strip()
@@ -63,7 +66,8 @@ def record(source: Source, signals: int) -> None:
 def watch(paths: Sequence[str], signals: int) -> None:
     from irstep.source.watch import changes
 
-    for _ in changes(sorted({os.path.dirname(os.path.realpath(path)) for path in paths})):
+    folders = {os.path.dirname(os.path.realpath(path)) for path in paths}
+    for _ in changes(sorted(folders)):
         if not _tell(signals):
             return
 

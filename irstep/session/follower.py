@@ -19,12 +19,14 @@ _LARGEST_READ_AGAIN = 64 << 20
 
 
 class Follower:
+    """Feeds a `Log` one chunk at a time, and collects the timeline rows that this changes."""
+
     def __init__(self, source: Source, given_input: Dump | None, generation: int = 0) -> None:
         self.source = source
         self.generation = generation
-        self.notice = ""
         self._given_input = given_input
         self._chunk_size = _SMALLEST_CHUNK
+        self._is_file_gone = False
         self._start()
 
     def _start(self) -> None:
@@ -33,69 +35,111 @@ class Follower:
         self.rows: dict[int, Row] = {}
         """Those not yet sent."""
         self.figures: dict[int, Figures] | None = None
-        self.finished = False
+        self._is_finished = False
+        self._refusal: IrstepError | None = None
+        """Why the rest of the log cannot be read."""
         self._fingerprint = Fingerprint(self.source.store)
-        self._settled = self._has_grown = False
+        self._is_settled = False
+        self._has_grown = False
         self._next_settle = 0.0
 
-    def look(self) -> None:
-        """Checks that the source is still the one that was read."""
+    @property
+    def notice(self) -> str:
+        if self._is_file_gone:
+            return f"{self.source.path} is gone; this is what it held"
+        return str(self._refusal or "")
+
+    def check_source(self) -> None:
+        """Starts over if the source is no longer the one that was read."""
         if path := self.source.path:
             try:
-                if not os.path.samestat(os.stat(path), os.fstat(self.source.store.descriptor)):
-                    self.source = self.source._replace(store=Store(os.open(path, os.O_RDONLY)))
-                    self._start()
-                self.notice = self.notice if self.finished and "limit" in self.notice else ""
+                self._reopen_if_replaced(path)
+                self._is_file_gone = False
             except OSError:
-                self.notice = f"{path} is gone; this is what it held"
+                self._is_file_gone = True
         if not self.source.is_pipe and not self._fingerprint.still_holds():
             self._start()
 
     def read_some(self, has_ended: bool) -> float | None:
-        """How long until there is more to do unasked: 0 for at once, None for never."""
-        log, offset = self.log, self.log.scanner.size
-        began = time.monotonic()
-        chunk = self.source.store.read(offset, offset + self._chunk_size)
-        if self.finished:
-            if chunk and "limit" not in self.notice:  # It was taken to have ended mid-line, and it had not.
-                self._start()
-                return 0
+        """Returns a timeout for `select`: the seconds until there is more to do, or None to wait for a signal."""
+        if self._refusal:
             return None
+        began = time.monotonic()
+        offset = self.log.scanner.size
+        chunk = self.source.store.read(offset, offset + self._chunk_size)
+        if self._is_finished:
+            if not chunk:
+                return None
+            self._start()  # It was taken to have ended mid-line, and it had not.
+            return 0
         try:
             if chunk:
-                self._fingerprint.add(offset, chunk)
-                log.feed(chunk)
-                self._has_grown, self._settled = self._has_grown or self._settled, False
+                self._feed(offset, chunk)
             elif has_ended or self._has_ended_mid_line():
-                self.finished = True
-                log.finish()
-            elif self._settled:
+                self._is_finished = True
+                self.log.finish()
+            elif self._is_settled:
                 return None
-            elif (wait := self._next_settle - time.monotonic()) > 0:
-                return wait
+            elif began < self._next_settle:
+                return self._next_settle - began
             else:
-                log.settle()
-                # Settling reads the newest dump again, which for a huge one must not take all the time.
-                self._settled, self._next_settle = True, time.monotonic() + 3 * (time.monotonic() - began)
+                self._settle()
         except IrstepError as error:
-            self.finished, self.notice = True, str(error)
-        self._publish(at_end=not chunk)
-        # The app's requests wait while a chunk is read, and a chunk of tiny dumps takes far longer than one of large.
-        factor = 0.5 if time.monotonic() - began > _SECONDS_PER_CHUNK else 2
-        self._chunk_size = max(_SMALLEST_CHUNK, min(CHUNK, int(self._chunk_size * factor)))
+            self._is_finished = True
+            self._refusal = error
+        self._collect_rows()
+        if self._is_finished or (not chunk and self._ends_in_report()):
+            self.figures = figures_of(self.log)
+        self._fit_chunk_size(time.monotonic() - began)
         return 0
 
-    def _has_ended_mid_line(self) -> bool:
-        """A pasted log may lack its last newline, and an LLVM module has no last line. Only quiet tells."""
-        scanner, store = self.log.scanner, self.source.store
-        if not self.source.path or not scanner.size or (self._has_grown and scanner.size > _LARGEST_READ_AGAIN):
-            return False
-        undecided = scanner.being_written and scanner.being_written.body.closed
-        is_quiet = abs(time.time() - os.fstat(store.descriptor).st_mtime) > _QUIET_SECONDS
-        return is_quiet and bool(undecided or store.read(scanner.size - 1, scanner.size) != b"\n")
+    def _reopen_if_replaced(self, path: str) -> None:
+        if not os.path.samestat(os.stat(path), os.fstat(self.source.store.descriptor)):
+            self.source = self.source._replace(store=Store(os.open(path, os.O_RDONLY)))
+            self._start()
 
-    def _publish(self, at_end: bool) -> None:
-        log = self.log
-        self.rows.update((index, row_of(log, log.steps[index])) for index in log.refresh())
-        if (at_end and log.steps and log.steps[-1].marks("report")) or self.finished:
-            self.figures = figures_of(log)
+    def _feed(self, offset: int, chunk: bytes) -> None:
+        self._fingerprint.add(offset, chunk)
+        self.log.feed(chunk)
+        if self._is_settled:
+            self._has_grown = True
+        self._is_settled = False
+
+    def _settle(self) -> None:
+        """Settling reads the newest dump again. For a huge dump, that may take only a quarter of the time."""
+        began = time.monotonic()
+        self.log.settle()
+        ended = time.monotonic()
+        self._is_settled = True
+        self._next_settle = ended + 3 * (ended - began)
+
+    def _fit_chunk_size(self, seconds: float) -> None:
+        """The app's requests wait while a chunk is read, and tiny dumps take far longer per byte than large ones."""
+        if seconds > _SECONDS_PER_CHUNK:
+            self._chunk_size = max(_SMALLEST_CHUNK, self._chunk_size // 2)
+        else:
+            self._chunk_size = min(CHUNK, self._chunk_size * 2)
+
+    def _has_ended_mid_line(self) -> bool:
+        """A pasted log may lack its last newline, and an LLVM module has no closing line.
+
+        The only sign that such a file is complete is that it has not been written to for a while.
+        """
+        scanner = self.log.scanner
+        store = self.source.store
+        if not self.source.path or not scanner.size:
+            return False
+        if self._has_grown and scanner.size > _LARGEST_READ_AGAIN:  # A wrong guess would cost a whole new scan.
+            return False
+        if abs(time.time() - os.fstat(store.descriptor).st_mtime) <= _QUIET_SECONDS:
+            return False
+        if scanner.being_written and scanner.being_written.body.closed:
+            return True
+        return store.read(scanner.size - 1, scanner.size) != b"\n"
+
+    def _collect_rows(self) -> None:
+        for index in self.log.refresh():
+            self.rows[index] = row_of(self.log, self.log.steps[index])
+
+    def _ends_in_report(self) -> bool:
+        return bool(self.log.steps and self.log.steps[-1].marks("report"))

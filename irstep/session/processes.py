@@ -1,22 +1,13 @@
-"""Child processes, and the messages between them.
+"""Starts and stops child processes.
 
 Threads would share the interpreter's lock with the app, and cannot be killed. A fork starts in milliseconds
 and already holds the index, so no step ever has to be sent to a worker.
 """
 
 import os
-import pickle
 import signal
-import socket
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
-
-LENGTH_BYTES = 8
-
-
-class Problem(NamedTuple):
-    message: str
 
 
 def fork(work: Callable[[], None]) -> int:
@@ -45,16 +36,7 @@ def leave_terminal() -> None:
         signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGHUP, lambda *_: None)
     nowhere = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1, 2) if os.isatty(0) else (1, 2):
-        os.dup2(nowhere, descriptor)
-
-
-def framed(message: object) -> bytes:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return len(data).to_bytes(LENGTH_BYTES) + data
-
-
-def receive(channel: socket.socket) -> Any:
-    """Both ends of every channel are irstep's own processes, so what is unpickled was pickled here."""
-    with channel.makefile("rb") as stream:
-        return pickle.loads(stream.read(int.from_bytes(stream.read(LENGTH_BYTES))))
+    if os.isatty(0):
+        os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)

@@ -9,43 +9,61 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from irstep.errors import IrstepError
-from irstep.session.processes import LENGTH_BYTES, Problem, fork, framed
+from irstep.session.messages import (
+    LENGTH_BYTES,
+    Finished,
+    JobCall,
+    Order,
+    Problem,
+    Progress,
+    Quit,
+    Rerun,
+    Result,
+    StartJob,
+    StopJob,
+    framed,
+)
+from irstep.session.processes import fork
 from irstep.session.workspace import Request, Update, Workspace
 
 if TYPE_CHECKING:
-    from asyncio import StreamReader
+    from asyncio import StreamReader, StreamWriter
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Job = Callable[Concatenate[Workspace, P], Iterator[T]]
 _BACKGROUND_NICENESS = 15
 _BUFFER = 1 << 24
 
 
 class Session:
+    """The app's handle on the indexer process, which it starts at once and stops on leaving a `with` block."""
+
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.on_progress: Callable[[int, float | None], None] = lambda job, share: None
-        """Hears how far a foreground job is, and None when it has ended."""
-        self._updates, their_updates = socket.socketpair()
-        self._orders, their_orders = socket.socketpair(type=socket.SOCK_DGRAM)
-        self._numbers = count()
+        self.progress: dict[int, float] = {}
+        """How far each slow job that the user waits for is, from 0 to 1."""
+        self.on_progress: Callable[[], object] = lambda: None
+        self._updates, indexer_updates = socket.socketpair()
+        self._orders, indexer_orders = socket.socketpair(type=socket.SOCK_DGRAM)
+        self._job_numbers = count()
 
         def serve() -> None:
             from irstep.session.indexer import Indexer
 
             self._updates.close()
             self._orders.close()
-            Indexer(request, their_updates, their_orders).serve()
+            Indexer(request, indexer_updates, indexer_orders).serve()
 
         self._indexer = fork(serve)
-        their_updates.close()
-        their_orders.close()
+        indexer_updates.close()
+        indexer_orders.close()
 
     def __enter__(self) -> "Session":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._order(b"quit")
+        self._order(Quit())
         self._updates.close()
         self._orders.close()
         if not self.request.other:  # It may still be reading that, and then it ends by itself.
@@ -53,9 +71,7 @@ class Session:
 
     async def updates(self) -> AsyncIterator[Update]:
         """One for each time that the caller is ready for it, so a fast compiler cannot flood the app."""
-        import asyncio
-
-        reader, writer = await asyncio.open_unix_connection(sock=self._updates.dup(), limit=_BUFFER)
+        reader, writer = await _connect(self._updates.dup())
         try:
             while True:
                 writer.write(b"?")
@@ -63,49 +79,61 @@ class Session:
         finally:
             writer.close()
 
-    def ask(
-        self, job: Callable[Concatenate[Workspace, P], Iterator[T]], *arguments: P.args, **_: P.kwargs
-    ) -> AsyncGenerator[T, None]:
+    def ask(self, job: Job[P, T], *arguments: P.args, **keywords: P.kwargs) -> AsyncGenerator[T, None]:
         """The job's results as they come. Closing the generator, or cancelling its task, kills the job."""
-        return self._results(job, arguments, 0)
+        return self._results(JobCall(job, arguments, keywords, niceness=0))
 
-    def ask_idly(
-        self, job: Callable[Concatenate[Workspace, P], Iterator[T]], *arguments: P.args, **_: P.kwargs
-    ) -> AsyncGenerator[T, None]:
-        return self._results(job, arguments, _BACKGROUND_NICENESS)
+    def ask_idly(self, job: Job[P, T], *arguments: P.args, **keywords: P.kwargs) -> AsyncGenerator[T, None]:
+        """As `ask`, for work that the user is not waiting for: it has a low priority and shows no progress."""
+        return self._results(JobCall(job, arguments, keywords, _BACKGROUND_NICENESS))
 
     def rerun(self) -> None:
-        self._order(b"rerun")
+        self._order(Rerun())
 
-    async def _results(self, job: object, arguments: tuple[object, ...], niceness: int) -> AsyncGenerator[Any, None]:
-        import asyncio
-
-        number = next(self._numbers)
-        mine, theirs = socket.socketpair()
-        with theirs:
-            self._order(b"start %d" % number, theirs.fileno())
+    async def _results(self, call: JobCall) -> AsyncGenerator[Any, None]:
+        number = next(self._job_numbers)
+        channel, job_channel = socket.socketpair()
+        with job_channel:
+            self._order(StartJob(number), job_channel.fileno())
         writer = None
         try:
-            reader, writer = await asyncio.open_unix_connection(sock=mine, limit=_BUFFER)
-            writer.write(framed((job, arguments, niceness)))
-            while (result := await _receive(reader, "the job")) is not None:
-                if not isinstance(result, float):
-                    yield result
-                elif not niceness:
-                    self.on_progress(number, result)
+            reader, writer = await _connect(channel)
+            writer.write(framed(call))
+            while True:
+                match await _receive(reader, "the job"):
+                    case Result(value):
+                        yield value
+                    case Progress(share) if not call.niceness:
+                        self.progress[number] = share
+                        self.on_progress()
+                    case Finished():
+                        return
         finally:
-            self._order(b"stop %d" % number)
-            self.on_progress(number, None)
-            (writer or mine).close()
+            self._order(StopJob(number))
+            if number in self.progress:
+                del self.progress[number]
+                self.on_progress()
+            (writer or channel).close()
 
-    def _order(self, order: bytes, *descriptors: int) -> None:
+    def _order(self, order: Order, *descriptors: int) -> None:
+        data = pickle.dumps(order)
         with suppress(OSError):  # If the indexer has gone, whoever waits for an answer says so.
-            socket.send_fds(self._orders, [order], descriptors) if descriptors else self._orders.send(order)
+            if descriptors:
+                socket.send_fds(self._orders, [data], descriptors)
+            else:
+                self._orders.send(data)
+
+
+async def _connect(channel: socket.socket) -> "tuple[StreamReader, StreamWriter]":
+    import asyncio  # Not at the top: the scan starts before the app has imported it.
+
+    return await asyncio.open_unix_connection(sock=channel, limit=_BUFFER)
 
 
 async def _receive(reader: "StreamReader", sender: str) -> Any:
     try:
-        message = pickle.loads(await reader.readexactly(int.from_bytes(await reader.readexactly(LENGTH_BYTES))))
+        length = int.from_bytes(await reader.readexactly(LENGTH_BYTES))
+        message = pickle.loads(await reader.readexactly(length))
     except (EOFError, ConnectionError):
         raise IrstepError(f"{sender} was stopped, perhaps for lack of memory") from None
     if isinstance(message, Problem):

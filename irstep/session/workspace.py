@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class Request(NamedTuple):
+    """What the command line asked the app to open."""
+
     source: Source
     given_input: "Dump | None" = None
     other: Source | None = None
@@ -24,6 +26,8 @@ class Request(NamedTuple):
 
 
 class Workspace(NamedTuple):
+    """What a job may look at: the logs as they stood when it started."""
+
     request: Request
     log: "Log"
     other: "Log | None"
@@ -46,3 +50,7 @@ class Update(NamedTuple):
     notice: str = ""
     why_empty: str = ""
     can_compare: bool = False
+
+    @property
+    def is_scanning(self) -> bool:
+        return self.scanned < self.size

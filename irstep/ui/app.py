@@ -65,10 +65,9 @@ class IrstepApp(App[None], inherit_bindings=False):
         self.viewer, self.questions, self.navigator = Viewer(self), Questions(self), Navigator(self)
         self.panes, self.searcher, self.commands = Panes(self), Searcher(self), Commands(self)
         self._message: Part = ("", "text")
-        self._progress: dict[int, float] = {}
         self.timeline.moved, self.drawer.moved = self.navigator.step_changed, self.questions.row_changed
         self.timeline.clicked = self.ir.clicked = self.drawer.clicked = self._pane_clicked
-        session.on_progress = self._note_progress
+        session.on_progress = self._bottom.refresh
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self.upper, self.drawer, self._bottom, self._menu)
@@ -194,12 +193,6 @@ class IrstepApp(App[None], inherit_bindings=False):
             async for words in self.session.ask_idly(jobs.rewrites.loop, number):
                 self.say(f"Step {number}: {words}", "error")
 
-    def _note_progress(self, job: int, share: float | None) -> None:
-        if share is not None:
-            self._progress[job] = share
-        if share is not None or self._progress.pop(job, None) is not None:
-            self._bottom.refresh()
-
     def _draw_top(self, _: int, width: int) -> Strip:
         return self.brush.bar(
             *status.top_bar(self.session.request.source.name, self.steps, self.navigator.following), width, "bar"
@@ -211,8 +204,8 @@ class IrstepApp(App[None], inherit_bindings=False):
             return self.brush.bar([(typed, "text"), (" ", "cursor")], [], width, "bar")
         pending = f"{self._keys.count or ''}{spelled(' '.join(self._keys.typed))}"
         right = [(f" {pending} ", "accent")] if pending else status.last_hints(self.settings.actions)
-        if self._progress:
-            right = [(f" working {min(self._progress.values()):.0%}, Esc cancels ", "warning")]
+        if self.session.progress:
+            right = [(f" working {min(self.session.progress.values()):.0%}, Esc cancels ", "warning")]
         if self._message[0]:
             return self.brush.bar([(f" {self._message[0]}", self._message[1])], [], width, "bar")
         in_drilldown = self.panes.active is self.drawer and self.questions.kind == "rewrites"

@@ -1,0 +1,36 @@
+"""What a fork of the indexer does to run one job."""
+
+import gc
+import os
+import socket
+import time
+
+from irstep.errors import IrstepError, explain
+from irstep.session.messages import Finished, JobCall, Problem, Progress, Result, receive, send
+from irstep.session.workspace import Workspace
+
+_SECONDS_BEFORE_PROGRESS = 0.2
+_SECONDS_BETWEEN_PROGRESS = 0.1
+
+
+def run_job(channel: socket.socket, workspace: Workspace) -> None:
+    gc.disable()  # A job is short, and collecting would copy every page of the index.
+    call: JobCall = receive(channel)
+    os.nice(call.niceness)
+    due = time.monotonic() + _SECONDS_BEFORE_PROGRESS
+
+    def send_progress(share: float) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + _SECONDS_BETWEEN_PROGRESS
+            send(channel, Progress(share))
+
+    workspace.log.on_progress = send_progress
+    try:
+        for value in call.job(workspace, *call.arguments, **call.keywords):
+            send(channel, Result(value))
+        send(channel, Finished())
+    except (IrstepError, OSError) as error:
+        send(channel, Problem(explain(error)))
+    except Exception as error:  # This process has no terminal for a traceback.
+        send(channel, Problem(f"internal error in {call.job.__name__}: {error!r}"))
