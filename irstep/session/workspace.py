@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from irstep.pipeline.log import Log
     from irstep.report.timeline import Row
     from irstep.source.compiler import Compile
+    from irstep.source.writer import Input
 
 
 class Request(NamedTuple):
@@ -23,6 +24,18 @@ class Request(NamedTuple):
     watch: bool = False
     tool: str | None = None
     actions: str | None = None
+
+    @property
+    def inputs(self) -> "list[Input | None]":
+        """Everything that the app reads, and so must never write over."""
+        inputs: list[Input | None] = [*self.source.inputs, self.actions, self.tool]
+        if self.given_input:
+            inputs.append(self.given_input.header.name)
+        if self.other:
+            inputs += self.other.inputs
+        if self.compile:
+            inputs += self.compile.watched_files
+        return inputs
 
 
 class Workspace(NamedTuple):

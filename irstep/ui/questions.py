@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from irstep.analysis.sides import Sides
 from irstep.errors import IrstepError
+from irstep.questions.table import QUESTIONS
 from irstep.report.listing import Rewrite, paragraph
 from irstep.report.timeline import Row
 from irstep.session import jobs
@@ -66,7 +67,7 @@ class Questions:
             raise IrstepError("there is no step yet")
         elif kind == "table":
             title = f"Patterns of step {row.number}, by {self._order}"
-            self._show(kind, title, ask(jobs.answers.table, row.number, self._order), focus, None, again)
+            self._show(kind, title, self._ask("patterns", step=row.number, sort=self._order), focus, None, again)
         else:
             self._show(
                 kind, "Patterns", ask(jobs.rewrites.drilldown, row.number, self._declined), focus, log_line, again
@@ -97,9 +98,7 @@ class Questions:
             drawer.reveal(row)
 
     def find(self, pattern: str) -> None:
-        self._show(
-            "find", f"Steps that change the count of {pattern}", self.app.session.ask(jobs.answers.find, pattern)
-        )
+        self._show("find", f"Steps that change the count of {pattern}", self._ask("find", pattern=pattern))
 
     def show_stdout(self) -> None:
         self._show(
@@ -107,16 +106,16 @@ class Questions:
         )
 
     def do_why(self, _: int) -> None:
-        self._show("why", "Why", self.app.session.ask(jobs.answers.why))
+        self._show("why", "Why", self._ask("why"))
 
     def do_history(self, _: int) -> None:
         app, row, here = self.app, self.app.timeline.current, self.app.ir.line_at(self.app.ir.row)
         if not (row and here and app.viewer.shows_own_ir()):
             raise IrstepError("put the cursor on an op in a step's own diff first")
-        self._show("history", "History", app.session.ask(jobs.answers.history, row.number, here[1] + 1, not here[0]))
+        self._show("history", "History", self._ask("history", step=row.number, line=here[1] + 1, before=not here[0]))
 
     def do_overview(self, _: int) -> None:
-        self._show("overview", "Ops by dialect", self.app.session.ask(jobs.answers.overview))
+        self._show("overview", "Ops by dialect", self._ask("overview"))
 
     def do_raw(self, _: int) -> None:
         self.close() if self.kind == "raw" else self.open("raw")
@@ -126,7 +125,7 @@ class Questions:
 
     def do_log_pattern_table(self, _: int) -> None:
         title = f"Patterns of the log, by {self._order}"
-        self._show("log table", title, self.app.session.ask(jobs.answers.table, None, self._order))
+        self._show("log table", title, self._ask("patterns", sort=self._order))
 
     def do_sort_table(self, _: int) -> None:
         if self.kind.endswith("table"):
@@ -156,6 +155,10 @@ class Questions:
             yield batch_of(help_lines(self.app.settings.actions))
 
         self._show("help", "Keys", lines())
+
+    def _ask(self, name: str, **arguments: object) -> AsyncIterator[Result]:
+        listed = next(each for each in QUESTIONS if each.name == name)
+        return self.app.session.ask(jobs.answers.ask, listed.load()(**arguments))
 
     def _earlier_dumps(self, rewrite: Rewrite) -> list[int]:
         """A conversion dumps a pattern after those nested in it, so the rows below count too."""

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from tests.helpers import constant, dump, looping_trace
@@ -89,5 +91,14 @@ async def test_saving_never_overwrites_unasked(opened, tmp_path):
         await user.types(f":w {tmp_path}/copy", f":w {tmp_path}/copy")
         await user.sees("exists")
         await user.types(f":w! {tmp_path}/test.log")
-        await user.sees("is the log itself")
+        await user.sees("is an input")
     assert (tmp_path / "copy").read_text() == (tmp_path / "test.log").read_text() == START
+
+
+async def test_saving_never_overwrites_the_open_archive(opened, tmp_path):
+    archive = tmp_path / "test.log.gz"
+    archive.write_bytes(gzip.compress(START.encode()))
+    async with opened(archive) as user:
+        await user.types(f":w! {archive}")
+        await user.sees("is an input")
+    assert gzip.decompress(archive.read_bytes()).decode() == START

@@ -1,53 +1,25 @@
 """Jobs whose answer is a listing."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from irstep.analysis import counting
 from irstep.analysis.compare import Comparison
-from irstep.analysis.history import history as history_of
-from irstep.analysis.patterns import summarise
-from irstep.analysis.why import explain_all
 from irstep.errors import IrstepError
 from irstep.ir.display import size_in_words
 from irstep.log.spans import Span
+from irstep.questions.question import Question
 from irstep.report.compare import compare_lines
-from irstep.report.counts import NO_MATCH, change_line, overview_lines
-from irstep.report.history import history_lines
 from irstep.report.listing import Target, line, paragraph
-from irstep.report.patterns import table_lines
-from irstep.report.why import NO_FAILURE, why_lines
 from irstep.session.batches import Batch, Verdicts, batch_of, batches, raw_batches
 from irstep.session.workspace import Workspace
 from irstep.source.store import Store
+from irstep.source.writer import Writer
 
 _RAW_PAGE = 48 << 20
 
 
-def why(workspace: Workspace) -> Iterator[Batch]:
-    number = 0
-    for number, explanation in enumerate(explain_all(workspace.log), 1):
-        yield batch_of(list(why_lines(explanation, number)))
-    if not number:
-        yield batch_of([line((NO_FAILURE, "dim"))])
-
-
-def history(workspace: Workspace, number: int, at: int, before: bool) -> Iterator[Batch]:
-    return batches(history_lines(history_of(workspace.log, workspace.log.step(number), at, before)))
-
-
-def find(workspace: Workspace, pattern: str) -> Iterator[Batch]:
-    found = batches(map(change_line, counting.find(workspace.log, pattern)))
-    yield next(found, None) or batch_of([line((NO_MATCH, "dim"))])
-    yield from found
-
-
-def overview(workspace: Workspace) -> Iterator[Batch]:
-    return batches(overview_lines(list(counting.overview(workspace.log))))
-
-
-def table(workspace: Workspace, number: int | None, order: str) -> Iterator[Batch]:
-    log = workspace.log
-    return batches(table_lines(summarise(log, [log.step(number)] if number else log.steps), order))
+def ask(workspace: Workspace, question: Question[Any]) -> Iterator[Batch]:
+    return batches(question.lines_as_found(workspace.log))
 
 
 def compare(workspace: Workspace) -> Iterator[Batch | Verdicts]:
@@ -107,8 +79,6 @@ def stdout(workspace: Workspace, constants: bool) -> Iterator[Batch]:
 
 def save(workspace: Workspace, path: str, overwrite: bool, of_stdout: bool) -> Iterator[str]:
     store = _stdout_of(workspace) if of_stdout else workspace.log.store
-    try:
-        store.save(path, overwrite)
-    except FileExistsError:
-        raise IrstepError(f"{path} exists; add ! to overwrite it") from None
-    yield f"wrote {size_in_words(store.size())} to {path}"
+    writer = Writer(workspace.request.inputs, force=overwrite, force_option="!")
+    size = writer.write(path, store.original_chunks())
+    yield f"wrote {size_in_words(size)} to {path}"

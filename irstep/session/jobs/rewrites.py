@@ -17,6 +17,15 @@ from irstep.session.jobs.documents import staged
 from irstep.session.workspace import Workspace
 
 _NO_DUMP = "The log has no dump of this one rewrite, so the whole step is shown."
+_NOT_IN_TRACE = (
+    "The log has no pattern trace for this pass.\n"
+    "It may use no patterns, or a driver that --debug-only did not name "
+    "(greedy-rewriter, dialect-conversion, walk-rewriter)."
+)
+_NO_ATTEMPT = (
+    "The action log shows no pattern attempt in this pass.\n"
+    "Folds, and changes that a pass makes by itself, are not logged."
+)
 _NO_BEFORE = "The log does not show this op just before the rewrite."
 
 
@@ -28,7 +37,7 @@ def drilldown(workspace: Workspace, number: int, declined: bool) -> Iterator[Bat
             yield from _without_trace(workspace, step, declined)
         else:
             traced = any(each.traced for each in log.steps)
-            yield batch_of(list(paragraph("This pass tried no pattern." if traced else NO_TRACE, "dim")))
+            yield batch_of(list(paragraph(_NOT_IN_TRACE if traced else NO_TRACE, "dim")))
         return
     summary, shown = Summary(), False
     for batch in batches(rewrite_lines(log, step, declined, summary)):
@@ -85,9 +94,7 @@ def _without_trace(workspace: Workspace, step: Step, declined: bool) -> Iterator
     execution = execution or (rerun.attempts() if rerun else None)
     if not execution or not execution.attempts:
         yield Heading("")
-        yield batch_of(
-            [line(("This pass tried no pattern." if execution else "The action log lacks this step.", "dim"))]
-        )
+        yield batch_of(list(paragraph(_NO_ATTEMPT if execution else "The action log lacks this step.", "dim")))
         return
     tried = counted(len(execution.attempts), "attempt")
     yield from batches(attempt_lines(execution, None, declined))
