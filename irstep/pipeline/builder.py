@@ -3,6 +3,7 @@
 from irstep.compilers.passes import is_canonicalizer, is_inliner, runs_other_passes
 from irstep.log import llvm_body
 from irstep.log.spans import MACHINE_FUNCTION, Dump, Gap
+from irstep.pipeline.paths import UNKNOWN_TOP
 from irstep.pipeline.runs import Run
 from irstep.pipeline.slots import Slot
 from irstep.pipeline.steps import Caveat, Step
@@ -72,12 +73,24 @@ class Builder:
         if header.when == "Inside":
             self._add_inner(step, dump, slot)
         elif header.when == "Before":
-            self._open(step, dump, slot, previous)
+            slot = self._open(step, dump, slot, previous)
         else:
-            self._close(step, dump, slot)
+            slot = self._close(step, dump, slot)
         step.on_top = dump.body.op == "module" and not (slot and slot.parent)
+        self._set_place(step, slot)
         if by_likeness and not opened:
             step.warn(Caveat.LIKENESS)
+
+    def _set_place(self, step: Step, slot: Slot | None) -> None:
+        run = self._run
+        if run.forest.has_placed_ops:
+            self.revised += run.unplaced
+            run.unplaced = [each for each in run.unplaced if each.place and each.place.path()[0] is UNKNOWN_TOP]
+            run.forest.has_placed_ops = False
+        if slot:
+            step.place = slot.place
+            if len(run.forest.tops) > 1 or next(iter(run.forest.tops)).key[0] != "module":
+                run.unplaced.append(step)
 
     def _start_run(self, interrupted: Run | None) -> None:
         self._runs += 1
@@ -115,7 +128,7 @@ class Builder:
                 found = self._run.open_steps.pop((header.name, header.scope or self._run.unparented[-1][1]), None)
         return found if found and not found[0].after_dump else None
 
-    def _open(self, step: Step, dump: Dump, slot: Slot | None, previous: Step | None) -> None:
+    def _open(self, step: Step, dump: Dump, slot: Slot | None, previous: Step | None) -> Slot | None:
         step.before_dump, self.running, self._inner = dump, step, None
         step.before = Version.of(dump) if dump.body.closed else None
         if previous and slot and slot.waiting is previous and not runs_other_passes(previous.label):
@@ -128,8 +141,9 @@ class Builder:
         after_inliner = previous and (is_inliner(previous.name) or Caveat.INLINER_CHILD in previous.caveats)
         if after_inliner and not dump.header.llvm and is_canonicalizer(step.name) and "module" not in step.op[0]:
             step.warn(Caveat.INLINER_CHILD)
+        return slot
 
-    def _close(self, step: Step, dump: Dump, slot: Slot | None) -> None:
+    def _close(self, step: Step, dump: Dump, slot: Slot | None) -> Slot | None:
         step.after_dump, step.header, self.running, self._inner = dump, dump.header, None, None
         if step.before_dump:
             self._prints_unchanged |= step.before_dump.body.digest == dump.body.digest
@@ -139,16 +153,17 @@ class Builder:
             self._adopt_children(step, slot)
             self._revise(step)
         else:
-            self._infer_before(step, dump, slot)
+            slot = self._infer_before(step, dump, slot)
         step.after = Version.of(dump) if dump.body.closed else None
         if dump.header.failed and slot:
             self._run.failed.add(slot)
+        return slot
 
-    def _infer_before(self, step: Step, dump: Dump, slot: Slot | None) -> None:
+    def _infer_before(self, step: Step, dump: Dump, slot: Slot | None) -> Slot | None:
         if dump.body.op == llvm_body.PATCH:
             old_side = Dump(dump.header._replace(when="Before"), dump.span, dump.text_start, dump.body)
             step.before = Version.of(old_side)
-            return
+            return slot
         origin = slot
         if not slot and dump.body.op == MACHINE_FUNCTION:
             origin = self._run.forest.named((llvm_body.FUNCTION, dump.body.symbol))
@@ -173,6 +188,7 @@ class Builder:
         if not dump.header.llvm and runs_other_passes(dump.header.name):
             step.warn(Caveat.PARENT)
         self._run.unparented.append((step, slot))
+        return slot
 
     def _record(self, dump: Dump, slot: Slot | None, resolves: bool) -> tuple[Slot | None, Version | None]:
         """Makes the dump the op's last known state. For a new op, also gives what was known of its parts."""

@@ -7,6 +7,7 @@ from itertools import islice
 from irstep.ir.outline import DEEPEST_OUTLINE, OpSpan, holds_symbols, inner_ops, llvm_functions
 from irstep.log.spans import Dump
 from irstep.pipeline.namesakes import most_alike
+from irstep.pipeline.paths import Level, Place
 from irstep.pipeline.slots import Key, Slot, patched
 from irstep.pipeline.steps import Step
 from irstep.pipeline.texts import Texts
@@ -22,6 +23,8 @@ class Forest:
         self._by_key: defaultdict[Key, dict[Slot, None]] = defaultdict(dict)
         self._unopened: dict[Slot, None] = {}
         self._latest: dict[Key, Slot] = {}
+        self.has_placed_ops = False
+        """Whether a dump has shown where loose ops stand. Whoever acts on that resets it."""
 
     def find(self, dump: Dump) -> tuple[Slot | None, bool]:
         """The op that this is a dump of, and whether only likeness singled it out."""
@@ -64,7 +67,7 @@ class Forest:
             and not dump.header.llvm
             and not any(holds_symbols(op) for op, _ in loose)
         ):
-            earlier = self._with_deleted(earlier, list(loose.values()))
+            earlier = self._with_deleted(earlier, list(loose.values()), slot.place)
         self._register(slot)
         self._latest[slot.key] = slot
         return slot, earlier
@@ -73,13 +76,26 @@ class Forest:
         if slot.touched or slot.piece.dump.body.digest != dump.body.digest or not slot.piece.is_root:
             self._close(slot)
             del self._by_key[slot.key][slot]
+            if not slot.parent and slot.key != (dump.body.op, dump.body.symbol):
+                slot.place = Place(Level(dump.body.op, dump.body.symbol))
             slot.key, slot.symbols = (dump.body.op, dump.body.symbol), None
             self._register(slot)
         slot.piece, slot.lost, self._latest[slot.key] = Piece.whole(dump), False, slot
         self.touch(slot)
         if slot.key[0] == "module" and not slot.parent and len(self.tops) > 1:
-            for top in [top for top in self.tops if top is not slot and (dump.body.op_start or top.key[0] != "module")]:
+            loose = [top for top in self.tops if top is not slot and (dump.body.op_start or top.key[0] != "module")]
+            for top in loose:
                 self.remove(top)
+            for top in loose:
+                found = self.find(top.piece.dump)[0]
+                if found and found.parent:
+                    self._place(top, found.place.level, found.parent.place)
+                else:
+                    self._place(top, top.place.level, slot.place)
+
+    def _place(self, slot: Slot, level: Level, parent: Place) -> None:
+        slot.place.level, slot.place.parent = level, parent
+        self.has_placed_ops = True
 
     def update_functions(self, dump: Dump) -> Version | None:
         """For an LLVM dump of several functions. Gives their last known state, if all of them have one."""
@@ -150,9 +166,15 @@ class Forest:
 
     def _open(self, slot: Slot) -> None:
         del self._unopened[slot]
-        slot.children = [Slot(key, piece, slot) for key, piece in self.inside(slot.piece, slot.key)]
+        slot.children = [Slot(key, piece, slot, position) for key, piece, position in self._numbered(slot)]
         for child in slot.children:
             self._register(child)
+
+    def _numbered(self, slot: Slot) -> Iterator[tuple[Key, Piece, int]]:
+        seen: dict[Key, int] = {}
+        for key, piece in self.inside(slot.piece, slot.key):
+            seen[key] = seen.get(key, -1) + 1
+            yield key, piece, seen[key]
 
     def _close(self, slot: Slot) -> None:
         for child in slot.children or ():
@@ -164,20 +186,29 @@ class Forest:
     def _adopt(self, slot: Slot, loose: dict[Key, Slot]) -> Version | None:
         """Moves the loose ops that turn out to lie in `slot` under it, as newer than its own text."""
         slot.children = []
-        for key, piece in self.inside(slot.piece, slot.key):
-            if child := loose.pop(key, None):
+        for key, piece, position in self._numbered(slot):
+            if (child := loose.get(key)) and self._may_stand_at(child, piece):
+                del loose[key]
                 del self.tops[child]
                 child.parent, child.hole = slot, piece
+                self._place(child, Level(*key, position), slot.place)
                 slot.touched[child] = None
             else:
-                child = Slot(key, piece, slot)
+                child = Slot(key, piece, slot, position)
                 self._by_key[key][child] = None
                 if self._adopt(child, loose):
                     slot.touched[child] = None
             slot.children.append(child)
         return slot.version() if slot.touched else None
 
-    def _with_deleted(self, module: Version, functions: list[Slot]) -> Version:
+    def _may_stand_at(self, loose: Slot, piece: Piece) -> bool:
+        """Every executable holds a module with no name, so for such an op the symbols inside must agree."""
+        if loose.key != ("module", ""):
+            return True
+        symbols = {symbol for (_, symbol), _ in self.inside(loose.piece, loose.key)}
+        return any(symbol in symbols for (_, symbol), _ in self.inside(piece, loose.key))
+
+    def _with_deleted(self, module: Version, functions: list[Slot], place: Place) -> Version:
         """A function that was printed earlier and is not in its module was there before the pass."""
         piece = module.piece
         last_line = self._texts.ir(piece.dump).rfind(b"\n", 0, piece.end - 1) + 1
@@ -185,6 +216,7 @@ class Forest:
         versions = list(filter(None, (function.version() for function in functions)))
         for function in functions:
             self.remove(function)
+            self._place(function, function.place.level, place)
         return module._replace(patches=(*module.patches, *((hole, version) for version in versions)))
 
     def _by_contents(self, dump: Dump, key: Key) -> tuple[Slot | None, bool]:

@@ -10,6 +10,8 @@ from irstep.log.spans import Dump, Gap
 from irstep.log.wrappers import only_returns_end_lines
 from irstep.pipeline.ahead import StatusesAhead
 from irstep.pipeline.builder import Builder, needs_own_step
+from irstep.pipeline.module_scope import ScopedPaths
+from irstep.pipeline.paths import Level, OpPath, Place
 from irstep.pipeline.status import differ_in_form, status_of
 from irstep.pipeline.steps import Caveat, Status, Step
 from irstep.pipeline.texts import Texts
@@ -37,6 +39,7 @@ class Log:
         self.on_progress: Progress = lambda _: None
         """Hears what share of a long piece of work is done."""
         self._previewed: list[int] = []
+        self._scoped_paths = ScopedPaths(self.steps, self.texts)
 
     @classmethod
     def read(
@@ -103,6 +106,15 @@ class Log:
     def parents(self) -> set[int]:
         """The steps whose diffs are the sum of their children's, and a little more."""
         return {step.parent.number for step in self.steps if step.parent and step.line}
+
+    def path(self, step: Step) -> OpPath:
+        """From the top module down to the op that the pass ran on. Empty for a step without a dump."""
+        if step.dump and step.dump.header.scope:
+            return self._scoped_paths.path(step)
+        if step.place:
+            return step.place.path()
+        op, symbol = step.op
+        return Place(Level(op, symbol)).path() if op or symbol else ()
 
     def status(self, step: Step) -> Status:
         if step.known_status is None:

@@ -27,6 +27,8 @@ class Run:
         self.open_steps: dict[tuple[str, object], tuple[Step, Slot | None]] = {}
         """Steps with a Before dump and no After dump so far, by pass and op."""
         self.unparented: list[tuple[Step, Slot | None]] = []
+        self.unplaced: list[Step] = []
+        """Steps on ops that no dump has shown inside the top module."""
         self.loops: list[Slot] = []
         self.interrupted: Run | None = None
         self._texts = texts

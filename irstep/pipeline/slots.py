@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from irstep.pipeline.paths import Level, Place
 from irstep.pipeline.steps import Step
 from irstep.pipeline.versions import Piece, Version
 
@@ -12,10 +13,23 @@ Key = tuple[str, str]
 class Slot:
     """One op, through all the dumps of it that come before the next dump of an op around it."""
 
-    __slots__ = ("children", "first", "hole", "key", "lost", "parent", "piece", "symbols", "touched", "waiting")
+    __slots__ = (
+        "children",
+        "first",
+        "hole",
+        "key",
+        "lost",
+        "parent",
+        "piece",
+        "place",
+        "symbols",
+        "touched",
+        "waiting",
+    )
 
-    def __init__(self, key: Key, piece: Piece, parent: "Slot | None" = None) -> None:
+    def __init__(self, key: Key, piece: Piece, parent: "Slot | None" = None, position: int = 0) -> None:
         self.key = key
+        self.place: Place = Place(Level(*key, position), parent.place if parent else None)
         self.piece = piece
         self.hole = piece
         """Where the op stands in its parent's piece."""

@@ -5,6 +5,7 @@ from typing import Literal
 
 from irstep.log.headers import Header
 from irstep.log.spans import Dump, Gap, Mark, MarkKind, Span
+from irstep.pipeline.paths import Place
 from irstep.pipeline.versions import Version
 from irstep.syntax.language import MLIR, Language
 
@@ -48,6 +49,7 @@ class Step:
         "number",
         "on_top",
         "parent",
+        "place",
         "run",
     )
 
@@ -61,6 +63,8 @@ class Step:
         self.before: Version | None = None
         self.after: Version | None = None
         self.parent: Step | None = None
+        self.place: Place | None = None
+        """Where the op that its dumps show stands. `Log.path` reads it."""
         self.on_top = False
         """Whether its dumps show the whole program."""
         self.gaps: tuple[Gap, ...] = ()

@@ -43,6 +43,10 @@ class Texts:
             text = text[: dump.body.op_start] + self._op(version, False) + text[dump.body.op_end :]
         return text + self.resources(dump) if blobs else text
 
+    def op(self, version: Version) -> bytes:
+        """The op alone, with the aliases of its own dump left as they are."""
+        return self._op(version, False)
+
     def expanded(self, version: Version) -> bytes:
         """The op alone, at the margin, with its aliases written out."""
         text = self._op(version, True)
@@ -95,7 +99,10 @@ class Texts:
             return expand(text[piece.start : piece.end], aliases)
         parts, position = [], piece.start
         for hole, patch in version.patches:
-            parts += [expand(text[position : hole.start], aliases), _indented(self.expanded(patch), hole.indent)]
+            inner = self.expanded(patch)
+            if text.startswith(b"builtin.", hole.start + hole.indent) and inner.startswith(b"module "):
+                inner = b"builtin." + inner
+            parts += [expand(text[position : hole.start], aliases), indented(inner, hole.indent)]
             position = hole.end
         return b"".join([*parts, expand(text[position : piece.end], aliases)])
 
@@ -125,10 +132,9 @@ class Texts:
         return self._tidied[1][start:end]
 
 
-def _indented(op: bytes, indent: int) -> bytes:
+def indented(op: bytes, indent: int) -> bytes:
     margin = b" " * indent
-    name = b"builtin." if indent > 2 and op.startswith(b"module ") else b""
-    return margin + name + op[:-1].replace(b"\n", b"\n" + margin) + b"\n" if indent else op
+    return margin + op[:-1].replace(b"\n", b"\n" + margin) + b"\n" if indent else op
 
 
 def _wrapper_of_trace(raw: bytes) -> Wrapper:

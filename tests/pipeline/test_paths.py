@@ -1,0 +1,78 @@
+import pytest
+
+from irstep.pipeline.focus import steps_on
+from irstep.pipeline.log import Log
+from irstep.pipeline.paths import path_text
+from tests.helpers import constant, dump, keep_only, module, raw, read, source_of
+
+
+def paths(log):
+    return [path_text(log.path(step)) for step in log.steps]
+
+
+def holding(first_line, *ops):
+    return module(*ops).replace("module", first_line, 1)
+
+
+def initializer(name):
+    return f"util.initializer {{\n  util.store @{name}\n}}\n"
+
+
+def scoped(name, op, ir):
+    return f"// -----// IR Dump After {name} ({name.lower()}) ('{op}' operation) //----- //\n{ir}\n"
+
+
+def test_an_unnamed_inner_module_is_not_the_top_one():
+    found = {path.split("/", 1)[-1] for path in paths(read(raw("iree-both"))) if path.endswith("module")}
+    assert "module" in found
+    assert any(path.startswith("hal.executable @") and path.endswith("/module") for path in found)
+
+
+@pytest.mark.parametrize("when", [b"After", b"Before"])
+def test_half_of_the_dumps_give_the_paths_of_all_of_them(when):
+    assert sorted(paths(read(keep_only(raw("iree-both"), when)))) == sorted(paths(read(raw("iree-both"))))
+
+
+def test_module_scope_gives_the_paths_that_plain_dumps_give():
+    assert paths(read(raw("22-scope"))) == paths(read(raw("22-after")))
+
+
+def test_unnamed_siblings_are_numbered():
+    log = read(dump("A", module(initializer("a"), initializer("b"))) + dump("B", initializer("b")))
+    assert paths(log) == ["module", "module/util.initializer#2"]
+
+
+def test_under_module_scope_a_pipeline_visits_unnamed_siblings_in_order():
+    whole = module(initializer("a"), initializer("b"))
+    log = read("".join(scoped(name, "util.initializer", whole) for name in "ABAABA"))
+    assert paths(log) == ["module/util.initializer"] * 3 + ["module/util.initializer#2"] * 3
+
+
+def test_under_module_scope_the_sibling_that_changed_is_the_one():
+    before, after = (module(initializer("a"), initializer(name)) for name in "bc")
+    log = read(scoped("A", "builtin.module", before) + scoped("B", "util.initializer", after))
+    assert paths(log)[1] == "module/util.initializer#2"
+
+
+def test_a_path_is_filled_in_when_the_module_is_printed():
+    log = Log(source := source_of(""))
+
+    def grow(text):
+        source.append(text.encode())
+        log.feed(text.encode())
+        log.settle()
+        return log.refresh()
+
+    grow("".join(dump(name, constant(1)) for name in "ABCD"))
+    assert paths(log)[0] == ".../func.func @f"
+    assert 0 in grow(dump("E", module(holding("gpu.module @kernels", constant(1)))))
+    assert paths(log)[0] == "module/gpu.module @kernels/func.func @f"
+
+
+def test_the_steps_on_a_symbol_are_those_inside_it_and_follow_its_functions_through_linking():
+    first, tenth, helper = constant(1, "d_1_matmul"), constant(2, "d_10_matmul"), constant(3, "helper")
+    apart = module(holding("hal.executable @d_1", first, helper), holding("hal.executable @d_10", tenth))
+    linked = module(holding("hal.executable @linked", first, tenth))
+    dumps = [apart, first, tenth, holding("hal.executable @d_1", first), linked, tenth, first]
+    log = read("".join(dump(f"P{index}", ir) for index, ir in enumerate(dumps)))
+    assert [step.number for step in steps_on(log, "@d_1")] == [2, 4, 7]
