@@ -1,0 +1,8 @@
+"""The whole program as of a step, put together from dumps of its parts."""
+
+from irstep.pipeline.program.blobs import Blobs
+from irstep.pipeline.program.doubts import Doubt
+from irstep.pipeline.program.program import Program, Programs, ProgramText
+from irstep.pipeline.program.states import Side
+
+__all__ = ["Blobs", "Doubt", "Program", "ProgramText", "Programs", "Side"]
