@@ -4,56 +4,77 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from irstep.syntax.tokens import NAME_OR_STRING, OP_NAME, for_str, op_name
+
 _ACTION = re.compile(
-    r"\[thread ([^\]]*)\] (?:(?:begins|skipping) \(.*?\) Action (?:"
-    r"`pass-execution` running `(?P<pass>.*?)` on Operation `(?P<op>.*?)`(?P<target>.*)"
+    r"\[thread (?P<thread>[^\]]*)\] (?:(?:begins|skipping) \(.*?\) Action (?:"
+    r"`pass-execution` running `(?P<pass>.*?)` on Operation `(?P<op>.*?)`(?P<op_text>.*)"
     r"|`apply-pattern pattern: (?P<pattern>.*)"
     r"|(?P<conversion>`?apply-conversion)"
     r")|(?P<done>completed `pass-execution`))"
 )
+# The op follows the pattern's name in parentheses. The name may hold some too: `(anonymous namespace)::Fold`.
 _OP_STARTS = re.compile(r'(?:^| )\((?=%|"?[a-z_]\w*(?:\.[\w.]+|\b(?! namespace))[ ")(])')
-_OP_NAME = re.compile(r'(?:%[^=]*= )?"?([\w.]+)')
-_SYMBOL = re.compile(r' \("?[\w.]+(?: \w+)* @("[^"]*"|[\w$.-]+)')
+_SYMBOL = for_str(rb' \("?%s(?: \w+)* @(%s)' % (OP_NAME, NAME_OR_STRING))
 
 
 class Attempt(NamedTuple):
+    """One pattern, tried on one op."""
+
     pattern: str
     op: str
     op_text: str
 
 
 class Execution:
-    def __init__(self, name: str, symbol: str) -> None:
+    """One pass on one op, with the patterns that it tried."""
+
+    def __init__(self, name: str, symbol: str, op: str = "", attempts_before: int = 0) -> None:
         self.name = name
         self.symbol = symbol
+        self.op = op
+        self.attempts_before = attempts_before
+        """How many the compile had made when the pass began. The debug counter counts those too."""
         self.attempts: list[Attempt] = []
+        self.all_attempts: list[Attempt] = []
+        """With those of the passes that it ran."""
         self.converts = False
+        """Whether it, or a pass that it ran, used the dialect conversion driver."""
 
 
 def read_actions(lines: Iterable[str]) -> Iterator[Execution]:
     """Each execution of a pass as it ends, and at last those that never did."""
-    running: dict[str, list[Execution]] = {}
-    for line in lines:
-        if not (found := _ACTION.search(line)):
-            continue
-        stack = running.setdefault(found[1], [])
+    running_by_thread: dict[str, list[Execution]] = {}
+    attempts_so_far = 0
+    for found in filter(None, map(_ACTION.search, lines)):
+        running = running_by_thread.setdefault(found["thread"], [])
         if found["pass"]:
-            symbol = _SYMBOL.match(found["target"])
-            stack.append(Execution(found["pass"], symbol[1].strip('"') if symbol else ""))
-        elif not stack:
+            running.append(Execution(found["pass"], _symbol(found["op_text"]), found["op"], attempts_so_far))
+        elif not running:
             continue
         elif found["done"]:
-            yield stack.pop()
+            yield running.pop()
         elif found["conversion"]:
-            stack[-1].converts = True
+            for execution in running:
+                execution.converts = True
         else:
-            stack[-1].attempts.append(_attempt(found["pattern"]))
-    for stack in running.values():
-        yield from reversed(stack)
+            attempts_so_far += 1
+            attempt = _attempt(found["pattern"])
+            running[-1].attempts.append(attempt)
+            for execution in running:
+                execution.all_attempts.append(attempt)
+    for running in running_by_thread.values():
+        yield from reversed(running)
+
+
+def _symbol(op_text: str) -> str:
+    found = _SYMBOL.match(op_text)
+    return found[1].strip('"') if found else ""
 
 
 def _attempt(text: str) -> Attempt:
-    start = _OP_STARTS.search(text)
-    op_text = text[start.end() :].rstrip().removesuffix(")`") if start else ""
-    op = _OP_NAME.match(op_text)
-    return Attempt(text[: start.start() if start else None].strip(), op[1] if op else "", op_text)
+    op_start = _OP_STARTS.search(text)
+    if not op_start:
+        return Attempt(text.strip(), "", "")
+    op_text = text[op_start.end() :].rstrip().removesuffix(")`")
+    return Attempt(text[: op_start.start()].strip(), op_name(op_text), op_text)
