@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from irstep.analysis.reproduce import reproduce
 from irstep.analysis.sides import Sides
+from irstep.compilers.tools import single_pass_program
 from irstep.diff.match import align
 from irstep.errors import IrstepError
 from irstep.ir.reader import same_but_for_names
@@ -15,7 +16,7 @@ from irstep.ir.units import Unit, find_unit, unit_at
 from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
-from irstep.source.compiler import options_of, single_pass_tool
+from irstep.source.compiler import find_tool, options_of
 from irstep.syntax.language import MLIR
 
 
@@ -43,7 +44,7 @@ class Rerun:
     """It uses pipes, not files: none is left behind, and the compiler cannot delete the action log when it aborts."""
 
     def __init__(self, log: Log, step: Step, tool: str) -> None:
-        self._tool = single_pass_tool(tool)
+        self._tool = find_tool(single_pass_program(find_tool(tool)))
         self._step = step
         self._on_progress = log.on_progress
         self._reproducer = reproduce(log, step)

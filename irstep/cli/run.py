@@ -13,6 +13,8 @@ from pathlib import Path
 from irstep.cli.arguments import add_json, add_max_size, add_path
 from irstep.cli.view import add_appearance, open_app
 
+_MOST_QUOTED = 2000
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--watch", action="store_true", help="rerun when the compiler or an input file changes")
@@ -27,29 +29,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from irstep.source.compiler import Compile
-
-    command = options.command[options.command[:1] == ["--"] :]
+    command = options.command[1:] if options.command[:1] == ["--"] else options.command
     if not command:
         options.usage_error("name the compiler and its arguments after --")
-    compilation = Compile(command, options.max_size)
     if sys.stdout.isatty() and not options.json and not options.stdout:
-        from irstep.session.workspace import Request
-
-        open_app(Request(compilation.source, compile=compilation, tool=command[0], watch=options.watch), options)
-        return
-    if options.watch:
+        _run_in_app(command, options)
+    elif options.watch:
         options.usage_error("--watch needs the interactive view")
-    from irstep.cli.list import print_steps
-    from irstep.cli.output import refuse_to_overwrite, say
-    from irstep.pipeline.log import Log
+    else:
+        _run_and_list(command, options)
 
-    refuse_to_overwrite([options.stdout] if options.stdout else [], options.force, compilation.watched_files)
-    log = Log.read(compilation.source)
+
+def _run_in_app(command: list[str], options: argparse.Namespace) -> None:
+    from irstep.session.workspace import Request
+    from irstep.source.compiler import Compile, RepeatableInput
+
+    compilation = Compile(command, options.max_size, RepeatableInput(0))
+    open_app(Request(compilation.source, compile=compilation, tool=command[0], watch=options.watch), options)
+
+
+def _run_and_list(command: list[str], options: argparse.Namespace) -> None:
+    from irstep.cli.list import print_steps
+    from irstep.cli.output import expect_a_wait, note_progress, say
+    from irstep.pipeline.log import Log
+    from irstep.source.compiler import Compile
+    from irstep.source.writer import Writer
+
+    compilation = Compile(command, options.max_size)
+    writer = Writer(compilation.source.inputs, force=options.force)
     if options.stdout:
-        compilation.stdout.save(options.stdout, overwrite=options.force)
+        writer.check(options.stdout)
+    expect_a_wait()
+    log = Log.read(compilation.source, progress=note_progress)
+    if options.stdout:
+        writer.write(options.stdout, compilation.stdout.chunks())
     print_steps(log, options.json, exit_status=compilation.status)
     if not log.steps:
-        say(log.store.read(0, 2000).decode(errors="replace").strip() or "the compiler ran no pass")
+        say(log.store.read(0, _MOST_QUOTED).decode(errors="replace").strip() or "the compiler ran no pass")
     if not options.json:
         say(f"{log.name} exited with status {compilation.status}")

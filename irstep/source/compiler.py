@@ -1,38 +1,72 @@
 """Starts the compiler that the user named on the command line. Nothing found in a log ever gets here."""
 
+import copy
 import os
 import re
 import shutil
+import stat
 import subprocess
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 
 from irstep.errors import IrstepError
 from irstep.source.source import Source, read_pipe
-from irstep.source.store import Store
+from irstep.source.store import CHUNK, Store
 
-_TRACES = "--debug-only=greedy-rewriter,dialect-conversion,pattern-application"
-_SPELLINGS = (
-    ("--mlir-print-ir-before-all", "--print-ir-before-all", "--print-before-all"),
-    ("--mlir-print-ir-after-all", "--print-ir-after-all", "--print-after-all"),
-    ("--mlir-disable-threading",),
-)
+_TRACES = "--debug-only=greedy-rewriter,dialect-conversion,pattern-application,walk-rewriter"
+# As MLIR, MLIR before 15 and LLVM spell them.
+_PRINT_BEFORE = ("--mlir-print-ir-before-all", "--print-ir-before-all", "--print-before-all")
+_PRINT_AFTER = ("--mlir-print-ir-after-all", "--print-ir-after-all", "--print-after-all")
+_ONE_THREAD = "--mlir-disable-threading"
+_CHOOSES_DUMPS = re.compile(r"--(?:mlir-)?print-(?:ir-)?(?:(?:before|after)(?:-all|-failure|-pass-number)?|changed)")
+_ONLY_ON_CHANGE = {"--mlir-print-ir-after-change", "--print-ir-after-change"}
+_CHOOSES_TRACES = {"--debug", "--debug-only"}
+_HELP_SECONDS = 60
+
+
+class RepeatableInput:
+    """Standard input, the same for each run. It is kept in a file, since each run is started by another process."""
+
+    def __init__(self, descriptor: int) -> None:
+        # The app takes over the terminal, so a compiler that waited for typed input would hang.
+        self._descriptor = os.open(os.devnull, os.O_RDONLY) if os.isatty(descriptor) else os.dup(descriptor)
+        is_file = stat.S_ISREG(os.fstat(self._descriptor).st_mode)
+        self._start = os.lseek(self._descriptor, 0, os.SEEK_CUR) if is_file else None
+        self._read_so_far = Store.temporary()
+
+    def open(self) -> int:
+        """A descriptor at the start of the input, for the caller to close."""
+        if self._start is not None:
+            os.lseek(self._descriptor, self._start, os.SEEK_SET)
+            return os.dup(self._descriptor)
+        reading, writing = os.pipe()
+        threading.Thread(target=self._feed, args=(writing,), daemon=True).start()
+        return reading
+
+    def _feed(self, pipe: int) -> None:
+        """An earlier run may have been stopped before the input ended, so there may be more to read."""
+        with suppress(BrokenPipeError), open(pipe, "wb") as compiler:
+            compiler.writelines(self._read_so_far.chunks())
+            compiler.flush()
+            while chunk := os.read(self._descriptor, CHUNK):
+                os.write(self._read_so_far.descriptor, chunk)
+                compiler.write(chunk)
+                compiler.flush()
 
 
 class Compile:
     """One run of a command. Its standard error is the log; its standard output is kept apart."""
 
-    def __init__(self, command: Sequence[str], limit: int) -> None:
+    def __init__(self, command: Sequence[str], limit: int, stdin: RepeatableInput | None = None) -> None:
+        """With no `stdin`, the compiler reads irstep's own, which only one run can do."""
         self.command = [find_tool(command[0]), *command[1:]]
-        self.watched_files = [
-            word
-            for before, word in zip(["", *self.command], self.command, strict=False)
-            if before != "-o" and os.path.isfile(word)
-        ]
-        self.stdout = Store.temporary()
-        self._status = Store.temporary()  # A file, since another process may do the running.
-        name = os.path.basename(command[0])
-        self.source = Source(name, Store.temporary(), producer=self._run, is_pipe=True, limit=limit)
+        self.watched_files = _files_read_by(self.command)
+        self._name = os.path.basename(command[0])
+        self._limit = limit
+        self._stdin = stdin
+        self._start_afresh()
 
     @property
     def status(self) -> int | None:
@@ -40,13 +74,24 @@ class Compile:
         return int(text) if text else None
 
     def again(self) -> "Compile":
-        compilation = Compile(self.command, self.source.limit)
-        compilation.watched_files = self.watched_files
+        compilation = copy.copy(self)
+        compilation._start_afresh()
         return compilation
+
+    def _start_afresh(self) -> None:
+        self.stdout = Store.temporary()
+        self._status = Store.temporary()  # A file, since another process may do the running.
+        inputs: tuple[str | int, ...] = (*self.watched_files, 0)
+        self.source = Source(
+            self._name, Store.temporary(), producer=self._run, is_pipe=True, limit=self._limit, inputs=inputs
+        )
 
     def _run(self, _: bool) -> Iterator[bytes]:
         command = [*self.command, *printing_flags(self.command)]
-        with subprocess.Popen(command, stdout=self.stdout.descriptor, stderr=subprocess.PIPE) as process:
+        stdin = self._stdin.open() if self._stdin else None
+        with subprocess.Popen(command, stdin=stdin, stdout=self.stdout.descriptor, stderr=subprocess.PIPE) as process:
+            if stdin is not None:
+                os.close(stdin)
             assert process.stderr
             yield from read_pipe(process.stderr.fileno())
         os.write(self._status.descriptor, b"%d" % process.returncode)
@@ -58,27 +103,38 @@ def find_tool(name: str) -> str:
     return path
 
 
-def single_pass_tool(name: str) -> str:
-    """`iree-compile` runs only whole pipelines; `iree-opt` beside it runs one pass."""
-    folder, program = os.path.split(find_tool(name))
-    return find_tool(os.path.join(folder, "iree-opt")) if program == "iree-compile" else os.path.join(folder, program)
-
-
 def printing_flags(command: Sequence[str]) -> list[str]:
     """The flags, as this binary spells them, that make a complete log. What the user chose is left alone."""
     known = options_of(command[0])
-    given = " ".join(command[1:])
-    flags = [next((flag for flag in spellings if flag in known), None) for spellings in _SPELLINGS]
-    if not flags[1]:
+    given = {"--" + word.lstrip("-").partition("=")[0] for word in command[1:] if word.startswith("-")}
+    before = [flag for flag in _PRINT_BEFORE if flag in known][:1]
+    after = [flag for flag in _PRINT_AFTER if flag in known][:1]
+    if not after:
         raise IrstepError(f"{command[0]} does not list --mlir-print-ir-after-all or --print-after-all in its --help")
-    if re.search(r"print-(?:ir-)?(?:before|after|changed)", given):
-        del flags[:2]
-    if "--debug-only" in known and "--mlir-disable-threading" in known and not re.search(r"(?<!\S)--?debug\b", given):
+    if any(map(_CHOOSES_DUMPS.fullmatch, given)):
+        flags = []
+    elif given & _ONLY_ON_CHANGE:  # It only thins out the After dumps, and prints nothing by itself.
+        flags = after
+    else:
+        flags = before + after
+    if _ONE_THREAD in known and _ONE_THREAD not in given:
+        flags.append(_ONE_THREAD)
+    if _ONE_THREAD in known and "--debug-only" in known and not given & _CHOOSES_TRACES:
         flags.append(_TRACES)
-    return [flag for flag in flags if flag and flag.lstrip("-") not in given]
+    return flags
 
 
 @cache
 def options_of(tool: str) -> frozenset[str]:
-    done = subprocess.run([tool, "--help-hidden"], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    try:
+        done = subprocess.run(
+            [tool, "--help-hidden"], stdin=subprocess.DEVNULL, capture_output=True, check=False, timeout=_HELP_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise IrstepError(f"{tool} did not answer --help-hidden within {_HELP_SECONDS} s") from None
     return frozenset(re.findall(r"(?<!\S)--[a-z][\w-]*", (done.stdout + done.stderr).decode(errors="replace")))
+
+
+def _files_read_by(command: Sequence[str]) -> list[str]:
+    words_before = ["", *command[:-1]]
+    return [word for before, word in zip(words_before, command, strict=True) if before != "-o" and os.path.isfile(word)]

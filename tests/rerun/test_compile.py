@@ -1,0 +1,43 @@
+import os
+
+import pytest
+
+from irstep.source.compiler import Compile, RepeatableInput, printing_flags
+
+BEFORE, AFTER = "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"
+
+
+@pytest.mark.parametrize(
+    ("given", "added"),
+    [
+        ("print-after.mlir", [BEFORE, AFTER]),
+        ("--mlir-print-ir-after-change", [AFTER]),
+        (f"--mlir-print-ir-after-change {AFTER}", []),
+        ("-mlir-print-ir-after=cse --mlir-print-ir-after-change", []),
+        ("--mlir-print-ir-after-failure", []),
+    ],
+)
+def test_dumps_are_asked_for_unless_the_user_chose_them(program, given, added):
+    assert printing_flags([program(f"echo {BEFORE} {AFTER}"), *given.split()]) == added
+
+
+def test_a_debug_build_traces_every_driver(program):
+    tool = program(f"echo {AFTER} --debug-only --mlir-disable-threading")
+    assert "walk-rewriter" in printing_flags([tool])[-1]
+    assert printing_flags([tool, "-debug-only=mine", "-mlir-disable-threading"]) == [AFTER]
+
+
+@pytest.mark.parametrize("kind", ["pipe", "file"])
+def test_each_run_gets_the_standard_input_again(program, tmp_path, kind):
+    if kind == "pipe":
+        descriptor, writing = os.pipe()
+        os.write(writing, b"module {}")
+        os.close(writing)
+    else:
+        (tmp_path / "in").write_bytes(b"module {}")
+        descriptor = os.open(tmp_path / "in", os.O_RDONLY)
+    first = Compile([program(f'[ "$1" = --help-hidden ] && echo {AFTER} || cat')], 1000, RepeatableInput(descriptor))
+    for compilation in (first, first.again()):
+        compilation.source.record()
+        assert b"".join(compilation.stdout.chunks()) == b"module {}"
+    os.close(descriptor)
