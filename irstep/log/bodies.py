@@ -1,6 +1,6 @@
 """Reads the IR under a header. The scanner and every later look at a dump go through here, so they agree."""
 
-from irstep.log import llvm_body, mlir_body
+from irstep.log import llvm_body, mlir_body, mlir_layout
 from irstep.log.headers import Header
 from irstep.log.spans import Body
 from irstep.log.wrappers import BARE, Wrapper, has_terminal_noise, unwrap
@@ -35,7 +35,7 @@ def read_untidy(raw: bytes, header: Header, wrapper: Wrapper, seen: dict[int, Bo
     if measured and measured[0].closed:
         body, followed = measured
         return body._replace(tidy=False), text[: body.size], text.count(b"\n", 0, body.size), followed
-    text, lines, followed = mlir_body.tidy(text)
+    text, lines, followed = mlir_layout.lay_out(text)
     measured = mlir_body.measure(text, 0, len(text), seen)
     body = measured[0] if measured and measured[0].closed else mlir_body.describe_unfinished(text)
     return body._replace(tidy=False), text, lines, followed

@@ -1,6 +1,6 @@
 """Finds where an MLIR dump ends, which no marker tells: aliases, one op, more aliases, then resource blobs.
 
-`measure` jumps through IR as the printer laid it out. `tidy` gives any other text that layout, line by line.
+This jumps through IR as the printer laid it out. `mlir_layout` gives any other text that layout first.
 """
 
 import re
@@ -9,26 +9,23 @@ import stringzilla as sz
 from xxhash import xxh3_64_intdigest
 
 from irstep.log.spans import Body
+from irstep.syntax.tokens import ALIAS_DEFINITION, DIALECT_OP_NAME, NAME, NAME_OR_STRING, RESULTS, STRING, unquoted
 
-_OP = rb'(?:%[^=\n]*= )?("[\w.$-]+"(?=\()|(?:[a-z_]\w*(?:\.[\w$]+)+|module|func)(?=[ (]))'
-_ROOT = re.compile(_OP)
-_ALIAS = rb"[#!][\w$.-]* = (?!ImplicitTypeID)"
-_IS_ALIAS = re.compile(_ALIAS)
-_LEADING_ALIASES = re.compile(rb"(?:%s.*\n(?:[ \]}].*\n)*+)*+" % _ALIAS)
+ROOT_OP = re.compile(RESULTS + rb'("%s"(?=\()|(?:%s|module|func)(?=[ (]))' % (NAME, DIALECT_OP_NAME))
+"""The start of the op that a dump is of. It is strict, to tell an op from prose."""
+ALIAS_LINE = re.compile(ALIAS_DEFINITION + b"(?!ImplicitTypeID)")
+TRACE_LINE = re.compile(rb"//===---|\} -> (?:success|failure)\b", re.I)
+
+_LEADING_ALIASES = re.compile(rb"(?:%s.*\n(?:[ \]}].*\n)*+)*+" % ALIAS_LINE.pattern)
 _TRAILING_ALIASES = re.compile(rb"(?:#loc\d* = .*\n)*+")
 _RESOURCES = re.compile(rb"\n*\{-#\n")
 _BLANK = re.compile(rb"\n*")
-_SYMBOL = re.compile(rb'@("(?:[^"\\\n]|\\.)*"|[\w$.-]+)')
+_SYMBOL = re.compile(b"@(%s)" % NAME_OR_STRING)
 _OWN_SYMBOL = re.compile(rb'(?: [\w"]+)* ' + _SYMBOL.pattern)
-_SYMBOL_ATTRIBUTE = re.compile(rb'sym_name = ("(?:[^"\\\n]|\\.)*")')
+_SYMBOL_ATTRIBUTE = re.compile(b"sym_name = (%s)" % STRING)
 _NOT_INDENTED = re.compile(rb"\n[^ \n^}\]]")
 _SECOND_LINE = re.compile(rb"  [^ ]|\^.*\n(?:  [^ ]|\})|\}")
 _OPENS = re.compile(rb"\{ *(?://[^\"\n]*)?$")
-_LOGGER_LINE = re.compile(rb"\d[\d/:. -]{5}|\[[^\]]*[A-Za-z:][^\]]*\] |[A-Z]\w*[: \[]|\S+:\d+: ")
-_DEBUG_INTRUSION = re.compile(rb"ImplicitTypeIDRegistry::lookupOrInsert\(.*\)$")
-_TRACE_LINE = re.compile(rb"//===---|\} -> (?:success|failure)\b", re.I)
-_ELLIPSES = (b"...", b"[...]", "\u2026".encode())
-_MOST_LINES_BEFORE_THE_OP = 200
 _BRACE = ord("{")
 _LONG_LINE = 1 << 16
 
@@ -39,7 +36,7 @@ def opens_region(line: bytes) -> bool:
 
 def op_identity(data: bytes, start: int, end: int) -> tuple[str, str] | None:
     """The name and symbol of the op from `start` to `end`, the same in custom and in generic form."""
-    root = _ROOT.match(data, start, end)
+    root = ROOT_OP.match(data, start, end)
     if not root:
         return None
     if root[1].startswith(b'"'):
@@ -49,7 +46,7 @@ def op_identity(data: bytes, start: int, end: int) -> tuple[str, str] | None:
     else:
         symbol = _OWN_SYMBOL.match(data, root.end(), end)
     name = root[1].strip(b'"').removeprefix(b"builtin.")
-    return name.decode(errors="replace"), symbol[1].strip(b'"').decode(errors="replace") if symbol else ""
+    return name.decode(errors="replace"), unquoted(symbol[1]).decode(errors="replace") if symbol else ""
 
 
 def op_end(data: bytes, start: int, end: int, closer: bytes = b"\n}") -> int:
@@ -68,7 +65,7 @@ def first_after_aliases(data: bytes, start: int, end: int) -> int:
 
 
 def measure(data: bytes, start: int, end: int, seen: dict[int, Body]) -> tuple[Body, bool] | None:
-    """The dump at `start`, and whether other text follows it; None if it needs `tidy`.
+    """The dump at `start`, and whether other text follows it; None if it is not laid out as printed.
 
     Most passes change nothing, so `seen` remembers the texts that were already checked.
     """
@@ -104,64 +101,6 @@ def measure(data: bytes, start: int, end: int, seen: dict[int, Body]) -> tuple[B
     return body, _end_of(_BLANK, data, stop, end) < end
 
 
-def tidy(text: bytes) -> tuple[bytes, int, bool]:
-    """The dump at the start of `text`, indented and without the lines that are not IR.
-
-    Also tells how many lines of `text` it spans, and whether other text follows it.
-    """
-    lines = text.split(b"\n")
-    kept: list[bytes] = []
-    spanned, spacing, depth, carried = 0, 1, 0, b""
-    stage, indented, in_list = "before", None, False
-    for number, whole in enumerate(lines, 1):
-        line = carried + whole.rpartition(b"\r")[2]
-        carried = b""
-        if b"lookupOrInsert(" in line and (intrusion := _DEBUG_INTRUSION.search(line)) and stage != "after":
-            carried = line[: intrusion.start()]
-            continue
-        bare = line.strip()
-        if not bare:
-            continue
-        if _TRACE_LINE.match(bare):
-            return b"".join(kept), spanned, True
-        if stage == "before":
-            if _ROOT.match(bare) and not in_list:
-                stage, depth = ("inside", 1) if opens_region(bare) else ("after", 0)
-            elif _IS_ALIAS.match(bare) or in_list:
-                bare = b"    " + bare if in_list and not bare.startswith((b"]", b"}")) else bare
-                in_list = bare.endswith((b"[", b",", b"{"))
-            elif number - spanned > _MOST_LINES_BEFORE_THE_OP:
-                return b"".join(kept), spanned, True
-            else:
-                continue
-        elif stage == "inside":
-            if bare.startswith(b"```") or bare in _ELLIPSES:
-                return b"".join(kept), spanned, True
-            if not bare.startswith((b"}", b"^", b"]")):
-                at_margin = not line.startswith((b" ", b"\t"))
-                if (at_margin and indented) or (not bare.startswith(b"%") and _LOGGER_LINE.match(bare)):
-                    continue
-                indented = not at_margin if indented is None else indented
-            depth -= bare.startswith(b"}")
-            opens = opens_region(bare)
-            bare = b"  " * (depth - bare.startswith((b"^", b"]"))) + bare
-            depth += opens
-            stage = "inside" if depth else "after"
-        elif stage == "resources":
-            depth -= bare.startswith(b"}")
-            stage = "done" if bare == b"#-}" else stage
-            bare, depth = b"  " * depth * (stage != "done") + bare, depth + bare.endswith(b"{")
-        elif stage == "after" and bare == b"{-#":
-            stage, depth, bare = "resources", 1, b"\n" + bare
-        elif not (
-            stage == "after" and number - spanned <= spacing and bare.startswith(b"#loc") and _IS_ALIAS.match(bare)
-        ):
-            return b"".join(kept), spanned, True
-        kept.append(bare + b"\n")
-        spanned, spacing = number, number - spanned
-    return b"".join(kept), spanned, False
-
-
 def describe_unfinished(text: bytes) -> Body:
     op_start = first_after_aliases(text, 0, len(text))
     op, symbol = op_identity(text, op_start, len(text)) or ("", "")
@@ -177,7 +116,7 @@ def _is_as_printed(data: bytes, start: int, end: int) -> bool:
     return bool(
         _SECOND_LINE.match(data, second_line)
         and (unindented == 2 or not _NOT_INDENTED.search(data, start, end))
-        and not _TRACE_LINE.match(data, data.rfind(b"\n", start, end - 1) + 1)
+        and not TRACE_LINE.match(data, data.rfind(b"\n", start, end - 1) + 1)
         and sz.find(data, b"lookupOrInsert(", start, end) < 0
         and sz.find(data, b" ...\n", start, end) < 0
     )

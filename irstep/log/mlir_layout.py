@@ -1,0 +1,122 @@
+"""Gives a pasted or interrupted MLIR dump the printer's layout again, line by line."""
+
+import re
+from collections.abc import Callable
+
+from irstep.log.mlir_body import ALIAS_LINE, ROOT_OP, TRACE_LINE, opens_region
+
+_LOGGER_LINE = re.compile(rb"\d[\d/:. -]{5}|\[[^\]]*[A-Za-z:][^\]]*\] |[A-Z]\w*[: \[]|\S+:\d+: ")
+_DEBUG_INTRUSION = re.compile(rb"ImplicitTypeIDRegistry::lookupOrInsert\(.*\)$")
+_ELLIPSES = (b"...", b"[...]", "\u2026".encode())
+_MOST_LINES_BEFORE_THE_OP = 200
+
+
+def lay_out(text: bytes) -> tuple[bytes, int, bool]:
+    """The dump at the start of `text`, indented and without the lines that are not IR.
+
+    Also tells how many lines of `text` it spans, and whether other text follows it.
+    """
+    layout = _Layout()
+    for line in text.split(b"\n"):
+        layout.read(line)
+        if layout.has_ended:
+            break
+    return b"".join(layout.kept), layout.last_kept, layout.has_ended
+
+
+class _Layout:
+    """Reads the parts of a dump in their order. Each `_in_` method reads a line of one part."""
+
+    def __init__(self) -> None:
+        self.kept: list[bytes] = []
+        self.last_kept = 0
+        """The number of the last line that was IR."""
+        self.has_ended = False
+        self._part: Callable[[bytes], None] = self._in_leading_aliases
+        self._number = 0
+        self._spacing = 1
+        """2 in a double-spaced log."""
+        self._depth = 0
+        self._is_in_list = False
+        self._is_at_margin = False
+        self._has_indentation: bool | None = None
+        self._interrupted = b""
+
+    def read(self, whole_line: bytes) -> None:
+        self._number += 1
+        line = self._interrupted + whole_line.rpartition(b"\r")[2]  # What a progress bar left visible.
+        self._interrupted = b""
+        intrusion = b"lookupOrInsert(" in line and _DEBUG_INTRUSION.search(line)
+        if intrusion and self._part != self._in_trailing_aliases:
+            self._interrupted = line[: intrusion.start()]
+            return
+        self._is_at_margin = not line.startswith((b" ", b"\t"))
+        line = line.strip()
+        if TRACE_LINE.match(line):
+            self.has_ended = True
+        elif line:
+            self._part(line)
+
+    def _in_leading_aliases(self, line: bytes) -> None:
+        if self._is_in_list or ALIAS_LINE.match(line):
+            is_item = self._is_in_list and not line.startswith((b"]", b"}"))
+            self._keep(line, 2 if is_item else 0)
+            self._is_in_list = line.endswith((b"[", b",", b"{"))
+        elif ROOT_OP.match(line):
+            self._keep_in_op(line)
+        elif self._number - self.last_kept > _MOST_LINES_BEFORE_THE_OP:
+            self.has_ended = True
+
+    def _in_op(self, line: bytes) -> None:
+        if line.startswith(b"```") or line in _ELLIPSES:
+            self.has_ended = True
+        elif line.startswith((b"}", b"^", b"]")):
+            self._keep_in_op(line)
+        elif not self._is_foreign(line):
+            if self._has_indentation is None:
+                self._has_indentation = not self._is_at_margin
+            self._keep_in_op(line)
+
+    def _is_foreign(self, line: bytes) -> bool:
+        if self._is_at_margin and self._has_indentation:
+            return True
+        return bool(_LOGGER_LINE.match(line))
+
+    def _keep_in_op(self, line: bytes) -> None:
+        if line.startswith(b"}"):
+            self._depth -= 1
+        is_outdented = line.startswith((b"^", b"]"))
+        self._keep(line, self._depth - 1 if is_outdented else self._depth)
+        if opens_region(line):
+            self._depth += 1
+        self._part = self._in_op if self._depth else self._in_trailing_aliases
+
+    def _in_trailing_aliases(self, line: bytes) -> None:
+        follows_directly = self._number - self.last_kept <= self._spacing
+        if line == b"{-#":
+            self._keep(b"\n" + line, 0)
+            self._depth = 1
+            self._part = self._in_resources
+        elif follows_directly and line.startswith(b"#loc") and ALIAS_LINE.match(line):
+            self._keep(line, 0)
+        else:
+            self.has_ended = True
+
+    def _in_resources(self, line: bytes) -> None:
+        if line == b"#-}":
+            self._keep(line, 0)
+            self._part = self._in_other_text
+            return
+        if line.startswith(b"}"):
+            self._depth -= 1
+        self._keep(line, self._depth)
+        if line.endswith(b"{"):
+            self._depth += 1
+
+    def _in_other_text(self, _: bytes) -> None:
+        self.has_ended = True
+
+    def _keep(self, line: bytes, depth: int) -> None:
+        self.kept.append(b"  " * depth + line + b"\n")
+        self._spacing = self._number - self.last_kept
+        self.last_kept = self._number
