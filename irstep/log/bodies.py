@@ -14,13 +14,16 @@ def find_body(
     """The dump that starts at `start`, where it ends, and whether other text follows it before `end`."""
     if not header.has_body:
         return Body(closed=True), start, True
-    if not header.llvm and wrapper == BARE:
-        measured = mlir_body.measure(data, start, end, seen)
-        if measured and not measured[0].closed and may_grow:
+    measured = None if header.llvm or wrapper != BARE else mlir_body.measure(data, start, end, seen)
+    if measured:
+        body, followed = measured
+        if not body.closed and may_grow:
             size = end - start  # The digest only has to tell this text from others in a cache.
-            return measured[0]._replace(size=size, resources_start=size, digest=hash((start, size))), end, False
-        if measured and measured[0].closed and not has_terminal_noise(data, start, start + measured[0].resources_start):
-            return measured[0], start + measured[0].size, measured[1]
+            return body._replace(size=size, resources_start=size, digest=hash((start, size))), end, False
+        stop = start + body.size
+        has_more_aliases = data.startswith(b"#loc", stop, end)  # The last line of a log may lack its newline.
+        if body.closed and not has_more_aliases and not has_terminal_noise(data, start, start + body.resources_start):
+            return body, stop, followed
     body, _, lines, followed = read_untidy(data[start:end], header, wrapper, seen)
     return body, skip_lines(data, start, end, lines), followed
 
@@ -36,7 +39,7 @@ def read_untidy(raw: bytes, header: Header, wrapper: Wrapper, seen: dict[int, Bo
         body, followed = measured
         return body._replace(tidy=False), text[: body.size], text.count(b"\n", 0, body.size), followed
     text, lines, followed = mlir_layout.lay_out(text)
-    measured = mlir_body.measure(text, 0, len(text), seen)
+    measured = mlir_body.measure(text, 0, len(text), seen, is_laid_out=True)
     body = measured[0] if measured and measured[0].closed else mlir_body.describe_unfinished(text)
     return body._replace(tidy=False), text, lines, followed
 

@@ -9,6 +9,7 @@ import stringzilla as sz
 from xxhash import xxh3_64_intdigest
 
 from irstep.log.spans import Body
+from irstep.syntax.strings import blank_strings, without_comments
 from irstep.syntax.tokens import ALIAS_DEFINITION, DIALECT_OP_NAME, NAME, NAME_OR_STRING, RESULTS, STRING, unquoted
 
 ROOT_OP = re.compile(RESULTS + rb'("%s"(?=\()|(?:%s|module|func)(?=[ (]))' % (NAME, DIALECT_OP_NAME))
@@ -23,10 +24,15 @@ _BLANK = re.compile(rb"\n*")
 _SYMBOL = re.compile(b"@(%s)" % NAME_OR_STRING)
 _OWN_SYMBOL = re.compile(rb'(?: [\w"]+)* ' + _SYMBOL.pattern)
 _SYMBOL_ATTRIBUTE = re.compile(b"sym_name = (%s)" % STRING)
-_NOT_INDENTED = re.compile(rb"\n[^ \n^}\]]")
+_NOT_INDENTED = re.compile(rb"\n[^ \n^}\])]")
 _SECOND_LINE = re.compile(rb"  [^ ]|\^.*\n(?:  [^ ]|\})|\}")
 _OPENS = re.compile(rb"\{ *(?://[^\"\n]*)?$")
-_BRACE = ord("{")
+_LATER_REGION = rb"(?!module\b|func\b)[a-z_]+(?:[ (].*)?\{\n"
+"""A keyword that opens a region on a line of its own, as `cond {` does under `stablehlo.while`."""
+_GOES_ON = re.compile(rb" +\S|[\])]|" + _LATER_REGION)
+_CLOSES_LIST = re.compile(rb" *[\])]")
+_CUT_SHORT = re.compile(rb"(?:[:,=-]|->)$")
+_GENERIC_TYPE = re.compile(rb" : \(.*\) ?-> ?\S")
 _LONG_LINE = 1 << 16
 
 
@@ -51,23 +57,64 @@ def op_identity(data: bytes, start: int, end: int) -> tuple[str, str] | None:
 
 def op_end(data: bytes, start: int, end: int, closer: bytes = b"\n}") -> int:
     """Where the op whose first line starts at `start` ends, or -1. `closer` holds the op's indentation."""
-    line_end = data.find(b"\n", start, end)
-    while line_end > start and (
-        data[line_end - 1] == _BRACE or opens_region(data[max(start, line_end - 200) : line_end])
-    ):
-        start = sz.find(data, closer, line_end, end) + 1
-        line_end = data.find(b"\n", start, end) if start else -1
-    return line_end + 1 if line_end >= 0 else -1
+    indentation = closer[1:-1]
+    while (line_end := data.find(b"\n", start, end)) >= 0:
+        last_bytes = data[max(start, line_end - 200) : line_end]
+        if opens_region(last_bytes):
+            start = sz.find(data, closer, line_end, end) + 1
+            if not start:
+                break
+        elif _goes_on(data, start, line_end, end, indentation):
+            start = line_end + 1
+        else:
+            return line_end + 1
+    return -1
+
+
+def continues_op(line: bytes, next_line: bytes) -> bool:
+    """Whether an op at the margin, with no region open, goes on from `line` to `next_line`."""
+    text = b"%s\n%s\n" % (line, next_line)
+    return _goes_on(text, 0, len(line), len(text), b"")
+
+
+def _goes_on(data: bytes, start: int, line_end: int, end: int, indentation: bytes) -> bool:
+    """A printer may break an op's own line: before a region, or inside a list of ports or values."""
+    next_line = line_end + 1
+    is_in_list = data.endswith((b"[", b"(", b","), start, line_end)
+    if data.startswith(indentation + b"}", start) and not is_in_list:
+        return False
+    if _CLOSES_LIST.match(data, next_line, end) or (is_in_list and data.startswith(b" ", next_line, end)):
+        return True
+    return data.startswith(indentation, next_line, end) and bool(
+        _GOES_ON.match(data, next_line + len(indentation), end)
+    )
+
+
+def is_cut_short(text: bytes) -> bool:
+    """Whether a line, or several, stop in the middle: inside a string or brackets, or before a type."""
+    code = without_comments(blank_strings(text)).rstrip()
+    angles = code.replace(b"->", b"").replace(b" <= ", b"")
+    return bool(
+        code.count(b'"') % 2
+        or code.count(b"(") > code.count(b")")
+        or code.count(b"[") > code.count(b"]")
+        or code.count(b"{") > code.count(b"}")
+        or angles.count(b"<") > angles.count(b">")
+        or _CUT_SHORT.search(code[-2:])
+    )
 
 
 def first_after_aliases(data: bytes, start: int, end: int) -> int:
     return _end_of(_LEADING_ALIASES, data, start, end) if data.startswith((b"#", b"!"), start) else start
 
 
-def measure(data: bytes, start: int, end: int, seen: dict[int, Body]) -> tuple[Body, bool] | None:
+def measure(
+    data: bytes, start: int, end: int, seen: dict[int, Body], *, is_laid_out: bool = False
+) -> tuple[Body, bool] | None:
     """The dump at `start`, and whether other text follows it; None if it is not laid out as printed.
 
     Most passes change nothing, so `seen` remembers the texts that were already checked.
+    `is_laid_out` is for text from `mlir_layout`, which needs no check of its layout.
     """
     op_start = first_after_aliases(data, start, end)
     closed_at = op_end(data, op_start, end)
@@ -84,7 +131,9 @@ def measure(data: bytes, start: int, end: int, seen: dict[int, Body]) -> tuple[B
     body = seen.get(digest)
     if body is None:
         identity = op_identity(data, op_start, closed_at)
-        if not identity or not _is_as_printed(data, op_start, closed_at):
+        if not identity or not _ends_whole(data, op_start, closed_at, resources_start):
+            return None
+        if not is_laid_out and not _is_as_printed(data, op_start, closed_at):
             return None
         inside = _SYMBOL.search(data, data.find(b"\n", op_start), min(closed_at, op_start + _LONG_LINE))
         body = seen[digest] = Body(
@@ -107,14 +156,26 @@ def describe_unfinished(text: bytes) -> Body:
     return Body(op, symbol, op_start, len(text), len(text), len(text), xxh3_64_intdigest(text), tidy=False)
 
 
+def _ends_whole(data: bytes, op_start: int, op_stop: int, aliases_end: int) -> bool:
+    """A log may be cut in the op's last line, or in the last alias after it."""
+    last_line = _last_line(data, op_start, op_stop)
+    if data.startswith(b'"', op_start) and not _GENERIC_TYPE.search(last_line):
+        return False
+    last_line = last_line.lstrip(b"}])> ")  # These close what earlier lines opened.
+    return not is_cut_short(last_line) and not is_cut_short(_last_line(data, op_stop, aliases_end))
+
+
+def _last_line(data: bytes, start: int, end: int) -> bytes:
+    return data[max(start, data.rfind(b"\n", start, end - 1) + 1) : end]
+
+
 def _is_as_printed(data: bytes, start: int, end: int) -> bool:
     second_line = data.find(b"\n", start) + 1
     if second_line == end:
-        line = data[start:end]
-        return line.count(b"(") == line.count(b")") and line.count(b"{") == line.count(b"}")
+        return True
     unindented = sz.count(data, b"\n", start, end) - sz.count(data, b"\n ", start, end)
     return bool(
-        _SECOND_LINE.match(data, second_line)
+        (_SECOND_LINE.match(data, second_line) or not opens_region(data[start : second_line - 1]))
         and (unindented == 2 or not _NOT_INDENTED.search(data, start, end))
         and not TRACE_LINE.match(data, data.rfind(b"\n", start, end - 1) + 1)
         and sz.find(data, b"lookupOrInsert(", start, end) < 0

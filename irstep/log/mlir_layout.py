@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from irstep.log.mlir_body import ALIAS_LINE, ROOT_OP, TRACE_LINE, opens_region
+from irstep.log.mlir_body import ALIAS_LINE, ROOT_OP, TRACE_LINE, continues_op, opens_region
 
 _LOGGER_LINE = re.compile(rb"\d[\d/:. -]{5}|\[[^\]]*[A-Za-z:][^\]]*\] |[A-Z]\w*[: \[]|\S+:\d+: ")
 _DEBUG_INTRUSION = re.compile(rb"ImplicitTypeIDRegistry::lookupOrInsert\(.*\)$")
@@ -47,7 +47,7 @@ class _Layout:
         line = self._interrupted + whole_line.rpartition(b"\r")[2]  # What a progress bar left visible.
         self._interrupted = b""
         intrusion = b"lookupOrInsert(" in line and _DEBUG_INTRUSION.search(line)
-        if intrusion and self._part != self._in_trailing_aliases:
+        if intrusion and self._part not in (self._after_line_of_root, self._in_trailing_aliases):
             self._interrupted = line[: intrusion.start()]
             return
         self._is_at_margin = not line.startswith((b" ", b"\t"))
@@ -70,7 +70,7 @@ class _Layout:
     def _in_op(self, line: bytes) -> None:
         if line.startswith(b"```") or line in _ELLIPSES:
             self.has_ended = True
-        elif line.startswith((b"}", b"^", b"]")):
+        elif line.startswith((b"}", b"^", b"]", b")")):
             self._keep_in_op(line)
         elif not self._is_foreign(line):
             if self._has_indentation is None:
@@ -78,9 +78,10 @@ class _Layout:
             self._keep_in_op(line)
 
     def _is_foreign(self, line: bytes) -> bool:
-        if self._is_at_margin and self._has_indentation:
+        if _LOGGER_LINE.match(line):
             return True
-        return bool(_LOGGER_LINE.match(line))
+        # Some printers start a line without indenting it. If it opens a region, its `}` is sure to follow.
+        return bool(self._is_at_margin and self._has_indentation and not opens_region(line))
 
     def _keep_in_op(self, line: bytes) -> None:
         if line.startswith(b"}"):
@@ -89,15 +90,29 @@ class _Layout:
         self._keep(line, self._depth - 1 if is_outdented else self._depth)
         if opens_region(line):
             self._depth += 1
-        self._part = self._in_op if self._depth else self._in_trailing_aliases
+        self._part = self._in_op if self._depth else self._after_line_of_root
+
+    def _after_line_of_root(self, line: bytes) -> None:
+        """No region is open, so the op has ended unless its printer broke the line."""
+        previous = self.kept[-1].rstrip()
+        is_item = previous.endswith((b"[", b"(", b",")) or not self._is_at_margin
+        indented = b"  " + line if is_item and not line.startswith((b"]", b")")) else line
+        is_foreign = line.startswith(b"```") or _LOGGER_LINE.match(line)
+        if self._follows_directly() and not is_foreign and continues_op(previous, indented):
+            self._keep_in_op(indented)
+        else:
+            self._part = self._in_trailing_aliases
+            self._part(line)
+
+    def _follows_directly(self) -> bool:
+        return self._number - self.last_kept <= self._spacing
 
     def _in_trailing_aliases(self, line: bytes) -> None:
-        follows_directly = self._number - self.last_kept <= self._spacing
         if line == b"{-#":
             self._keep(b"\n" + line, 0)
             self._depth = 1
             self._part = self._in_resources
-        elif follows_directly and line.startswith(b"#loc") and ALIAS_LINE.match(line):
+        elif self._follows_directly() and line.startswith(b"#loc") and ALIAS_LINE.match(line):
             self._keep(line, 0)
         else:
             self.has_ended = True

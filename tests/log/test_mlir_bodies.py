@@ -1,0 +1,48 @@
+import pytest
+
+from tests.helpers import constant, dump, raw, read, statuses
+from tests.log.test_wrappers import FORMS
+
+ROOTS = {
+    "region on a later line": "%0 = toy.while(%i = %x) : i1\ncond {\n  toy.yield %i\n} do {\n  toy.yield %i\n}\n",
+    "indented region": "%0 = toy.reduce(%x) : i1\n  reducer(%a: i1) {\n  toy.yield %a\n}\n",
+    "list of ports": "hw.module @m(\n  in %a: i1,\n  in %b: i1\n) {\n  hw.output\n}\n",
+    "list of values": "util.global @g = #util.composite<2xi8, [\n  dense<1> : tensor<1xi8>,\n]>\n",
+    "list after the region": '"toy.box"() ({\n  "toy.end"() : () -> ()\n}) {parts = [\n  1,\n]} : () -> ()\n',
+    "brackets in a string": 'memref.global @g : memref<1xi8> {note = "{ ( < // ["}\n',
+    "comparison": "toy.set @g {set = affine_set<(d0) : (d0 <= 3, d0 >= 0)>}\n",
+}
+
+
+@pytest.mark.parametrize("form", [None, "timestamps", "crlf", "double spaced"])
+@pytest.mark.parametrize("root", ROOTS)
+def test_an_op_of_several_lines_is_read_whole(root, form):
+    data = (dump("A", ROOTS[root]) + "and then other text\n").encode()
+    log = read(FORMS[form](data) if form else data)
+    assert log.steps[0].after_dump.body.closed
+    assert log.texts.shown(log.steps[0].after).split() == ROOTS[root].encode().split()
+
+
+def test_a_region_that_opens_at_the_margin_inside_a_function():
+    function = "func.func @f() {\n  toy.switch %x\ncase 1 {\n    toy.yield\n  }\n  return\n}\n"
+    log = read(dump("A", function))
+    assert log.texts.shown(log.steps[0].after).split() == function.encode().split()
+
+
+def test_text_right_after_the_closing_brace_is_not_part_of_the_op():
+    log = read(dump("A", constant(1) + "  indented chatter\n") + dump("B", constant(1) + "next {\n"))
+    assert statuses(log) == ["unknown", "unchanged"]
+
+
+def test_a_generic_op_cut_anywhere_in_its_last_line_is_unfinished():
+    whole = raw("22-generic")
+    whole = whole[: whole.index(b"\n}) : () -> ()") + len(b"\n}) : () -> ()")]
+    assert statuses(read(whole)) == ["unknown"]
+    for missing in range(1, len(b"}) : () -> ()")):
+        assert statuses(read(whole[:-missing])) == ["unfinished"], missing
+
+
+@pytest.mark.parametrize("ending", ["} loc(#lo", "} {a = tensor<4x", '} loc(#loc)\n#loc = loc("a.ml', "} ->"])
+def test_a_custom_op_cut_in_its_last_line_is_unfinished(ending):
+    cut = dump("B", "module {\n" + ending).rstrip()
+    assert statuses(read(dump("A", "module {\n}\n") + cut)) == ["unknown", "unfinished"]
