@@ -1,11 +1,42 @@
 """Reads the IR under a header. The scanner and every later look at a dump go through here, so they agree."""
 
+import stringzilla as sz
+
 from irstep.log import llvm_body, mlir_body, mlir_layout
 from irstep.log.headers import Header
-from irstep.log.spans import Body
-from irstep.log.wrappers import BARE, Wrapper, has_terminal_noise, unwrap
+from irstep.log.spans import Body, Dump
+from irstep.log.wrappers import BARE, Wrapper, has_terminal_noise, own_lines, unwrap
+from irstep.source.store import Store
 
 _BLOCK = 1 << 16
+
+
+class _RecentTexts:
+    """The IR of the last wrapped dumps, by digest. Unwrapping is most of their cost, and a status needs it again."""
+
+    _MOST_BYTES = 40 << 20
+
+    def __init__(self) -> None:
+        self.texts: dict[int, bytes] = {}
+        self._size = 0
+
+    def add(self, digest: int, text: bytes) -> None:
+        if digest not in self.texts:
+            self.texts[digest] = text
+            self._size += len(text)
+        while self._size > self._MOST_BYTES:
+            self._size -= len(self.texts.pop(next(iter(self.texts))))
+
+
+_recent = _RecentTexts()
+
+
+def ir_of(dump: Dump, store: Store) -> bytes:
+    """The IR of a dump that does not stand in the log as it was printed."""
+    text = _recent.texts.get(dump.body.digest)
+    if text is None:
+        text = read_untidy(store.read(dump.text_start, dump.text_end), dump.header, dump.span.wrapper, {})[1]
+    return text
 
 
 def find_body(
@@ -24,20 +55,31 @@ def find_body(
         has_more_aliases = data.startswith(b"#loc", stop, end)  # The last line of a log may lack its newline.
         if body.closed and not has_more_aliases and not has_terminal_noise(data, start, start + body.resources_start):
             return body, stop, followed
-    body, _, lines, followed = read_untidy(data[start:end], header, wrapper, seen)
+    body, text, lines, followed = read_untidy(data[start:end], header, wrapper, seen)
+    if not body.tidy and (body.closed or not may_grow):
+        _recent.add(body.digest, text)
     return body, skip_lines(data, start, end, lines), followed
 
 
 def read_untidy(raw: bytes, header: Header, wrapper: Wrapper, seen: dict[int, Body]) -> tuple[Body, bytes, int, bool]:
     """The dump, its IR, how many lines of `raw` it spans and whether other text follows it."""
-    text = unwrap(raw if raw.endswith(b"\n") else raw + b"\n", wrapper)
+    text, line_numbers = own_lines(raw if raw.endswith(b"\n") else raw + b"\n", wrapper)
+    text = unwrap(text, wrapper)
     if header.llvm:
         body, ir, lines, followed = llvm_body.read_body(text, header.unit)
-        return body._replace(tidy=raw.startswith(ir)), ir, lines, followed
+        body = body._replace(tidy=raw.startswith(ir))
+    else:
+        body, ir, lines, followed = _read_mlir(text, seen)
+    if line_numbers and lines:
+        lines = line_numbers[lines - 1]
+    return body, ir, lines, followed
+
+
+def _read_mlir(text: bytes, seen: dict[int, Body]) -> tuple[Body, bytes, int, bool]:
     measured = None if b"\r" in text else mlir_body.measure(text, 0, len(text), seen)
     if measured and measured[0].closed:
         body, followed = measured
-        return body._replace(tidy=False), text[: body.size], text.count(b"\n", 0, body.size), followed
+        return body._replace(tidy=False), text[: body.size], sz.count(text, b"\n", 0, body.size), followed
     text, lines, followed = mlir_layout.lay_out(text)
     measured = mlir_body.measure(text, 0, len(text), seen, is_laid_out=True)
     body = measured[0] if measured and measured[0].closed else mlir_body.describe_unfinished(text)
@@ -46,7 +88,8 @@ def read_untidy(raw: bytes, header: Header, wrapper: Wrapper, seen: dict[int, Bo
 
 def skip_lines(data: bytes, start: int, end: int, lines: int) -> int:
     """The offset after `lines` newlines, or `end`."""
-    while start + _BLOCK < end and (in_block := data.count(b"\n", start, start + _BLOCK)) < lines:
-        start, lines = start + _BLOCK, lines - in_block
+    while start + _BLOCK < end and (in_block := sz.count(data, b"\n", start, start + _BLOCK)) < lines:
+        start += _BLOCK
+        lines -= in_block
     *skipped, rest = data[start : min(end, start + _BLOCK)].split(b"\n", lines)
     return min(end, start + _BLOCK) - len(rest) if len(skipped) == lines else end

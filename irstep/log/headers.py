@@ -5,25 +5,35 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from irstep.log.wrappers import without_terminal_noise
+from irstep.syntax.strings import blank_strings
 
 When = Literal["Before", "After", "Start", "Inside"]
 
 MARKER = b"Dump"
 """Every header holds this, even where a web page has turned its spaces into no-break ones."""
+LOST_DUMP_MARKER = b"invalidated"
+LOST_DUMP = "invalidated"
+"""The verdict of a pass that deleted what it ran on, for which `-print-changed` prints no dump."""
 
 _MLIR = re.compile(rb"// -----// IR Dump (Before|After) (.*?) //----- //")
 _INSIDE = re.compile(rb"// -----// (\w+) internal IR Dump (?:Before|After):? ([^|(]*[^|( ])(?: \('.*\))?")
 _STARS = re.compile(
     rb"(// |; |# (?=.*\*\*\*:))?\*\*\* IR Dump (Before|After|At Start) ?(.*?) ?\*\*\*"
-    rb"(?::|( \('[^']*' operation[^)]*\)))?"
+    rb"(?::|( \('[^']*' operation[^)]*\))| \((function|loop|scc): (.*)\))?"
 )
-_MARKDOWN = re.compile(rb"#{1,6} IR Dump (Before|After) ([^|]*[^| ])")
+_LOST_DUMP = re.compile(rb"\*\*\* IR Pass (?!PassManager<|\w+Adaptor )(.*) invalidated \*\*\*")
+_PLAIN = re.compile(
+    rb"(?:(?<![/#;*=-])[/#;*=-][/#;*= -]{0,200}|(?<![a-z] )\b)IR Dump"
+    rb"(?: (Before|After):? ([^|]*[^| ])| (?:Input|Initial|Original|At Start)\b(?:[^|]*[^| ])?)"
+)
+"""What drivers print and people write: the words of a header, in any comment or heading, or in none."""
+_PLAIN_ENDING = re.compile(rb"(?:</\w+>|[/#*=: -]){1,200}$")
 _SCOPE = re.compile(r" \('([^']*)' operation(?:: @(.*))?\)$")
 _WITH_OPTIONS = re.compile(r"(.*?): ([^\s{]*?|unknown<.*?>)(?:\{(.*)\})?$")
 _WITH_ARGUMENT = re.compile(r"(.*) \(([^\s()]*)\)$")
 _LLVM_VERDICT = re.compile(r" (omitted because no change|filtered out|\(invalidated\))$")
 _LLVM_UNIT = re.compile(r"(.*?) on (\[module\]|\(.*\)|[Ll]oop .*|\S+)$")
-_REWRITE_DUMPS = (b"Pattern Application", b"Successful Folding")
+_REWRITE_DUMPS = (b"Dump After Pattern Application", b"Dump After Successful Folding")
 
 
 class Header(NamedTuple):
@@ -47,31 +57,75 @@ class Header(NamedTuple):
 
 
 class HeaderLine(NamedTuple):
-    header: Header
-    lead: bytes
-    trail: bytes
+    """A line that holds a header, or may. Where `above_llvm` is set, the IR under the line decides how it reads."""
+
+    header: Header | None
+    """None if it is a header only when IR follows."""
+    above_mlir: Header | None = None
+    above_llvm: Header | None = None
+    lead: bytes = b""
+    trail: bytes = b""
 
 
 @lru_cache(maxsize=4096)
 def parse_header(raw_line: bytes) -> HeaderLine | None:
     line = without_terminal_noise(raw_line)
-    if found := _MLIR.search(line):
-        header = _mlir(found[1], found[2])
-    elif found := _INSIDE.search(line):
-        header = Header("Inside", _text(found[2]))
-    elif found := _STARS.search(line):
-        if found[3] in _REWRITE_DUMPS:
-            return None
-        header = _mlir(found[2], found[3] + (found[4] or b"")) if found[1] == b"// " else _llvm(found[2], found[3])
-    elif found := _MARKDOWN.search(line):
-        header = _mlir(found[1], found[2])
-    else:
-        return None
-    lead, trail = line[: found.start()], line[found.end() :]
-    in_string = (lead.count(b'"') - lead.count(b'\\"')) % 2 and b'"' in trail
-    if in_string or b"CHECK" in lead or not header.name:
-        return None
-    return HeaderLine(header, lead, trail)
+    for pattern, read in _FORMS:
+        if found := pattern.search(line):
+            if _is_quoted(line, found) or any(title in found[0] for title in _REWRITE_DUMPS):
+                return None
+            parsed = read(found)
+            if parsed.header and not parsed.header.name:
+                return None
+            return parsed._replace(lead=line[: found.start()], trail=line[found.end() :])
+    return None
+
+
+def _is_quoted(line: bytes, found: re.Match[bytes]) -> bool:
+    """A header in a string of the IR, or in a test's CHECK line, heads nothing."""
+    at = line.index(b"IR ", found.start())
+    return blank_strings(line)[at] != line[at] or b"CHECK" in line[:at]
+
+
+def _read_mlir(found: re.Match[bytes]) -> HeaderLine:
+    return HeaderLine(_mlir(found[1], found[2]))
+
+
+def _read_inside(found: re.Match[bytes]) -> HeaderLine:
+    return HeaderLine(Header("Inside", _text(found[2])))
+
+
+def _read_stars(found: re.Match[bytes]) -> HeaderLine:
+    comment, when, title, scope, kind_of_unit, unit = found.groups(b"")
+    as_mlir = _mlir(when, title + scope)
+    if comment == b"// " or scope:
+        return HeaderLine(as_mlir)
+    header = _llvm(when, title)
+    if kind_of_unit:  # How the legacy pass manager names the unit under -print-module-scope.
+        header = header._replace(unit=_text(b"loop " + unit if kind_of_unit == b"loop" else unit))
+    if comment or header.unit or header.when == "Start":
+        return HeaderLine(header)
+    return HeaderLine(header, as_mlir, header)  # MLIR printed this form too, in its first years.
+
+
+def _read_lost_dump(found: re.Match[bytes]) -> HeaderLine:
+    return HeaderLine(Header("After", _text(found[1]), llvm=True, verdict=LOST_DUMP))
+
+
+def _read_plain(found: re.Match[bytes]) -> HeaderLine:
+    if not found[1]:
+        return HeaderLine(None, Header("Start", "input"), Header("Start", "input", llvm=True))
+    title = _PLAIN_ENDING.sub(b"", found[2]) or found[2]
+    return HeaderLine(None, _mlir(found[1], title), _llvm(found[1], title))
+
+
+_FORMS = (
+    (_MLIR, _read_mlir),
+    (_INSIDE, _read_inside),
+    (_STARS, _read_stars),
+    (_LOST_DUMP, _read_lost_dump),
+    (_PLAIN, _read_plain),
+)
 
 
 def _text(data: bytes) -> str:
@@ -84,9 +138,11 @@ def _when(word: bytes) -> When:
 
 def _mlir(when: bytes, title: bytes) -> Header:
     """Reads from the right, since a pass's name is free text."""
-    name, argument, options, scope = _text(title), None, None, None
+    name = _text(title)
+    argument = options = scope = None
     if found := _SCOPE.search(name):
-        name, scope = name[: found.start()], (found[1], found[2] or "")
+        name = name[: found.start()]
+        scope = (found[1], found[2] or "")
     if found := _WITH_OPTIONS.match(name):
         name, argument, options = found[1], found[2], found[3] or ""
     elif found := _WITH_ARGUMENT.match(name):
@@ -99,7 +155,9 @@ def _mlir(when: bytes, title: bytes) -> Header:
 def _llvm(when: bytes, title: bytes) -> Header:
     if when == b"At Start":
         return Header("Start", "input", llvm=True)
-    name, argument, unit, verdict = _text(title), None, "", ""
+    name = _text(title)
+    argument = None
+    unit = verdict = ""
     if found := _LLVM_VERDICT.search(name):
         name, verdict = name[: found.start()], found[1]
     if found := _LLVM_UNIT.match(name):

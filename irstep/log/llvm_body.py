@@ -4,15 +4,26 @@ import re
 
 from xxhash import xxh3_64_intdigest
 
+from irstep.log.mlir_body import is_cut_short
 from irstep.log.spans import MACHINE_FUNCTION, Body
+from irstep.syntax.strings import blank_strings
+from irstep.syntax.tokens import NAME_OR_STRING, unquoted
 
-FUNCTION, LOOP, CALL_GRAPH_GROUP, PATCH = "define", "loop", "scc", "patch"
-DEFINITION = re.compile(rb'^(?:; Function Attrs:.*\n+)?define [^@\n]*@("[^"]*"|[\w$.-]+).*\{\n', re.M)
+# What a dump can be of, besides a module or a machine function.
+FUNCTION = "define"
+LOOP = "loop"
+CALL_GRAPH_GROUP = "scc"
+PATCH = "patch"
+
+DEFINITION = re.compile(rb"^(?:; Function Attrs:.*\n+)?define [^@\n]*@(%s).*\{\n" % NAME_OR_STRING, re.M)
+FIRST_LINE = re.compile(
+    rb"; (?:ModuleID|Function Attrs|Preheader|Loop)|de(?:fine|clare) .*@|source_filename|target \w+ = |# Machine code"
+)
 
 _OWN_LINE = (
     rb"\n|  |\t(?!\.)|[}@%!$]|; (?!ModuleID)|de(?:fine|clare) |attributes #|target "
     rb"|source_filename|module asm|uselistorder"
-    rb'|(?:[\w$.-]+|"[^"\n]*"):(?: *;|\n)'
+    rb"|" + NAME_OR_STRING + rb":(?: *;|\n)"
 )
 _FOREIGN_LINE = re.compile(rb"\n(?!%s|\Z)" % _OWN_LINE)
 _IS_OWN_LINE = re.compile(_OWN_LINE)
@@ -20,39 +31,59 @@ _INSTRUCTION = re.compile(rb"%|[a-z#][a-z_\d]*(?: |\(|$)|\]")
 _MACHINE = re.compile(rb"# Machine code for function (.*?):")
 _MACHINE_END = re.compile(rb"\n# End machine code.*\n")
 _PATCH = re.compile(rb"(?:(?:[ +-].*|\*\*\* IR for function .*|)\n)+")
-_BLANK = re.compile(rb"\n*")
+_PATCH_START = re.compile(rb" \n|[+-]|\*\*\* IR for function| # Machine code| %s:\n" % NAME_OR_STRING)
+_PREAMBLE = re.compile(rb"\n*(?: ?\((?:loop|function|scc): .*\)\n+)?")
+"""Under `-print-loop-func-scope`, a line that names the loop stands above its function."""
 
 
 def read_body(text: bytes, unit: str) -> tuple[Body, bytes, int, bool]:
     """The dump at the start of `text`, its IR, how many lines it spans and whether other text follows it."""
-    rest = text.lstrip(b"\n")
-    op, symbol, closed = "module", "", True
-    if machine := _MACHINE.match(rest):
-        last = _MACHINE_END.search(rest)
-        ir = spanned = rest[: last.end()] if last else rest
-        op, symbol, closed = MACHINE_FUNCTION, machine[1].decode(errors="replace"), bool(last)
-    elif rest.startswith((b" \n", b"+", b"-", b"*** IR for function")) and (patch := _PATCH.match(rest)):
+    preamble = _PREAMBLE.match(text)
+    rest = text[preamble.end() :] if preamble else text
+    if _MACHINE.match(rest):
+        body, ir = _machine_function(rest)
+        spanned = ir
+    elif _PATCH_START.match(rest) and (patch := _PATCH.match(rest)):
         ir = spanned = patch[0].rstrip(b"\n") + b"\n"
-        op, symbol = PATCH, unit
+        body = _describe_patch(ir, unit)
     else:
         ir, spanned = _lines_of_ir(rest)
-        closed = bool(ir) and ir.rfind(b"\n}") >= ir.rfind(b"{\n")
-        if ir.startswith((b"; Preheader:", b"; Loop:")):
-            op, symbol = LOOP, unit
-        elif first := DEFINITION.match(ir):
-            several = DEFINITION.search(ir, first.end())
-            op, symbol = (CALL_GRAPH_GROUP, unit) if several else (FUNCTION, function_name(first))
-        elif not ir.startswith((b"; ModuleID", b"source_filename", b"target ")):
-            op, symbol, closed = FUNCTION, unit, closed and b"declare " in ir
-    body = Body(op, symbol, 0, len(ir), len(ir), len(ir), xxh3_64_intdigest(ir), closed)
-    if op == "module" and (first := DEFINITION.search(ir)):
-        body = body._replace(first_symbol_inside=first[1])
-    lines = len(text) - len(rest) + spanned.count(b"\n") if ir else 0
-    return body, ir, lines, (closed or not ir) and bool(rest[len(spanned) :].strip())
+        body = _describe(ir, unit)
+    body = body._replace(op_end=len(ir), resources_start=len(ir), size=len(ir), digest=xxh3_64_intdigest(ir))
+    lines = text.count(b"\n", 0, len(text) - len(rest) + len(spanned)) if ir else 0
+    return body, ir, lines, (body.closed or not ir) and bool(rest[len(spanned) :].strip())
+
+
+def _machine_function(text: bytes) -> tuple[Body, bytes]:
+    first = _MACHINE.match(text)
+    last = _MACHINE_END.search(text)
+    symbol = first[1].decode(errors="replace") if first else ""
+    return Body(MACHINE_FUNCTION, symbol, closed=bool(last)), text[: last.end()] if last else text
+
+
+def _describe_patch(patch: bytes, unit: str) -> Body:
+    if _MACHINE.match(patch, 1):
+        return Body(PATCH, unit, closed=b"# End machine code" in patch, is_machine_patch=True)
+    return Body(PATCH, unit, closed=True)
+
+
+def _describe(ir: bytes, unit: str) -> Body:
+    last_line = blank_strings(ir[ir.rfind(b"\n", 0, -1) + 1 :]).partition(b";")[0]
+    closed = bool(ir) and ir.rfind(b"\n}") >= ir.rfind(b"{\n") and not is_cut_short(last_line)
+    if ir.startswith((b"; Preheader:", b"; Loop:")):
+        return Body(LOOP, unit, closed=closed)
+    if first := DEFINITION.match(ir):
+        if DEFINITION.search(ir, first.end()):
+            return Body(CALL_GRAPH_GROUP, unit, closed=closed)
+        return Body(FUNCTION, function_name(first), closed=closed)
+    if not ir.startswith((b"; ModuleID", b"source_filename", b"target ")):
+        return Body(FUNCTION, unit, closed=closed and b"declare " in ir)
+    first = DEFINITION.search(ir)
+    return Body("module", closed=closed, first_symbol_inside=first[1] if first else b"")
 
 
 def function_name(definition: re.Match[bytes]) -> str:
-    return definition[1].strip(b'"').decode(errors="replace")
+    return unquoted(definition[1]).decode(errors="replace")
 
 
 def one_side(patch: bytes, sign: bytes) -> bytes:
@@ -68,10 +99,14 @@ def _lines_of_ir(text: bytes) -> tuple[bytes, bytes]:
     foreign = _FOREIGN_LINE.search(text)
     ir = text[: foreign.start()] if foreign else text
     in_function = ir.rfind(b"\n}") < (ir + b"\n").rfind(b"{\n")
-    if not (foreign and (in_function or text.startswith(b"; Preheader:"))):
-        ir = ir.rstrip(b"\n") + b"\n"
-        return ir, ir
-    # Inside a function, a line at the margin is an instruction that lost its indentation, or a logger's.
+    if foreign and (in_function or text.startswith(b"; Preheader:")):
+        return _lines_of_interrupted_ir(text)
+    ir = ir.rstrip(b"\n") + b"\n"
+    return ir, ir
+
+
+def _lines_of_interrupted_ir(text: bytes) -> tuple[bytes, bytes]:
+    """Inside a function, a line at the margin is an instruction that lost its indentation, or a logger's."""
     kept: list[bytes] = []
     size = spanned = 0
     in_function = in_loop = text.startswith(b"; Preheader:")

@@ -15,6 +15,7 @@ from irstep.syntax.tokens import ALIAS_DEFINITION, DIALECT_OP_NAME, NAME, NAME_O
 ROOT_OP = re.compile(RESULTS + rb'("%s"(?=\()|(?:%s|module|func)(?=[ (]))' % (NAME, DIALECT_OP_NAME))
 """The start of the op that a dump is of. It is strict, to tell an op from prose."""
 ALIAS_LINE = re.compile(ALIAS_DEFINITION + b"(?!ImplicitTypeID)")
+FIRST_LINE = re.compile(b"%s|%s" % (ROOT_OP.pattern, ALIAS_LINE.pattern))
 TRACE_LINE = re.compile(rb"//===---|\} -> (?:success|failure)\b", re.I)
 
 _LEADING_ALIASES = re.compile(rb"(?:%s.*\n(?:[ \]}].*\n)*+)*+" % ALIAS_LINE.pattern)

@@ -1,34 +1,41 @@
 """The one pass over a log's bytes. It cuts them into dumps and the gaps between, the same however they are chunked."""
 
-from typing import NamedTuple
+import re
+from enum import Enum, auto
 
 import stringzilla as sz
 
 from irstep.errors import IrstepError
 from irstep.log.bodies import find_body
-from irstep.log.headers import MARKER, Header, HeaderLine, parse_header
+from irstep.log.headers import MARKER, Header
 from irstep.log.llvm_body import FUNCTION
 from irstep.log.marks import find_marks, has_trace
+from irstep.log.openings import Opening, Window
 from irstep.log.spans import MACHINE_FUNCTION, Body, Dump, Gap, Mark, Span
-from irstep.log.wrappers import BARE, Wrapper, learn, unwrap, without_terminal_noise
+from irstep.log.wrappers import BARE, Wrapper, own_lines, unwrap
 
 LARGEST_DUMP = 2 << 30
 _WORTH_MEASURING_EARLY = 16 << 20
 """Below this, waiting for the next header costs less than tidying a dump that may be half there."""
-_LONGEST_HEADER = 1 << 16
+_CHEAP_TO_READ_AGAIN = 1 << 20
+_LONGEST_SILENCE = 1 << 20
+"""A writer that prints nothing while the others print this much has died in the middle of its dump."""
+_LONGEST_LINE_START = 512
 _MOST_BODIES_REMEMBERED = 4096
+_LINE_AT_THE_MARGIN = re.compile(rb"\n(?! |#loc|\Z)")
 
 
-class _Opening(NamedTuple):
-    """A header in the buffer. `start` is past any text that it was glued to."""
+class _Input(Enum):
+    """What the input is doing when the scanner looks at it."""
 
-    header: Header
-    wrapper: Wrapper
-    start: int
-    text_start: int
+    FLOWING = auto()
+    PAUSED = auto()
+    ENDED = auto()
 
 
 class Scanner:
+    """Is fed a log in chunks, and holds only the dump or line that is not yet whole."""
+
     def __init__(self) -> None:
         self.size = 0
         self.gap = Gap(Span(0, 0, 1))
@@ -37,13 +44,20 @@ class Scanner:
         self._buffer = b""
         self._chunks: list[bytes] = []
         self._offset = 0
+        """Of the buffer in the log."""
         self._line = 1
-        self._wrapper = BARE
         self._is_untidy = False
-        self._opening: _Opening | None = None
+        self._previous: Opening | None = None
+        """The last header that was read."""
+        self._opening: Opening | None = None
+        """The header that the buffer starts with."""
         self._provisional: Dump | None = None
+        """A dump that was handed out at a pause, and may still grow."""
         self._unfinished: Dump | None = None
         self._seen: dict[int, Body] = {}
+        self._chunks_passed_over = 0
+        self._line_start: bytes | None = None
+        """The beginning of the last line that `settle` saw, which is not yet whole."""
 
     @property
     def being_written(self) -> Dump | None:
@@ -57,96 +71,139 @@ class Scanner:
         # Waiting until the buffer has doubled keeps a huge dump from being searched again for every chunk.
         if self.size - self._offset < 2 * len(self._buffer):
             return []
-        return self._advance(settling=False, ended=False)
+        return self._advance(_Input.FLOWING)
 
     def settle(self) -> list[tuple[Gap, Dump]]:
         """For a pause in the input: also gives a dump whose op has closed, though aliases or blobs may follow."""
-        return self._advance(settling=True, ended=False)
+        if len(self._buffer) > _CHEAP_TO_READ_AGAIN and self._only_grew_inside():
+            return []
+        return self._advance(_Input.PAUSED)
 
     def finish(self) -> list[tuple[Gap, Dump]]:
-        return self._advance(settling=True, ended=True)
+        return self._advance(_Input.ENDED)
 
-    def _advance(self, settling: bool, ended: bool) -> list[tuple[Gap, Dump]]:
+    def _only_grew_inside(self) -> bool:
+        """Whether the lines since the last pause cannot have ended a dump. Reading it at each pause is quadratic."""
+        if self._line_start is None:
+            return False
+        text = b"".join([self._line_start, *self._chunks[self._chunks_passed_over :]])
+        whole = text.rfind(b"\n") + 1
+        if whole:
+            lines = unwrap(text[:whole], self._wrapper)
+            if not self._opening or MARKER in lines or _LINE_AT_THE_MARGIN.search(b"\n" + lines):
+                return False
+        if sz.find(text, MARKER, whole) >= 0:
+            return False
+        self._chunks_passed_over = len(self._chunks)
+        self._line_start = text[whole : whole + _LONGEST_LINE_START]
+        return True
+
+    @property
+    def _wrapper(self) -> Wrapper:
+        return self._previous.wrapper if self._previous else BARE
+
+    def _advance(self, state: _Input) -> list[tuple[Gap, Dump]]:
         data = b"".join([self._buffer, *self._chunks]) if self._buffer else b"".join(self._chunks)
+        window = Window(data, state is _Input.ENDED)
         self._chunks.clear()
-        limit = len(data) if ended else data.rfind(b"\n") + 1
-        position, opening = 0, self._opening
-        if not opening:
-            opening, end = self._next_header(data, 0, limit, ended)
-            position = self._take_gap(data, 0, end, opening)
-        while opening:
-            self._wrapper = opening.wrapper
-            following, end = self._next_header(data, opening.text_start, limit, ended)
-            stop = self._take_dump(data, opening, end, complete=bool(following) or ended, settling=settling)
-            if stop is None:
-                break
-            position, opening = self._take_gap(data, stop, end, following), following
-        self._opening = opening and opening._replace(start=0, text_start=opening.text_start - position)
-        self._buffer, self._offset = data[position:], self._offset + position
+        self._chunks_passed_over = 0
+        self._line_start = data[window.limit : window.limit + _LONGEST_LINE_START] if state is _Input.PAUSED else None
+        position = self._take_all(window, state)
+        self._buffer = data[position:]
+        self._offset += position
         if len(self._buffer) > LARGEST_DUMP:
             raise IrstepError(f"the dump or line at line {self._line} is over the limit of {LARGEST_DUMP >> 30} GiB")
         found, self._found = self._found, []
         return found
 
-    def _next_header(self, data: bytes, start: int, limit: int, ended: bool) -> tuple[_Opening | None, int]:
-        """The next header, and where the text before it ends."""
-        while start < limit and (at := sz.find(data, MARKER, start, limit)) >= 0:
-            line_start = max(data.rfind(b"\n", start, at) + 1 or start, at - _LONGEST_HEADER)
-            start = data.find(b"\n", at, limit) + 1 or limit
-            line = data[line_start : min(start, at + _LONGEST_HEADER)].rstrip(b"\n")
-            if not (parsed := parse_header(line)):
-                continue
-            if not parsed.lead and not parsed.trail:
-                return _Opening(parsed.header, BARE, line_start, start), line_start
-            if start == limit and not ended:
-                return None, data.rfind(b"\n", 0, at) + 1  # Only the next line tells a wrapper from glued text.
-            opening = self._decorated(parsed, line, line_start, data, start, limit)
-            return opening, opening.start
-        return None, limit
+    def _take_all(self, window: Window, state: _Input) -> int:
+        """Takes each whole dump and gap, and tells where the rest starts."""
+        position = 0
+        opening = self._opening
+        if not opening:
+            opening, end = window.next_header(0, self._previous)
+            position = self._take_gap(window.data, 0, end, opening)
+        while opening:
+            self._previous = opening
+            following, end = window.next_header(opening.text_start, opening)
+            reach: int | None = end
+            if following and opening.wrapper.writer not in (b"", following.wrapper.writer):
+                reach = self._end_of_interrupted(window, opening, following, state)
+            if reach is None:
+                break
+            stop = self._take_dump(window.data, opening, end, reach, _Input.ENDED if following else state)
+            if stop is None:
+                break
+            position = self._take_gap(window.data, stop, end, following)
+            opening = following
+        self._opening = opening and opening._replace(start=0, text_start=opening.text_start - position)
+        return position
 
-    def _decorated(self, parsed: HeaderLine, line: bytes, start: int, data: bytes, end: int, limit: int) -> _Opening:
-        header, lead, trail = parsed
-        next_line = without_terminal_noise(data[end : min(limit, end + 1024)].partition(b"\n")[0])
-        wrapper = learn(lead, trail, next_line, self._wrapper)
-        trail = unwrap(trail, Wrapper(suffix=wrapper.suffix)).strip()
-        if trail and (glued_at := line.rfind(trail)) >= 0:
-            end = start + glued_at
-        if line.startswith(lead) and unwrap(lead, wrapper).strip():
-            start += len(lead)
-        return _Opening(header, wrapper, start, end)
+    def _end_of_interrupted(self, window: Window, opening: Opening, following: Opening, state: _Input) -> int | None:
+        """How far to read for a dump that another writer's header may have cut into; None if that is yet to come."""
+        data, wrapper = window.data, opening.wrapper
+        end = last_heard = following.start
+        body, stop, _ = find_body(data, opening.text_start, end, opening.header, wrapper, self._seen, True)
+        if not opening.header.has_body or (body.closed and own_lines(data[stop:end], wrapper)[0]):
+            return end
+        later: Opening | None = following
+        while later and later.wrapper.writer != wrapper.writer and end - last_heard < _LONGEST_SILENCE:
+            start = later.text_start
+            later, end = window.next_header(start, later)
+            if own_lines(data[start:end], wrapper)[0]:
+                last_heard = end
+        if later or state is _Input.ENDED:
+            return end
+        if state is _Input.FLOWING:
+            return None
+        body = find_body(data, opening.text_start, end, opening.header, wrapper, self._seen, True)[0]
+        return end if body.closed else None
 
-    def _take_dump(self, data: bytes, opening: _Opening, end: int, complete: bool, settling: bool) -> int | None:
-        """Where the dump ends, or None while more of it may come."""
-        header, wrapper, start, text_start = opening
+    def _take_dump(self, data: bytes, opening: Opening, end: int, reach: int, state: _Input) -> int | None:
+        """Where the dump ends, or None while more of it may come. The next header is at `end`."""
+        header, wrapper, start, text_start, _ = opening
         if len(self._seen) > _MOST_BODIES_REMEMBERED:
             self._seen.clear()
-        if self._is_untidy and not (complete or settling) and end - text_start < _WORTH_MEASURING_EARLY:
+        if self._is_untidy and state is _Input.FLOWING and end - text_start < _WORTH_MEASURING_EARLY:
             return None
-        body, stop, followed = find_body(data, text_start, end, header, wrapper, self._seen, not complete)
-        complete, self._is_untidy = complete or followed, not body.tidy
-        if not complete and not settling:
+        may_grow = state is not _Input.ENDED
+        body, stop, followed = find_body(data, text_start, reach, header, wrapper, self._seen, may_grow)
+        self._is_untidy = not body.tidy
+        is_complete = followed or not may_grow
+        if not is_complete and state is _Input.FLOWING:
             return None
+        if stop > end:
+            body = body._replace(overhang=stop - end)
+            stop = end
         span = Span(self._offset + start, self._offset + stop, self._line, wrapper)
         dump = Dump(header, span, self._offset + text_start, body)
-        if self._provisional:
-            if complete or body.closed:
-                self._provisional.span, self._provisional.body = span, body
-        elif complete or (body.closed and not (header.llvm and _may_grow(header, body))):
-            self._found.append((self.gap, dump))
-            self._provisional, self._unfinished = dump, None
-        else:
-            self._unfinished = dump
+        dump.writer = opening.writer
+        self._hand_out(dump, is_complete)
         if self._provisional:
             line = self._line + sz.count(data, b"\n", start, stop)
             self.gap = Gap(Span(span.end, span.end, line, wrapper))
-        if not complete:
+        if not is_complete:
             return None
         if not body.tidy:
             self._mark(data, text_start, stop, self._line + data.count(b"\n", start, text_start), wrapper)
-        self._provisional, self._line = None, self.gap.span.line
+        self._provisional = None
+        self._line = self.gap.span.line
         return stop
 
-    def _take_gap(self, data: bytes, start: int, end: int, following: _Opening | None) -> int:
+    def _hand_out(self, dump: Dump, is_complete: bool) -> None:
+        """A dump is handed out once. If it grows after that, it is brought up to date in place."""
+        if self._provisional:
+            if is_complete or dump.body.closed:
+                self._provisional.span = dump.span
+                self._provisional.body = dump.body
+        elif is_complete or (dump.body.closed and not _may_grow(dump.header, dump.body)):
+            self._found.append((self.gap, dump))
+            self._provisional = dump
+            self._unfinished = None
+        else:
+            self._unfinished = dump
+
+    def _take_gap(self, data: bytes, start: int, end: int, following: Opening | None) -> int:
         gap = self.gap
         if end - start > 2:
             self._mark(data, start, end, self._line, self._wrapper)
@@ -160,10 +217,11 @@ class Scanner:
 
     def _mark(self, data: bytes, start: int, end: int, line: int, wrapper: Wrapper) -> None:
         for at, kind in find_marks(data, start, end, wrapper):
-            line, start = line + sz.count(data, b"\n", start, at), at
+            line += sz.count(data, b"\n", start, at)
+            start = at
             self.gap.marks.append(Mark(kind, self._offset + at, line))
 
 
 def _may_grow(header: Header, body: Body) -> bool:
     """An LLVM dump of anything but one function has no last line, so only what follows shows that it is whole."""
-    return body.op not in (FUNCTION, MACHINE_FUNCTION) or ", " in header.unit
+    return header.llvm and (body.op not in (FUNCTION, MACHINE_FUNCTION) or ", " in header.unit)

@@ -42,12 +42,16 @@ class Body(NamedTuple):
     """Whether the bytes in the log are the IR as they stand."""
     generic: bool = False
     first_symbol_inside: bytes = b""
+    is_machine_patch: bool = False
+    """A dump of `llc -print-changed=diff`."""
+    overhang: int = 0
+    """How many bytes of the log past the dump's span it reaches, when another writer's header interrupts it."""
 
 
 class Dump:
     """A header and its IR. The newest dump of a growing log may still gain the aliases and blobs that trail it."""
 
-    __slots__ = ("body", "header", "held", "span", "text_start")
+    __slots__ = ("body", "header", "held", "span", "text_start", "writer")
 
     def __init__(self, header: Header, span: Span, text_start: int, body: Body, held: bytes | None = None) -> None:
         self.header = header
@@ -57,12 +61,18 @@ class Dump:
         self.body = body
         self.held = held
         """The text of a dump that is not in the log as such."""
+        self.writer = b""
+        """Who printed it, if the log tells. Dumps of different writers are of different compiles."""
+
+    @property
+    def text_end(self) -> int:
+        return self.span.end + self.body.overhang
 
     @property
     def language(self) -> Language:
         if not self.header.llvm:
             return MLIR
-        return MACHINE_IR if self.body.op == MACHINE_FUNCTION else LLVM_IR
+        return MACHINE_IR if self.body.op == MACHINE_FUNCTION or self.body.is_machine_patch else LLVM_IR
 
 
 class Gap:

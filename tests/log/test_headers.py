@@ -22,7 +22,6 @@ from irstep.log.headers import parse_header
             ("After", "A::B", "a-b", True, ("builtin.module", "")),
         ),
         ("// -----// IR Dump After ns::P: unknown<ns::P> //----- //", ("After", "ns::P", None, False, None)),
-        ("### IR Dump After Canonicalizer", ("After", "Canonicalizer", None, False, None)),
         ("; *** IR Dump After Pass<A, B> on loop %l in function f ***", ("After", "Pass<A, B>", None, False, None)),
         (
             "# *** IR Dump Before Long (odd) Name (long-name) ***:",

@@ -19,7 +19,7 @@ FORMS = {
     "timestamps": each_line(lambda line: b"2027-01-02T03:04:05.%06dZ " % len(line) + line),
     "right-aligned clock": each_line(lambda line: b"[%6.1fs] " % (len(line) / 7) + line),
     "build step": each_line(lambda line: b"#12 %d.25 " % len(line) + line),
-    "worker": each_line(lambda line: (b"(Worker pid=%d) " % (7 + len(line) % 9) + line).rstrip(b" ")),
+    "worker": each_line(lambda line: (b"(Worker pid=7) " + line).rstrip(b" ")),
     "pytest": each_line(lambda line: b"E       " + line),
     "commented out": each_line(lambda line: b"# " + line),
     "quoted": each_line(lambda line: b"> " + line),
