@@ -135,3 +135,20 @@ def test_a_line_over_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(scanner, "LARGEST_DUMP", 1000)
     with pytest.raises(IrstepError, match="over the limit"):
         read(b"x" * 5000)
+
+
+@pytest.mark.parametrize("form", [None, "timestamps"])
+def test_pauses_inside_a_huge_dump_do_not_read_it_again(monkeypatch, form):
+    constants = [f'%{n} = arith.constant dense<"0x{"AB" * (1 << 20)}"> : i8' for n in range(2)]
+    whole = dump("A", function(*constants, *["toy.op"] * 30_000)).encode()
+    whole = FORMS[form](whole) if form else whole
+    looked_at = []
+    window = scanner.Window
+    monkeypatch.setattr(scanner, "Window", lambda data, ended: looked_at.append(len(data)) or window(data, ended))
+    monkeypatch.setattr(scanner, "_CHEAP_TO_READ_AGAIN", 10_000)
+    reader = scanner.Scanner()
+    found = []
+    for start in range(0, len(whole), 4096):
+        found += reader.feed(whole[start : start + 4096]) + reader.settle()
+    assert [each.body.closed for _, each in found] == [True]
+    assert sum(looked_at) < 8 * len(whole)
