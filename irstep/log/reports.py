@@ -1,18 +1,22 @@
-"""Reads the reports of `--mlir-timing` and `--mlir-pass-statistics`."""
+"""Reads the reports of `--mlir-timing`, `--mlir-pass-statistics` and LLVM's `-time-passes`."""
 
 import re
 from collections.abc import Iterator
 
-_TIME_ROW = re.compile(r"^\s*(?:\d+\.\d+ \( *[\d.]+%\) +)*?(\d+\.\d+) \( *[\d.]+%\) +([^\d\s].*?)\s*$", re.M)
+# The wall time is the last column of times. LLVM may add counts of bytes or instructions after it.
+_TIME_ROW = re.compile(r"(?<!\d)(\d++\.\d++) \( *[\d.]+%\) +(?:\d+ +)*([^\d\s].*?)(?: #(\d+))?[ \t]*$", re.M)
 _TIME_JSON = re.compile(r'"wall": \{"duration": +([\d.]+),[^}]*\}, "name": "(.*?)"')
 _NOT_A_PASS = re.compile(r"(?:Parser|Output|Rest|Total|root)$|\(A\) |'.*' Pipeline|Pipeline Collection")
 _STATISTIC = re.compile(r"\s*\(S\) +(\d+) (.+?) +- ")
 
 
 def read_times(text: str) -> list[tuple[str, float]]:
-    """Each pass with its wall time in seconds, in the report's order."""
-    rows = _TIME_ROW.findall(text) + _TIME_JSON.findall(text)
-    return [(name, float(seconds)) for seconds, name in rows if not _NOT_A_PASS.match(name)]
+    """Each pass with its wall time in seconds. The rows of one pass are in the order of the pipeline."""
+    # LLVM puts the slowest first, and numbers the later uses of a pass.
+    rows = sorted(_TIME_ROW.findall(text), key=lambda row: int(row[2] or 1))
+    times = [(name, float(seconds)) for seconds, name, _ in rows]
+    times += [(name, float(seconds)) for seconds, name in _TIME_JSON.findall(text)]
+    return [(name, seconds) for name, seconds in times if not _NOT_A_PASS.match(name)]
 
 
 def read_statistics(text: str) -> Iterator[tuple[str, dict[str, int]]]:
