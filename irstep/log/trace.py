@@ -5,40 +5,49 @@ given to the kind of block that prints it.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 import stringzilla as sz
 
+from irstep.syntax.tokens import op_name
+
 Kind = Literal["operation", "pattern", "fold", "driver"]
-Outcome = Literal["applied", "declined", "rolled back", "folded", "erased", "legal", "illegal", "unfinished", "unknown"]
+Outcome = Literal["applied", "declined", "rolled back", "folded", "erased", "legal", "illegal", "unfinished"]
 
 PREFIX = rb"(?:\[[^\]]*+\] (?:\w+\.\w+:\d+ )?)?"
+GAVE_UP = rb"The pattern rewrite (?P<gave_up>d[\w ']+ converge.*+)"
 _LINE = re.compile(
     rb"\n" + PREFIX + rb"[ \t]*+(?:"
-    rb"\} -> (?P<closer>success|failure|SUCCESS|FAILURE)\b.*+"
-    rb"|\* (?P<block>Pattern|Fold) .*+"
+    rb"\} -> (?P<closer>success|failure|SUCCESS|FAILURE)\b(?P<reason>.*+)"
+    rb"|\* Pattern (?P<pattern>.*+)"
+    rb"|\* Fold (?P<fold>.*+)"
     rb"|\*\* (?P<event>.*+)"
-    rb"|Processing operation ?: (?P<greedy>.*+)"
-    rb"|Legalizing operation ?: (?P<conversion>.*+)"
+    rb"|(?:Process|Legaliz)ing operation ?: (?P<operation>.*+)"
     rb'|Trying to match "(?P<trying>.*)"'
-    rb'|"[^\n"]*+" result (?P<result>[01])'
-    rb"|-> matchAndRewrite (?P<verdict>\w)"
+    rb'|(?:"[^\n"]*+" result|-> matchAndRewrite) (?P<result>\w++)'
     rb"|// \*\*\* IR Dump After (?P<dump>Pattern App|Successful Fold)"
     rb"|Visiting op: (?P<visit>.*+)"
     rb"|Op matched and (?P<rewritten>rewritten)"
-    rb"|The pattern rewrite (?P<gave_up>d[\w ']+ converge.*+)"
-    rb")"
+    rb"|" + GAVE_UP + rb")"
 )
 _OP = re.compile(rb"(?:'([^']*)')? ?\((0x[0-9a-fA-F]+)\)")
-_PATTERN = re.compile(rb"\* Pattern (.*?) ?: '(\S*) -> ")
+_PATTERN = re.compile(rb"(.*?) ?: '(\S*) -> ")
 _EVENT = re.compile(rb"(Insert Block|Replace Value|Replace Argument|Match Failure|\w+) *(?:into )?:? ?(.*)")
 _ENDS_OPERATION = ("operation was folded", "no matched", "operation marked")
-_VISITED = re.compile(rb'(?:%[^=]*= )?"?([\w.]+)')
 _DRIVER_PREFIXES = (b"[greedy-rewriter:1] ", b"[dialect-conversion:1] ")
+_ROUTINE_REASONS = ("pattern failed to match", "unable to fold")
+_WORTH_SIMD = 2000
+"""Bytes. On less, the call into stringzilla costs more than it saves."""
+
+NO_ADDRESS = 0
+OPENER_LOST = -1
+"""The address of a pattern whose block opened before the log begins."""
 
 
 class Event(NamedTuple):
+    """One change that a rewrite made to the IR."""
+
     action: str
     """Insert, Replace, Modified, Erase, and a few rarer ones."""
     op: str
@@ -47,6 +56,8 @@ class Event(NamedTuple):
 
 
 class Node:
+    """One block of a trace: a driver's visit to an op, a pattern or fold tried on it, or the driver's own doing."""
+
     __slots__ = (
         "address",
         "children",
@@ -75,9 +86,9 @@ class Node:
         self.events: list[Event] = []
         self.children: list[Node] = []
 
-    def walk(self, undone: bool = False) -> Iterator[tuple["Node", bool]]:
+    def walk(self) -> Iterator[tuple["Node", bool]]:
         """This node and all below it, each with whether a pattern around it was rolled back."""
-        pending = [(self, undone)]
+        pending = [(self, False)]
         while pending:
             node, undone = pending.pop()
             yield node, undone
@@ -90,9 +101,12 @@ class Node:
         """Whether this very node changed the IR, if only until a rollback."""
         if self.kind != "operation":
             return self.outcome in ("applied", "rolled back", "folded") or bool(self.events)
-        # In 2022 the greedy driver called every constant folded.
-        idle_fold = not self.events and ("constant" in self.op or any(child.kind == "fold" for child in self.children))
-        return self.outcome == "erased" or (self.outcome == "folded" and not idle_fold)
+        if self.outcome != "folded":
+            return self.outcome == "erased"
+        if self.events:
+            return True
+        # In 2022 the greedy driver called every constant folded. A conversion's fold is a node of its own.
+        return "constant" not in self.op and not any(child.kind == "fold" for child in self.children)
 
 
 def is_torn(text: bytes) -> bool:
@@ -100,20 +114,37 @@ def is_torn(text: bytes) -> bool:
     return any(sz.count(text, prefix) - sz.count(text, b"\n" + prefix) > 3 for prefix in _DRIVER_PREFIXES)
 
 
+def ends_inside_a_block(tail: bytes) -> bool:
+    """Whether a driver was still at work on an op at the end of this text. It may start anywhere in a trace."""
+    roots = list(read_trace([(1, tail)]))
+    if not roots or is_torn(tail):
+        return False
+    path = [roots[-1]]
+    while path[-1].children:
+        path.append(path[-1].children[-1])
+    return any(node.outcome == "unfinished" for node in path)
+
+
 def read_trace(blocks: Iterable[tuple[int, bytes]]) -> Iterator[Node]:
     """Each outermost node, once it is complete. `blocks` are whole lines, with the number of the first."""
     reader = _Reader()
-    for first_line, text in blocks:
-        text = b"\n" + text
-        line, counted = first_line - 1, 0
+    roots = reader.roots
+    handlers = reader.handlers()
+    for first_line, block in blocks:
+        text = b"\n" + block
+        line = first_line - 1
+        counted_to = 0
         for found in _LINE.finditer(text):
-            at = found.start() + 1
-            line += sz.count(text, b"\n", counted, at) if at - counted > 2000 else text.count(b"\n", counted, at)
-            counted = at
-            reader.take(found, line)
-            if len(reader.roots) > 1:
-                yield reader.roots.pop(0)
-    yield from reader.roots
+            start = found.start() + 1
+            if start - counted_to > _WORTH_SIMD:
+                line += sz.count(text, b"\n", counted_to, start)
+            else:
+                line += text.count(b"\n", counted_to, start)
+            counted_to = start
+            handlers[found.lastgroup](found, line)
+            if len(roots) > 1:
+                yield roots.pop(0)
+    yield from roots
 
 
 def _text(data: bytes | None) -> str:
@@ -121,44 +152,147 @@ def _text(data: bytes | None) -> str:
 
 
 class _Reader:
+    """Keeps the blocks that are open. It has one method for each kind of line."""
+
     def __init__(self) -> None:
         self.roots: list[Node] = []
         self._open: list[Node] = []
         self._last_rewrite: Node | None = None
-        self._named: Node | None = None
+        self._last_named: Node | None = None
 
-    def take(self, found: re.Match[bytes], line: int) -> None:
-        what, top = found.lastgroup or "", self._open[-1] if self._open else None
-        value = found[what]
-        if what == "closer":
-            self._close(value, _text(found[0][found.end(what) - found.start() + 3 :]).rstrip(), line)
-        elif what in ("greedy", "conversion", "visit"):
-            self._begin_operation(what, value, line)
-        elif what == "block":
-            self._begin_block(found[0] if value == b"Pattern" else None, line)
-        elif what == "trying":
-            if not top or top.kind != "pattern" or top is self._named:
-                top = self._begin(Node("pattern", top.op if top else "", 0, line, in_block=False))
-            top.name, self._named = top.name or _text(value), top
-        elif what in ("result", "verdict"):
-            if top and top.kind == "pattern" and not top.in_block:
-                self._end(top, "applied" if value in b"1s" else "declined")
-        elif what == "event":
-            for each in value.split(b"** "):  # `Replace Value` ends with no newline.
-                self._note(each, line)
-        elif what == "dump":
-            if self._last_rewrite:
-                self._last_rewrite.dump_line = self._last_rewrite.dump_line or line
-        elif what == "rewritten":
-            if top and not top.in_block:
-                self._end(top, "applied")
+    def handlers(self) -> dict[str | None, Callable[[re.Match[bytes], int], None]]:
+        """By the name of the group in `_LINE` that matched."""
+        return {
+            "reason": self._closer,
+            "pattern": self._pattern_opener,
+            "fold": self._fold_opener,
+            "event": self._events,
+            "operation": self._operation_opener,
+            "trying": self._pattern_name,
+            "result": self._pattern_result,
+            "dump": self._dump,
+            "visit": self._visit,
+            "rewritten": self._visit_rewrote,
+            "gave_up": self._gave_up,
+        }
+
+    def _operation_opener(self, found: re.Match[bytes], line: int) -> None:
+        self._leave_operations()
+        if op := _OP.match(found["operation"]):
+            self._begin(Node("operation", _text(op[1]), int(op[2], 16), line))
         else:
-            node = self._begin(Node("driver", "", 0, line, in_block=False))
-            node.reason = "the rewrite " + _text(value)
-            self._end(node, "illegal")
+            self._begin(Node("operation", "", NO_ADDRESS, line))
+
+    def _visit(self, found: re.Match[bytes], line: int) -> None:
+        self._leave_operations()
+        node = self._begin(Node("operation", _text(op_name(found["visit"])), NO_ADDRESS, line, in_block=False))
+        node.outcome = "declined"  # The walk driver prints nothing more about an op that it leaves alone.
+
+    def _visit_rewrote(self, _: re.Match[bytes], __: int) -> None:
+        if self._open and not self._open[-1].in_block:
+            self._end(self._open[-1], "applied")
+
+    def _pattern_opener(self, found: re.Match[bytes], line: int) -> None:
+        node = self._begin_attempt("pattern", line)
+        if pattern := _PATTERN.match(found["pattern"]):
+            node.name = _text(pattern[1]).strip()
+            node.op = node.op or _text(pattern[2])
+
+    def _fold_opener(self, _: re.Match[bytes], line: int) -> None:
+        self._begin_attempt("fold", line)
+
+    def _pattern_name(self, found: re.Match[bytes], line: int) -> None:
+        """`pattern-application` names the pattern whose block is open, or else tells of one that has no block."""
+        node = self._open[-1] if self._open else None
+        if not node or node.kind != "pattern" or node is self._last_named:
+            node = self._begin(Node("pattern", node.op if node else "", NO_ADDRESS, line, in_block=False))
+        node.name = node.name or _text(found["trying"])
+        self._last_named = node
+
+    def _pattern_result(self, found: re.Match[bytes], _: int) -> None:
+        node = self._open[-1] if self._open else None
+        if node and node.kind == "pattern" and not node.in_block:
+            self._end(node, "applied" if found["result"] in (b"1", b"successful") else "declined")
+
+    def _dump(self, _: re.Match[bytes], line: int) -> None:
+        if self._last_rewrite and not self._last_rewrite.dump_line:
+            self._last_rewrite.dump_line = line
+
+    def _gave_up(self, found: re.Match[bytes], line: int) -> None:
+        node = self._begin(Node("driver", "", NO_ADDRESS, line, in_block=False))
+        node.reason = "the rewrite " + _text(found["gave_up"])
+        self._end(node, "illegal")
+
+    def _closer(self, found: re.Match[bytes], line: int) -> None:
+        word = found["closer"]
+        reason = _text(found["reason"][3:]).rstrip()
+        blocks = self._open
+        while blocks and not blocks[-1].in_block:
+            blocks.pop()
+        if reason == "pattern applied successfully":
+            pattern = next((node for node in reversed(blocks[-3:]) if node.kind == "pattern"), None)
+            self._end(pattern or self._begin(Node("pattern", "", OPENER_LOST, line)), "applied")
+            return
+        if not blocks:
+            return
+        top = blocks[-1]
+        success = word in (b"success", b"SUCCESS")
+        if top.kind == "operation" or reason.startswith(_ENDS_OPERATION) or (success and top.kind == "pattern"):
+            if top.kind == "fold" and success:  # A fold in place leaves its block open.
+                top.outcome = "folded"
+            self._close_operation(word, reason)
+        elif success:
+            self._end(top, "folded")
+        else:
+            if reason not in _ROUTINE_REASONS:
+                top.reason = reason
+            undone = word == b"FAILURE" and (top.children or top.events)
+            self._end(top, "rolled back" if undone else "declined")
+
+    def _close_operation(self, word: bytes, reason: str) -> None:
+        if word == b"FAILURE" and reason == "pattern failed to match":
+            return  # A pattern whose new op could not be legalized closes twice.
+        for node in reversed(self._open):
+            if node.kind == "operation":
+                node.reason = reason
+                self._end(node, _operation_outcome(word, reason))
+                return
+
+    def _events(self, found: re.Match[bytes], line: int) -> None:
+        for text in found["event"].split(b"** "):  # `Replace Value` ends with no newline.
+            if not (event := _EVENT.match(text)):
+                continue
+            owner = self._owner_of_event(line)
+            if event[1].endswith(b"Failure"):
+                owner.reason = _text(event[2]).strip()
+            elif op := _OP.search(event[2]):
+                owner.events.append(Event(_text(event[1]), _text(op[1]), int(op[2], 16), line))
+
+    def _owner_of_event(self, line: int) -> Node:
+        if self._open:
+            return self._open[-1]
+        if self.roots and (self.roots[-1].kind == "driver" or self.roots[-1].outcome in ("folded", "erased")):
+            return self.roots[-1]  # A fold's events come after its block.
+        clean_up = self._begin(Node("driver", "", NO_ADDRESS, line, in_block=False))
+        self._end(clean_up, "applied")
+        return clean_up
+
+    def _leave_operations(self) -> None:
+        """Ops nest only inside a pattern or a fold."""
+        while self._open and self._open[-1].kind == "operation":
+            self._open.pop()
+
+    def _begin_attempt(self, kind: Kind, line: int) -> Node:
+        while self._open and self._open[-1].kind != "operation":
+            self._open.pop()
+        if not self._open:
+            return self._begin(Node(kind, "", NO_ADDRESS, line))
+        operation = self._open[-1]
+        return self._begin(Node(kind, operation.op, operation.address, line))
 
     def _begin(self, node: Node) -> Node:
-        (self._open[-1].children if self._open else self.roots).append(node)
+        siblings = self._open[-1].children if self._open else self.roots
+        siblings.append(node)
         self._open.append(node)
         return node
 
@@ -169,65 +303,6 @@ class _Reader:
         if outcome in ("applied", "folded") and (node.kind != "operation" or not node.children):
             self._last_rewrite = node
 
-    def _begin_operation(self, driver: str, text: bytes, line: int) -> None:
-        while self._open and self._open[-1].kind == "operation":  # Ops nest only inside a pattern or a fold.
-            left = self._open.pop()
-            left.outcome = left.outcome if left.in_block else "declined"
-        if driver == "visit":
-            op = _VISITED.match(text)
-            self._begin(Node("operation", _text(op and op[1]), 0, line, in_block=False))
-        else:
-            op = _OP.match(text)
-            self._begin(Node("operation", _text(op and op[1]), int(op[2], 16) if op else 0, line))
-
-    def _begin_block(self, pattern_line: bytes | None, line: int) -> None:
-        while self._open and self._open[-1].kind != "operation":
-            self._open.pop()
-        op, address = (self._open[-1].op, self._open[-1].address) if self._open else ("", 0)
-        node = self._begin(Node("pattern" if pattern_line else "fold", op, address, line))
-        if pattern_line and (pattern := _PATTERN.search(pattern_line)):
-            node.name, node.op = _text(pattern[1]).strip(), op or _text(pattern[2])
-
-    def _close(self, word: bytes, reason: str, line: int) -> None:
-        success = word in (b"success", b"SUCCESS")
-        while self._open and not self._open[-1].in_block:
-            self._open.pop()
-        top = self._open[-1] if self._open else None
-        if reason == "pattern applied successfully":
-            pattern = next((node for node in reversed(self._open[-3:]) if node.kind == "pattern"), None)
-            self._end(pattern or self._begin(Node("pattern", "", -1, line)), "applied")
-        elif not top:
-            return
-        elif top.kind == "operation" or reason.startswith(_ENDS_OPERATION) or (success and top.kind == "pattern"):
-            if top.kind == "fold" and success:  # A fold in place leaves its block open.
-                top.outcome = "folded"
-            op = next((node for node in reversed(self._open) if node.kind == "operation"), None)
-            # A pattern whose new op could not be legalized closes twice.
-            if op and not (word == b"FAILURE" and reason == "pattern failed to match"):
-                op.reason = reason
-                self._end(op, _operation_outcome(word, reason))
-        elif success:
-            self._end(top, "folded")
-        else:
-            undone = word == b"FAILURE" and (top.children or top.events)
-            if reason not in ("pattern failed to match", "unable to fold"):
-                top.reason = reason
-            self._end(top, "rolled back" if undone else "declined")
-
-    def _note(self, text: bytes, line: int) -> None:
-        if not (event := _EVENT.match(text)):
-            return
-        if self._open:
-            owner = self._open[-1]
-        elif self.roots and (self.roots[-1].kind == "driver" or self.roots[-1].outcome in ("folded", "erased")):
-            owner = self.roots[-1]  # A fold's events come after its block.
-        else:
-            self._end(owner := self._begin(Node("driver", "", 0, line, in_block=False)), "applied")
-        if event[1].endswith(b"Failure"):
-            owner.reason = _text(event[2]).strip()
-        elif op := _OP.search(event[2]):
-            owner.events.append(Event(_text(event[1]), _text(op[1]), int(op[2], 16), line))
-
 
 def _operation_outcome(word: bytes, reason: str) -> Outcome:
     if word == b"failure":
@@ -236,4 +311,6 @@ def _operation_outcome(word: bytes, reason: str) -> Outcome:
         return "illegal"
     if "folded" in reason:
         return "folded"
-    return "erased" if "dead" in reason else "legal" if "marked" in reason else "applied"
+    if "dead" in reason:
+        return "erased"
+    return "legal" if "marked" in reason else "applied"
