@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
+from irstep.analysis.loops import Loop, LoopWatch
 from irstep.log.actions import Execution
-from irstep.log.trace import Node, is_torn, read_trace
+from irstep.log.trace import OPENER_LOST, Node, is_torn, read_trace
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 
 NO_TRACE = (
     "No pattern trace here. A build with assertions prints one with\n"
-    "  --debug-only=greedy-rewriter,dialect-conversion,pattern-application\n"
+    "  --debug-only=greedy-rewriter,dialect-conversion,walk-rewriter,pattern-application\n"
     "With a release build, start the compiler through `irstep run -- ...`, or give irstep --tool PATH,\n"
     "and irstep reruns the step to see its patterns."
 )
@@ -22,17 +23,23 @@ TORN = "Threads wrote into each other's lines, so parts of this trace are lost. 
 _QUALIFIER = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|`anonymous[- ]namespace'|\w+)::|\b(?:class|struct) ")
 _SAMPLE = 1 << 18
 _TAIL = 4 << 20
-_LONGEST_CYCLE = 8
-_ROUNDS_OF_A_LOOP = 8
 
 
+@dataclass
 class Tally:
-    def __init__(self, name: str, root: str) -> None:
-        self.name, self.root = name, root
-        self.tried = self.applied = self.rolled_back = self.unknown = 0
-        self.tried_outside_blocks = self.applied_outside_blocks = 0
-        """By the walk driver, or seen only through `pattern-application`."""
-        self.reasons: Counter[str] = Counter()
+    """How one pattern fared on one kind of op."""
+
+    name: str
+    root: str
+    tried: int = 0
+    applied: int = 0
+    rolled_back: int = 0
+    unknown: int = 0
+    """Attempts from an action log, which does not tell how they went."""
+    tried_outside_blocks: int = 0
+    """By the walk driver, or seen only through `pattern-application`."""
+    applied_outside_blocks: int = 0
+    reasons: Counter[str] = field(default_factory=Counter, repr=False)
 
     @property
     def all_tried(self) -> int:
@@ -44,88 +51,91 @@ class Tally:
 
     @property
     def reason(self) -> str | None:
+        """The commonest reason for declining."""
         return self.reasons.most_common(1)[0][0] if self.reasons else None
 
 
-class Loop(NamedTuple):
-    cycle: tuple[str, ...]
-    rounds: int
-    step: int
-    line: int
-
-
-class _Lineage(NamedTuple):
-    """The latest rewrites that led to an op, and for each period, how many in a row have repeated with it."""
-
-    names: tuple[str, ...] = ()
-    repeats: tuple[int, ...] = (0,) * _LONGEST_CYCLE
-
-
 class Summary:
+    """The counts and loops of the traces that were added to it."""
+
     def __init__(self) -> None:
-        self.operations = self.folded = self.erased = 0
+        self.operations = 0
+        self.visited = 0
+        """Ops that the walk driver visited. It prints no blocks, so they are not among the `operations`."""
+        self.folded = 0
+        self.erased = 0
         self.tallies: dict[tuple[str, str], Tally] = {}
-        self.loops: dict[tuple[int, frozenset[str]], Loop] = {}
         self.torn = False
-        self._lineages: dict[int, _Lineage] = {}
+        self._watch = LoopWatch()
+        self.loops = self._watch.loops
+
+    def __repr__(self) -> str:
+        return f"<{len(self.tallies)} patterns: {self.applied} applied in {self.operations} operations>"
+
+    @property
+    def patterns(self) -> list[Tally]:
+        return list(self.tallies.values())
 
     @property
     def applied(self) -> int:
         return sum(tally.applied for tally in self.tallies.values())
 
+    @property
+    def rolled_back(self) -> int:
+        return sum(tally.rolled_back for tally in self.tallies.values())
+
+    @property
+    def ongoing_loop(self) -> Loop | None:
+        """The loop that the last rewrite belongs to."""
+        return self._watch.ongoing
+
     def add(self, root: Node, step: int) -> None:
-        for node, undone in root.walk() if root.children else ((root, False),):
+        if not root.children and root.kind == "operation":  # Most are such, and need no walk.
+            self._count_operation(root, step)
+            return
+        for node, undone in root.walk():
             if node.kind == "pattern":
-                self._count(node, undone, step)
+                self._count_pattern(node, undone, step)
             elif node.kind == "operation":
-                self.operations += node.in_block
-                self.erased += node.outcome == "erased"
-                self.folded += node.outcome == "folded" and (node.rewrote or bool(node.children))
+                self._count_operation(node, step)
 
     def add_attempts(self, execution: Execution) -> None:
-        """From an action log, which does not tell how they went."""
         for name, root, _ in execution.attempts:
-            tally = self.tallies.setdefault((name, root), Tally(name, root))
+            tally = self._tally(name, root)
             tally.tried += 1
             tally.unknown += 1
 
-    def _count(self, node: Node, undone: bool, step: int) -> None:
-        key = (node.name, node.op)
-        tally = self.tallies.get(key) or self.tallies.setdefault(key, Tally(*key))
+    def _tally(self, name: str, root: str) -> Tally:
+        tally = self.tallies.get((name, root))
+        if tally is None:
+            tally = self.tallies[name, root] = Tally(name, root)
+        return tally
+
+    def _count_operation(self, node: Node, step: int) -> None:
+        if node.in_block:
+            self.operations += 1
+        else:
+            self.visited += 1
+        if node.outcome == "erased":
+            self.erased += 1
+        elif node.outcome == "folded" and (node.rewrote or node.children):
+            self.folded += 1
+            self._watch.see(node, f"fold of {node.op}", step)
+
+    def _count_pattern(self, node: Node, undone: bool, step: int) -> None:
+        tally = self._tally(node.name, node.op)
         applied = node.outcome == "applied"
         if node.in_block:
-            tally.tried += node.address >= 0
+            tally.tried += node.address != OPENER_LOST
             tally.applied += applied
         else:
             tally.tried_outside_blocks += 1
             tally.applied_outside_blocks += applied
-        tally.rolled_back += applied and undone
-        if node.reason and not applied:
+        if applied:
+            tally.rolled_back += undone
+            self._watch.see(node, display_name(node.name, node.op), step)
+        elif node.reason:
             tally.reasons[node.reason] += 1
-        if applied and node.address > 0:
-            self._watch_for_loop(node, step)
-
-    def _watch_for_loop(self, node: Node, step: int) -> None:
-        """One pattern on many ops is no loop. Patterns that keep rewriting their own result are."""
-        name = display_name(node.name, node.op)
-        names, repeats = self._lineages.pop(node.address, _Lineage())
-        repeats = tuple(
-            run + 1 if names[-period:][:1] == (name,) and period <= len(names) else 0
-            for period, run in enumerate(repeats, 1)
-        )
-        lineage = _Lineage((*names[1 - _LONGEST_CYCLE :], name), repeats)
-        self._lineages[node.address] = lineage
-        for event in node.events:
-            if event.action == "Insert":
-                self._lineages[event.address] = lineage
-            elif event.action == "Erase":
-                self._lineages.pop(event.address, None)
-        for period, run in enumerate(repeats, 1):
-            if (rounds := run // period + 1) >= _ROUNDS_OF_A_LOOP:
-                cycle = lineage.names[-period:]
-                known = self.loops.get(key := (step, frozenset(cycle)), Loop(cycle, 0, step, node.line))
-                self.loops[key] = known._replace(rounds=max(known.rounds, rounds))
-                break
 
 
 def trace_of(log: Log, step: Step) -> Iterator[Node]:
@@ -133,8 +143,11 @@ def trace_of(log: Log, step: Step) -> Iterator[Node]:
 
 
 def trace_is_torn(log: Log, step: Step) -> bool:
-    samples = (gap.span._replace(end=min(gap.span.end, gap.span.start + _SAMPLE)) for gap in step.gaps if gap.traced)
-    return any(is_torn(text) for span in samples for _, text in log.texts.unwrapped(span))
+    for span in (gap.span for gap in step.gaps if gap.traced):
+        sample = span._replace(end=min(span.end, span.start + _SAMPLE))
+        if any(is_torn(text) for _, text in log.texts.unwrapped(sample)):
+            return True
+    return False
 
 
 def summarise(log: Log, steps: Sequence[Step]) -> Summary:
@@ -147,11 +160,24 @@ def summarise(log: Log, steps: Sequence[Step]) -> Summary:
 
 
 def summarise_tail(log: Log, step: Step) -> Summary:
+    """Of the last stretch of a step's trace only, however long the pass has run. Its line numbers may be too low."""
     summary = Summary()
     for gap in step.gaps[-1:]:
-        for root in read_trace(log.texts.unwrapped(gap.span._replace(start=max(gap.span.start, gap.span.end - _TAIL)))):
+        tail = gap.span._replace(start=max(gap.span.start, gap.span.end - _TAIL))
+        for root in read_trace(log.texts.unwrapped(tail)):
             summary.add(root, step.number)
     return summary
+
+
+def describe(node: Node) -> str:
+    if node.kind == "pattern":
+        name = display_name(node.name, node.op)
+        return f"{name} on {node.op}" if node.name and node.op else name
+    if node.kind == "driver":
+        return "the driver" if node.reason else "the driver's own clean-up"
+    if node.kind == "fold":
+        return f"fold of {node.op}"
+    return node.op or "(unnamed op)"
 
 
 @lru_cache(maxsize=4096)

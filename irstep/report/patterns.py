@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from irstep.analysis.patterns import NO_TRACE, TORN, Loop, Summary, Tally, display_name, trace_is_torn, trace_of
+from irstep.analysis.loops import Loop
+from irstep.analysis.patterns import NO_TRACE, TORN, Summary, Tally, describe, display_name, trace_is_torn, trace_of
 from irstep.log.actions import Execution
 from irstep.log.trace import Node
 from irstep.pipeline.log import Log
@@ -11,10 +12,10 @@ from irstep.pipeline.steps import Step
 from irstep.report.listing import BLANK, Line, Part, Rewrite, Target, counted, line, paragraph
 
 ORDERS: dict[str, Callable[[Tally], tuple[object, ...]]] = {
-    "applied": lambda t: (-t.all_applied, -t.all_tried, t.name),
-    "tried": lambda t: (-t.all_tried, t.name),
-    "pattern": lambda t: (display_name(t.name, t.root).lower(), t.root),
-    "root": lambda t: (t.root, t.name),
+    "applied": lambda tally: (-tally.all_applied, -tally.all_tried, tally.name),
+    "tried": lambda tally: (-tally.all_tried, tally.name),
+    "pattern": lambda tally: (display_name(tally.name, tally.root).lower(), tally.root),
+    "root": lambda tally: (tally.root, tally.name),
 }
 _OUTCOME_ROLES = {
     "applied": "added",
@@ -41,7 +42,8 @@ def rewrite_lines(log: Log, step: Step, declined: bool, summary: Summary) -> Ite
         yield line((TORN, "warning"))
     for root in trace_of(log, step):
         summary.add(root, step.number)
-        if declined or root.outcome not in ("declined", "legal"):
+        # An op that the walk driver visited counts as declined even while a pattern is still at work on it.
+        if declined or root.outcome not in ("declined", "legal") or not root.in_block:
             yield from _tree(root, step.number, declined)
         yield None
 
@@ -51,14 +53,18 @@ def _tree(root: Node, step: int, declined: bool) -> Iterator[Line]:
     while pending:
         node, depth, undone, op_line = pending.pop()
         op_line = node.line if node.kind == "operation" else op_line
-        unfinished = node.outcome == "unfinished"
-        shown = (
-            declined or node.rewrote or unfinished or (node.outcome == "illegal" and (depth or node.kind == "driver"))
-        )
-        if shown:
+        if declined or _is_news(node, depth):
             yield from _node_lines(node, step, depth, undone, op_line)
-        undone, below = undone or node.outcome == "rolled back", min(_DEEPEST_SHOWN, depth + bool(shown))
-        pending += [(child, below, undone, op_line) for child in reversed(node.children)]
+            depth = min(_DEEPEST_SHOWN, depth + 1)
+        undone = undone or node.outcome == "rolled back"
+        pending += [(child, depth, undone, op_line) for child in reversed(node.children)]
+
+
+def _is_news(node: Node, depth: int) -> bool:
+    """An outermost op that stays illegal is routine in a partial conversion. One that a pattern made is not."""
+    if node.outcome == "illegal" and (depth > 0 or node.kind == "driver"):
+        return True
+    return node.rewrote or node.outcome == "unfinished"
 
 
 def _node_lines(node: Node, step: int, depth: int, undone: bool, op_line: int) -> Iterator[Line]:
@@ -77,28 +83,22 @@ def _node_lines(node: Node, step: int, depth: int, undone: bool, op_line: int) -
         yield Line(((f"{sign} {verb} ", role), (event.op, "op")), target, depth + 1, part_of=rewrite)
 
 
-def describe(node: Node) -> str:
-    if node.kind == "pattern":
-        return display_name(node.name, node.op) + (f" on {node.op}" if node.name and node.op else "")
-    if node.kind == "driver":
-        return "the driver" if node.reason else "the driver's own clean-up"
-    return f"fold of {node.op}" if node.kind == "fold" else node.op or "(unnamed op)"
-
-
 def totals(summary: Summary) -> str:
-    tallies = summary.tallies.values()
-    applied = sum(t.all_applied for t in tallies)
+    tallies = summary.patterns
+    unknown = sum(tally.unknown for tally in tallies)
+    operations = summary.operations + summary.visited
+    if unknown and not operations:
+        return f"{counted(unknown, 'attempt')}; `irstep replay` tells which of them applied"
+    applied = sum(tally.all_applied for tally in tallies)
     counts = {
-        "declined": sum(t.all_tried - t.unknown for t in tallies) - applied,
-        "of unknown outcome": sum(t.unknown for t in tallies),
-        "rolled back": sum(t.rolled_back for t in tallies),
+        "declined": sum(tally.all_tried for tally in tallies) - unknown - applied,
+        "of unknown outcome": unknown,
+        "rolled back": summary.rolled_back,
         "folded": summary.folded,
         "dead": summary.erased,
     }
     rest = "".join(f", {count:,} {word}" for word, count in counts.items() if count > 0)
-    if counts["of unknown outcome"] and not summary.operations:
-        return f"{counted(counts['of unknown outcome'], 'attempt')}; `irstep replay` tells which of them applied"
-    return f"{applied:,} applied{rest} in {counted(summary.operations, 'operation')}"
+    return f"{applied:,} applied{rest} in {counted(operations, 'operation')}"
 
 
 def loop_in_words(loop: Loop) -> str:
@@ -106,7 +106,7 @@ def loop_in_words(loop: Loop) -> str:
 
 
 def table_lines(summary: Summary, order: str) -> Iterator[Line]:
-    if not summary.operations and not summary.tallies:
+    if not (summary.operations or summary.visited or summary.tallies):
         yield from paragraph(NO_TRACE, "dim")
         return
     yield line((totals(summary), "heading"))
@@ -139,13 +139,14 @@ def table_as_json(summary: Summary, order: str) -> dict[str, object]:
     ]
     return {
         "operations": summary.operations,
+        "visited": summary.visited,
         "applied": summary.applied,
-        "rolled_back": sum(tally.rolled_back for tally in summary.tallies.values()),
+        "rolled_back": summary.rolled_back,
         "folded": summary.folded,
         "erased": summary.erased,
         "patterns": patterns,
         "loops": [loop._asdict() for loop in summary.loops.values()],
-        "notes": [TORN] * summary.torn,
+        "notes": [TORN] if summary.torn else [],
     }
 
 
@@ -156,12 +157,11 @@ def attempt_lines(execution: Execution, changed: set[int] | None, declined: bool
         yield line((title, "heading"), ("  changed the IR", "added"), rewrite=Rewrite(title, attempt=0))
     for number, attempt in enumerate(execution.attempts, 1):
         title = display_name(attempt.pattern, attempt.op) + (f" on {attempt.op}" if attempt.pattern else "")
-        applied = changed is not None and number in changed
-        if applied or declined or changed is None:
-            outcome = (
-                ("  changed the IR", "added") if applied else ("  unknown" if changed is None else "  no change", "dim")
-            )
-            rewrite = Rewrite(title, attempt=number) if applied else None
-            yield line(
-                (title, "heading" if applied else "text"), outcome, "  ", (attempt.op_text, "code"), rewrite=rewrite
-            )
+        op: Part = (attempt.op_text, "code")
+        if changed is None:
+            yield line(title, ("  unknown", "dim"), "  ", op)
+        elif number in changed:
+            rewrite = Rewrite(title, attempt=number)
+            yield line((title, "heading"), ("  changed the IR", "added"), "  ", op, rewrite=rewrite)
+        elif declined:
+            yield line(title, ("  no change", "dim"), "  ", op)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from irstep.analysis.origins import Origin
+from irstep.analysis.patterns import describe
 from irstep.analysis.why import Explanation, outcome_of
 from irstep.log.crash import Frame
 from irstep.log.trace import Node
 from irstep.report.listing import BLANK, Line, Part, Target, line
-from irstep.report.patterns import describe
 
 NO_FAILURE = "No error, failed pass or crash was seen in the log."
 _MOST_FRAMES = 6

@@ -3,8 +3,9 @@ import re
 import pytest
 
 from irstep.analysis.patterns import summarise, trace_is_torn
-from irstep.log.trace import read_trace
-from tests.helpers import FAILED_CONVERSION, RULE, greedy_block, looping_trace, raw, read
+from irstep.log.trace import ends_inside_a_block, read_trace
+from irstep.report.patterns import table_as_json, totals
+from tests.helpers import FAILED_CONVERSION, LOGS, RULE, constant, dump, greedy_block, looping_trace, raw, read
 
 
 def roots(text):
@@ -79,3 +80,56 @@ def test_one_pattern_on_many_ops_is_no_loop():
 def test_threads_that_tear_a_trace_are_noticed():
     log = read(raw("traces").replace(b"{\n[greedy", b"{[greedy"))
     assert any(trace_is_torn(log, step) for step in log.steps)
+
+
+def summary_of(text):
+    log = read(text)
+    return summarise(log, log.steps)
+
+
+def test_a_real_walk_has_no_unfinished_op_and_counts_its_visits():
+    text = (LOGS / "failures/walk.log").read_text()
+    visits = roots(text)
+    assert len(visits) == text.count("Visiting op") and visits[-1].op == "tt.return"
+    assert {node.outcome for node in visits} == {"declined"} and not ends_inside_a_block(text.encode())
+    summary = summary_of(text)
+    assert [(tally.root, tally.all_tried) for tally in summary.patterns] == [("scf.for", 1)]
+    assert totals(summary) == f"0 applied, 1 declined in {len(visits)} operations"
+    assert ends_inside_a_block(text.partition(" -> matchAndRewrite")[0].encode())
+
+
+def test_a_trace_ends_inside_a_block_until_its_outermost_op_closes():
+    lines = FAILED_CONVERSION.encode().splitlines(keepends=True)
+    open_after = [count for count in range(len(lines) + 1) if ends_inside_a_block(b"".join(lines[:count]))]
+    assert open_after == list(range(2, len(lines) - 2))
+
+
+def test_what_applied_inside_a_pattern_that_was_undone_counts_as_rolled_back():
+    answer = table_as_json(summary_of(FAILED_CONVERSION), "pattern")
+    rows = [(row["name"], row["applied"], row["rolled_back"], row["reason"]) for row in answer["patterns"]]
+    assert rows[:2] == [
+        ("(anonymous namespace)::FastLoad", 0, 0, "the address is not aligned"),
+        ("toy::LowerIndex", 1, 1, None),
+    ]
+    assert answer["rolled_back"] == 1
+    assert summary_of(looping_trace(2)).rolled_back == 0
+
+
+def fold(*events):
+    block = f"Processing operation : 'toy.a'(0x10) {{\n}} -> success : operation was folded\n{RULE}\n"
+    return block + "".join(f"** {event} : 'toy.a'(0x10)\n" for event in events)
+
+
+def test_a_fold_in_place_can_loop():
+    (loop,) = summary_of(fold("Modified") * 9).loops.values()
+    assert (loop.cycle, loop.rounds) == (("fold of toy.a",), 9)
+    assert not summary_of(fold("Modified") * 7).loops
+
+
+def test_an_address_that_is_used_again_is_no_loop():
+    summary = summary_of(fold("Replace", "Erase") * 20)
+    assert summary.folded == 20 and not summary.loops
+
+
+def test_one_rewrite_in_each_of_many_passes_is_no_loop():
+    assert not summary_of((fold("Modified") + dump("A", constant(1))) * 20).loops
