@@ -1,4 +1,6 @@
-"""Write a step's input as a valid .mlir file, and a script that runs just its pass on it. Nothing is run.
+"""Write a step's input as a valid .mlir file, and a script that runs just its pass on it.
+
+Nothing is run without --check.
 
 example: irstep repro forward.log 7 -o step7 --tool torch-mlir-opt
 """
@@ -7,6 +9,7 @@ import argparse
 from pathlib import Path
 
 from irstep.cli.arguments import add_log, add_output, add_path, read_log
+from irstep.cli.rerun_arguments import add_rerun_limits, named_tool
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,25 +17,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("step", metavar="STEP", type=int)
     add_output(parser, "DIR")
     add_path(parser, "--tool", metavar="PATH", default="mlir-opt", help="the compiler to name (default: %(default)s)")
+    parser.add_argument("--check", action="store_true", help="run it, and say whether it gives the logged result")
+    add_rerun_limits(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    from irstep.analysis.reproduce import reproduce, write_reproducer
-    from irstep.cli.output import print_json, print_text, refuse_to_overwrite, say
-    from irstep.ir.display import inert
-
-    log = read_log(options)
-    reproducer = reproduce(log, log.step(options.step))
-    folder = Path(options.output)
-    paths = [folder / "input.mlir", folder / "run.sh"]
-    refuse_to_overwrite(paths, options.force, [options.log, options.input])
-    command = write_reproducer(reproducer, options.tool, folder)
-    if options.json:
-        answer = {"input": str(paths[0]), "script": str(paths[1]), "command": command, "pipeline": reproducer.pipeline}
-        print_json({**answer, "notes": reproducer.warnings})
-        return
     import shlex
 
+    from irstep.analysis.reproduce import Check, check, reproduce
+    from irstep.cli.output import print_json, print_text, say
+    from irstep.ir.display import inert
+    from irstep.rerun.risks import NeedsConsent
+    from irstep.rerun.script import SCRIPT, command_for, risk_notes, script_text
+    from irstep.rerun.tool import INPUT
+    from irstep.source.writer import Writer
+
+    tool = named_tool(options) if options.check else None
+    log = read_log(options)
+    step = log.step(options.step)
+    reproducer = reproduce(log, step)
+    folder = Path(options.output)
+    writer = Writer([0 if options.log == "-" else options.log, options.input], force=options.force)
+    writer.check(folder / INPUT, folder / SCRIPT)
+    folder.mkdir(parents=True, exist_ok=True)
+    writer.write(folder / INPUT, reproducer.text)
+    writer.write(folder / SCRIPT, script_text(reproducer, options.tool), executable=True)
+
+    try:
+        checked = check(log, step, reproducer, tool) if tool else Check(None)
+    except NeedsConsent as refusal:
+        checked = Check(None, f"The reproducer was {refusal}")
+    notes = [*reproducer.warnings, *risk_notes(reproducer), *filter(None, [checked.note])]
+    command = command_for(reproducer, options.tool, str(folder / INPUT))
+    if options.json:
+        files = {"input": str(folder / INPUT), "script": str(folder / SCRIPT)}
+        answer = {"command": command, "pipeline": reproducer.pipeline, "notes": notes, "matches": checked.matches}
+        print_json(files | answer)
+        return
     print_text(inert(shlex.join(command)))
-    for warning in reproducer.warnings:
-        say(warning)
+    if checked.matches:
+        say("checked: it gives the logged result")
+    for note in notes:
+        say(note)

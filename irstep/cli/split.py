@@ -6,8 +6,12 @@ example: irstep split forward.log -o steps --changed
 import argparse
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from irstep.cli.arguments import add_log, add_output, read_log
+
+if TYPE_CHECKING:
+    from irstep.pipeline.steps import Step
 
 _LONGEST_NAME = 120
 
@@ -19,30 +23,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from irstep.analysis.reproduce import standalone
-    from irstep.cli.output import print_json, refuse_to_overwrite, say
+    from irstep.cli.output import print_json, say
+    from irstep.pipeline.program import Programs, Side
+    from irstep.rerun.standalone import standalone
+    from irstep.source.writer import Writer
 
-    log = read_log(options)
-    folder, width = Path(options.output), len(str(len(log.steps)))
+    log = read_log(options, statuses=options.changed)
+    folder = Path(options.output)
     wanted = [step for step in log.steps if not options.changed or log.status(step) != "unchanged"]
-    paths = {}
-    for step in (step for step in wanted if step.after):
-        words = f"{step.number:0{width}}-{(step.header and step.header.argument) or step.label}-{step.op[1]}"
-        name = re.sub(r"[^A-Za-z0-9_]+", "-", words)[:_LONGEST_NAME].strip("-")
-        paths[step] = folder / f"{name}{step.language.suffix}"
-    refuse_to_overwrite(paths.values(), options.force, [options.log, options.input])
+    paths = {step: folder / _file_name(step, len(log.steps)) for step in wanted if step.after}
+    writer = Writer([0 if options.log == "-" else options.log, options.input], force=options.force)
+    writer.check(*paths.values())
     folder.mkdir(parents=True, exist_ok=True)
+    programs = Programs(log)
     notes: list[str] = []
     for step in log.through(list(paths)):
         assert step.after
-        paths[step].write_bytes(standalone(log, step, step.after, notes)[0])
+        if program := programs.at(step, Side.AFTER):
+            text, lacks = standalone(program, program.needed())
+            notes += lacks
+        else:  # LLVM IR and machine IR
+            text = log.texts.shown(step.after)
+        writer.write(paths[step], text)
     notes = list(dict.fromkeys(notes))
-    if lacking := [step.number for step in wanted if not step.after]:
-        notes.append(f"No file for the steps whose result the log does not show: {', '.join(map(str, lacking))}.")
+    if lacking := [str(step.number) for step in wanted if not step.after]:
+        notes.append(f"No file for the steps whose result the log does not show: {', '.join(lacking)}.")
     if options.json:
-        print_json(
-            {"files": [{"step": step.number, "file": str(path)} for step, path in paths.items()], "notes": notes}
-        )
+        files = [{"step": step.number, "file": str(path)} for step, path in paths.items()]
+        print_json({"files": files, "notes": notes})
         return
     for note in [f"wrote {len(paths)} files to {folder}", *notes]:
         say(note)
+
+
+def _file_name(step: "Step", step_count: int) -> str:
+    """Only letters and digits of the log's text get into it."""
+    number = str(step.number).zfill(len(str(step_count)))
+    argument = step.header.argument if step.header else None
+    name = re.sub(r"[^A-Za-z0-9_]+", "-", f"{number}-{argument or step.label}-{step.op[1]}")
+    return name[:_LONGEST_NAME].strip("-") + step.language.suffix

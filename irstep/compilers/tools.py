@@ -16,3 +16,8 @@ def single_pass_program(path: str) -> str:
     """`iree-compile` runs only whole pipelines. `iree-opt`, which is installed beside it, runs a single pass."""
     folder, program = os.path.split(path)
     return os.path.join(folder, _SINGLE_PASS_PROGRAMS.get(program, program))
+
+
+def can_be_named(pass_argument: str) -> bool:
+    """IREE prints this pass in its pipelines, but does not register it or print the passes that it holds."""
+    return pass_argument != "iree-op-pipeline-adaptor"

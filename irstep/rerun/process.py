@@ -47,7 +47,7 @@ class Result(NamedTuple):
         """Why the run failed, in the program's own words. Warnings and dumps often come before them."""
         if self.timed_out_after is not None:
             return f"stopped after {self.timed_out_after:g} s; --timeout SECONDS gives it longer"
-        printed = self.stderr.decode(errors="replace").strip()
+        printed = (self.stderr or self.stdout).decode(errors="replace").strip()
         for cause in _CAUSES:
             if found := cause.search(printed):
                 return found[0].strip()[:_LONGEST_QUOTE]

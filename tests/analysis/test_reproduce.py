@@ -3,11 +3,13 @@ import pytest
 from irstep.analysis.replay import recorded_executions
 from irstep.analysis.reproduce import reproduce
 from irstep.errors import IrstepError
-from tests.helpers import LOGS, dump, function, raw, read
+from irstep.rerun.script import risk_notes, script_text
+from tests.helpers import LOGS, constant, dump, function, module, raw, read
 
 
-def pipeline(*stages):
-    return read("".join(dump(name, function(*lines)) for name, *lines in stages))
+def reproducer_for(title, ir=None):
+    log = read(f"// -----// IR Dump Before {title} //----- //\n{ir or module(constant(1))}\n")
+    return reproduce(log, log.step(1))
 
 
 def test_an_action_log_gives_the_attempts_of_each_step():
@@ -37,3 +39,51 @@ def test_a_reproducer_says_what_it_lacks():
     assert [word in " ".join(reproduce(log, log.step(2)).warnings) for word in ("blobs", "@g")] == [True, True]
     with pytest.raises(IrstepError, match="--mlir-print-ir-before-all"):
         reproduce(log, log.step(1))
+
+
+def test_an_unnamed_inner_module_is_not_the_top_one():
+    log = read((LOGS / "reruns/nested-module.log").read_bytes())
+    reproducer = reproduce(log, log.step(1))
+    assert b"@f" in reproducer.text
+    assert reproducer.pipeline == "builtin.module(canonicalize)"
+
+
+def test_a_step_in_a_dispatch_keeps_the_ops_around_it():
+    log = read(raw("iree-both"))
+    reproducer = reproduce(log, next(step for step in log.steps if step.name == "GenericVectorizationPass"))
+    assert reproducer.pipeline.startswith("builtin.module(hal.executable(hal.executable.variant(builtin.module(func.")
+    assert b"hal.executable.export" in reproducer.text
+
+
+def test_empty_options_are_kept():
+    reproducer = reproducer_for("Inliner: inline{default-pipeline=  max-iterations=4 }")
+    assert reproducer.pipeline == "builtin.module(inline{default-pipeline= max-iterations=4})"
+
+
+@pytest.mark.parametrize(
+    ("op", "flags"),
+    [
+        ('"toy.op"() : () -> ()', ("--allow-unregistered-dialect",)),
+        ("%0 = ub.poison : !toy.type", ("--allow-unregistered-dialect",)),
+        ("%0 = torch.constant.none : !torch.none", ()),
+    ],
+)
+def test_unregistered_dialects_are_allowed_where_there_may_be_one(op, flags):
+    assert reproducer_for("CSE (cse)", module(function(op))).flags == flags
+
+
+@pytest.mark.parametrize("title", ["MyPass", "Loop: fixed-point{pipeline=builtin.module(iree-op-pipeline-adaptor)}"])
+def test_a_pass_that_cannot_be_named_gets_a_note(title):
+    assert "command" in " ".join(reproducer_for(title).warnings)
+
+
+@pytest.mark.parametrize("title", ["CSE: cse{a=1},inline{b=2}", "CSE (cse,inline)"])
+def test_a_header_cannot_add_a_second_pass(title):
+    with pytest.raises(IrstepError):
+        reproducer_for(title)
+
+
+def test_an_option_that_names_a_file_is_noted_in_the_script_too():
+    reproducer = reproducer_for("LocationSnapshot: snapshot-op-locations{filename=notes.txt}")
+    assert "filename=notes.txt" in risk_notes(reproducer)[0]
+    assert script_text(reproducer, "mlir-opt").split(b"\n")[1].startswith(b"# Before you run")

@@ -1,0 +1,49 @@
+"""IR from a log as a file that a compiler can read, and what that file lacks."""
+
+from typing import NamedTuple
+
+from irstep.errors import IrstepError
+from irstep.ir.outline import OpSpan
+from irstep.ir.units import paths
+from irstep.pipeline.program import Program, ProgramText
+from irstep.pipeline.texts import indented
+from irstep.syntax.language import MLIR
+
+_ELIDED = (b"dense_resource<__elided__>", b"elided_large_const")
+
+
+class Standalone(NamedTuple):
+    """A file's text, and why it may differ from what the compiler had."""
+
+    text: bytes
+    notes: list[str]
+
+
+def standalone(program: Program, ops: ProgramText) -> Standalone:
+    """`ops` is the whole program, or the part that its op needs. It parses without its weights, so they are added."""
+    notes = [doubt.value for doubt in ops.doubts]
+    if ops.missing_symbols:
+        notes.append(f"The log has no dump that defines @{', @'.join(sorted(ops.missing_symbols))}.")
+    if any(mark in ops.text for mark in _ELIDED):
+        notes.append("The log lacks the constants that were elided. Leave out --mlir-elide-elementsattrs-if-larger.")
+    blobs = program.blobs(ops.text)
+    if blobs.missing:
+        notes.append(
+            f"The log lacks {len(blobs.missing)} resource blobs; give --input, or add --mlir-print-ir-module-scope."
+        )
+    return Standalone(ops.text + blobs.text, notes)
+
+
+def spans_down_to_op(ops: ProgramText) -> tuple[OpSpan, ...]:
+    """The ops in the text from the top one down to the step's."""
+    for path in paths(ops.text, MLIR):
+        if path[-1].start == ops.start:
+            return path
+    raise IrstepError("the step's op cannot be told from the IR around it; is its dump cut off or not indented?")
+
+
+def with_op_replaced(ops: ProgramText, op: bytes) -> ProgramText:
+    """`op` stands at the margin and uses no alias."""
+    depth = len(spans_down_to_op(ops)) - 1
+    op = indented(op, 2 * depth)
+    return ops._replace(text=ops.text[: ops.start] + op + ops.text[ops.end :], end=ops.start + len(op))
