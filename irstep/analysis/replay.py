@@ -1,117 +1,190 @@
-"""The patterns of a step without a debug build: reruns it with the action log, then with the debug counter."""
+"""The patterns of a step without a debug build.
+
+One rerun with the action log lists the attempts. Reruns with the debug counter then stop the pass after a number of
+attempts, and wherever two such results differ, an attempt between them changed the IR.
+"""
 
 import os
-import subprocess
-from collections.abc import Iterator
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from irstep.analysis.reproduce import reproduce
 from irstep.analysis.sides import Sides
-from irstep.compilers.tools import single_pass_program
 from irstep.diff.match import align
 from irstep.errors import IrstepError
-from irstep.ir.reader import same_but_for_names
-from irstep.ir.units import Unit, find_unit, unit_at
 from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log
+from irstep.pipeline.program import Side
 from irstep.pipeline.steps import Step
-from irstep.source.compiler import find_tool, options_of
-from irstep.syntax.language import MLIR
+from irstep.rerun.step_rerun import StepRerun, logged_op, same_op
+from irstep.rerun.tool import Tool
 
 
 class Effect(NamedTuple):
+    """What one attempt did to the step's op."""
+
     attempt: int
     """From 1; 0 is what the driver folds and erases with no pattern at all."""
     sides: Sides
 
 
+class _Stop(NamedTuple):
+    """The step's op when the pass is stopped after some attempts."""
+
+    attempts: int
+    op: bytes
+
+
+class _Stretch(NamedTuple):
+    """Attempts of which at least one changed the IR."""
+
+    before: _Stop
+    after: _Stop
+
+    @property
+    def length(self) -> int:
+        return self.after.attempts - self.before.attempts
+
+    @property
+    def middle(self) -> int:
+        return self.before.attempts + self.length // 2
+
+    def halves_that_differ(self, middle: _Stop) -> list["_Stretch"]:
+        halves = [_Stretch(self.before, middle), _Stretch(middle, self.after)]
+        return [half for half in halves if half.before.op != half.after.op]
+
+
 def recorded_executions(log: Log, path: str) -> dict[int, Execution]:
     """The steps' executions in an action log of the same compile."""
+    # Threads order the functions differently in the two files, so each function is paired by itself.
+    executions_on: defaultdict[str, list[Execution]] = defaultdict(list)
     with open(path, errors="replace", encoding="utf-8") as file:
-        executions = [each for each in read_actions(file) if "OpToOpPassAdaptor" not in each.name]
-    if not executions:
+        for execution in read_actions(file):
+            if "OpToOpPassAdaptor" not in execution.name:
+                executions_on[execution.symbol].append(execution)
+    if not executions_on:
         raise IrstepError(f"{path} holds no actions; --log-actions-to=FILE writes them")
-    steps = sorted((step for step in log.steps if step.line), key=lambda step: step.line or 0)
+    steps_on: defaultdict[str, list[Step]] = defaultdict(list)
+    for step in sorted((step for step in log.steps if step.line), key=lambda step: step.line or 0):
+        steps_on[step.op[1]].append(step)
     found = {}
-    for symbol in {each.symbol for each in executions}:  # Threads order the functions differently in the two files.
-        mine, theirs = [s for s in steps if s.op[1] == symbol], [e for e in executions if e.symbol == symbol]
-        found.update({mine[i].number: theirs[j] for i, j in align([s.name for s in mine], [e.name for e in theirs])})
+    for symbol, executions in executions_on.items():
+        steps = steps_on[symbol]
+        for step_index, index in align([step.name for step in steps], [each.name for each in executions]):
+            found[steps[step_index].number] = executions[index]
     return found
 
 
+class Replay:
+    """One step, rerun pattern by pattern. Making one runs the step once, to list its attempts."""
+
+    def __init__(self, log: Log, step: Step, tool: Tool) -> None:
+        self._log = log
+        self._step = step
+        self._tool = tool
+        self._rerun = StepRerun(step, reproduce(log, step), tool)
+        self.execution = self._list_attempts()
+        self.replayed = 0
+        """For how many attempts, from the first on, `effects` has found out whether they changed the IR."""
+
+    def effects(self, on_progress: Callable[[str], None] = lambda _: None) -> Iterator[Effect]:
+        """Each attempt that changed the IR, in order. The tool's time limit holds for the whole search."""
+        deadline = time.monotonic() + self._tool.seconds
+        total = len(self.execution.attempts)
+        whole = _Stretch(after=_Stop(total, self.checked_result()), before=self._stop(0))
+        given = self.input()
+        if not same_op(given, whole.before.op):
+            yield Effect(0, Sides(given, whole.before.op))
+        pending = [whole] if whole.before.op != whole.after.op else []
+        while pending:
+            first = pending[0]
+            self.replayed = first.before.attempts
+            if first.length == 1:
+                del pending[0]
+                yield Effect(first.after.attempts, Sides(first.before.op, first.after.op))
+                continue
+            progress = f"{self.replayed:,} of {total:,} attempts replayed"
+            if time.monotonic() > deadline:
+                raise IrstepError(f"stopped after {self._tool.seconds:g} s, with {progress}; see --timeout")
+            on_progress(progress)
+            pending = self._halve_earliest(pending)
+        self.replayed = total
+
+    def input(self) -> bytes:
+        given = logged_op(self._log, self._step, Side.BEFORE)
+        assert given is not None  # There would be no reproducer.
+        return given
+
+    def checked_result(self) -> bytes:
+        """The op after all attempts. A replay that does not give the logged result would mislead."""
+        self._tool.require("--mlir-debug-counter")
+        if self.execution.converts:
+            raise IrstepError("a conversion fails when it is cut short, so it cannot be replayed pattern by pattern")
+        logged = logged_op(self._log, self._step, Side.AFTER)
+        if logged is None:
+            raise IrstepError("the log does not show this step's result, so a replay cannot be checked against it")
+        result = self.op_after(len(self.execution.attempts))
+        if not same_op(logged, result):
+            hint = " ".join(self._rerun.reproducer.warnings) or "Is this the compiler that wrote the log?"
+            raise IrstepError(f"the full replay does not give the logged result. {hint}")
+        return result
+
+    def op_after(self, attempts: int) -> bytes:
+        """The step's op, when the pass may make only that many attempts on it."""
+        count = self.execution.attempts_before + attempts
+        outcome = self._rerun.outcome(f"--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={count}")
+        if outcome.op is None:
+            raise IrstepError(f"the pass fails when stopped after {attempts} attempts: {outcome.result.error}")
+        return outcome.op
+
+    def _stop(self, attempts: int) -> _Stop:
+        return _Stop(attempts, self.op_after(attempts))
+
+    def _halve_earliest(self, stretches: list[_Stretch]) -> list[_Stretch]:
+        """As many at once as there are cores. Taking the earliest keeps few texts in memory."""
+        chosen = [stretch.middle for stretch in stretches if stretch.length > 1][: os.cpu_count() or 1]
+        with ThreadPoolExecutor(len(chosen)) as pool:
+            try:
+                stops = {stop.attempts: stop for stop in pool.map(self._stop, chosen)}
+            except BaseException:
+                self._tool.stop()
+                raise
+        halved = []
+        for stretch in stretches:
+            middle = stops.get(stretch.middle)
+            halved += stretch.halves_that_differ(middle) if middle else [stretch]
+        return halved
+
+    def _list_attempts(self) -> Execution:
+        self._tool.require("--log-actions-to")
+        result = self._rerun.run("--log-actions-to=-")  # A compiler that aborts deletes an action log that is a file.
+        lines = result.stdout.decode(errors="replace").split("\n")
+        # The pass also runs on the functions that the step's op calls.
+        on_the_op = [each for each in read_actions(lines) if self._is_the_step(each)]
+        if result.timed_out_after or not on_the_op:
+            reason = f"no pass ran on {self._step.target}" if result.succeeded else result.error
+            raise IrstepError(f"{self._tool.name} did not rerun the step: {reason}")
+        execution = on_the_op[-1]  # A pass ends after the passes that it runs.
+        execution.attempts = execution.all_attempts
+        return execution
+
+    def _is_the_step(self, execution: Execution) -> bool:
+        op, symbol = self._step.op
+        same_kind = execution.op.removeprefix("builtin.") == op.removeprefix("builtin.")
+        return same_kind and execution.symbol == symbol and execution.name == self._step.name
+
+
 class Rerun:
-    """It uses pipes, not files: none is left behind, and the compiler cannot delete the action log when it aborts."""
+    """The app's way in, until it makes a Replay itself."""
 
     def __init__(self, log: Log, step: Step, tool: str) -> None:
-        self._tool = find_tool(single_pass_program(find_tool(tool)))
-        self._step = step
-        self._on_progress = log.on_progress
-        self._reproducer = reproduce(log, step)
-        self._logged = log.texts.expanded(step.after) if step.after else None
-        assert step.before and step.dump
-        self._input = log.texts.expanded(step.before)
-        self._like = Unit(step.dump.body.op, step.dump.body.symbol, self._input, 0)
+        self._replay = Replay(log, step, Tool(tool))
 
     def attempts(self) -> Execution:
-        self._require("--log-actions-to")
-        done = self._run("--log-actions-to=-", "-o", os.devnull)
-        lines = done.stdout.decode(errors="replace").split("\n")
-        executions = [each for each in read_actions(lines) if each.name == self._step.name]
-        if not executions:
-            raise IrstepError(f"{self._tool} did not run the pass: {_first_line(done.stderr)}")
-        merged = Execution(executions[0].name, "")
-        for each in executions:
-            merged.attempts += each.attempts
-            merged.converts = merged.converts or each.converts
-        return merged
+        return self._replay.execution
 
-    def effects(self, execution: Execution) -> Iterator[Effect]:
-        """Each attempt that changed the IR, found by bisection."""
-        self._require("--mlir-debug-counter")
-        if execution.converts:
-            raise IrstepError("a conversion fails when it is cut short, so it cannot be replayed pattern by pattern")
-        total = len(execution.attempts)
-        results = {count: self._result(count) for count in (0, total)}
-        if self._logged is None:
-            raise IrstepError("the log does not show this step's result, so a replay cannot be checked against it")
-        if not same_but_for_names(self._logged, results[total]):
-            hint = " ".join(self._reproducer.warnings) or "Is this the compiler that wrote the log?"
-            raise IrstepError(f"the full replay does not give the logged result. {hint}")
-        if not same_but_for_names(self._input, results[0]):
-            yield Effect(0, Sides(self._input, results[0]))
-        open_ranges = [(0, total)]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            while open_ranges := [(low, high) for low, high in open_ranges if results[low] != results[high]]:
-                for low, high in open_ranges:
-                    if high - low == 1:
-                        yield Effect(high, Sides(results[low], results[high]))
-                open_ranges = [(low, high) for low, high in open_ranges if high - low > 1]
-                self._on_progress(1 - sum(high - low for low, high in open_ranges) / total)
-                middles = [(low + high) // 2 for low, high in open_ranges]
-                results = {end: results[end] for ends in open_ranges for end in ends}
-                results.update(zip(middles, pool.map(self._result, middles), strict=True))
-                open_ranges = [
-                    half
-                    for (low, high), middle in zip(open_ranges, middles, strict=True)
-                    for half in ((low, middle), (middle, high))
-                ]
-
-    def _result(self, count: int) -> bytes:
-        done = self._run(f"--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={count}")
-        if done.returncode:
-            raise IrstepError(f"the pass fails when stopped after {count} attempts: {_first_line(done.stderr)}")
-        text = done.stdout.rstrip(b"\n") + b"\n"
-        return (find_unit(text, self._like, MLIR) or unit_at(text, 0, MLIR)).text
-
-    def _run(self, *flags: str) -> subprocess.CompletedProcess[bytes]:
-        command = [self._tool, "-", f"--pass-pipeline={self._reproducer.pipeline}", "--mlir-disable-threading", *flags]
-        return subprocess.run(command, input=self._reproducer.text, capture_output=True, check=False)
-
-    def _require(self, option: str) -> None:
-        if option not in options_of(self._tool):
-            raise IrstepError(f"{self._tool} has no {option}")
-
-
-def _first_line(output: bytes) -> str:
-    return output.decode(errors="replace").strip().partition("\n")[0][:300] or "it printed no message"
+    def effects(self, _: Execution) -> Iterator[Effect]:
+        return self._replay.effects()

@@ -8,30 +8,35 @@ example: irstep replay forward.log 7 --tool torch-mlir-opt
 import argparse
 
 from irstep.cli.arguments import add_log, add_path, read_log
+from irstep.cli.rerun_arguments import add_rerun_limits, named_tool
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_log(parser)
     parser.add_argument("step", metavar="STEP", type=int)
     add_path(parser, "--tool", metavar="PATH", required=True, help="the compiler that wrote the log")
+    add_rerun_limits(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    from irstep.analysis.replay import Rerun
-    from irstep.cli.output import print_json, print_lines, say
+    from irstep.analysis.replay import Replay
+    from irstep.cli.output import note_progress, print_json, print_lines, say
     from irstep.errors import IrstepError
     from irstep.report.replay import replay_as_json, replay_lines
 
+    tool = named_tool(options)
     log = read_log(options)
-    rerun = Rerun(log, log.step(options.step), options.tool)
-    execution = rerun.attempts()
+    replay = Replay(log, log.step(options.step), tool)
+    effects = []
+    problem = None
     try:
-        effects, problem = sorted(rerun.effects(execution)), None
+        for effect in replay.effects(lambda _: note_progress(replay.replayed / len(replay.execution.attempts))):
+            effects.append(effect)
     except IrstepError as error:
-        effects, problem = [], str(error)
+        problem = str(error)
     if options.json:
-        print_json(replay_as_json(execution, effects, problem))
+        print_json(replay_as_json(replay, effects, problem))
         return
-    print_lines(replay_lines(execution, None if problem else effects))
+    print_lines(replay_lines(replay, effects, problem))
     if problem:
-        say(f"not replayed: {problem}")
+        say(f"not replayed{' to the end' if effects else ''}: {problem}")
