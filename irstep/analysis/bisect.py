@@ -1,0 +1,182 @@
+"""Finds the first step, and in it the first rewrite, after which the user's test fails on the whole program."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from irstep.analysis.replay import Effect, Replay
+from irstep.analysis.sides import Sides
+from irstep.certainty import Certainty
+from irstep.errors import IrstepError
+from irstep.log.actions import Attempt
+from irstep.pipeline.log import Log
+from irstep.pipeline.program import Programs, Side
+from irstep.pipeline.steps import MAY_HOLD_OTHERS_WORK, Step
+from irstep.rerun.search import Search, Verdict, verdict_of
+from irstep.rerun.standalone import Standalone, standalone, with_op_replaced
+from irstep.rerun.tool import Tool, UserTest
+from irstep.syntax.language import MLIR
+
+
+class Moment(NamedTuple):
+    """A point of the compile at which the program can be tested."""
+
+    step: Step
+    side: Side = Side.AFTER
+
+    @property
+    def number(self) -> int:
+        """That of the step; 0 for the input of the first."""
+        return self.step.number if self.side is Side.AFTER else 0
+
+    def __str__(self) -> str:
+        return f"{self.side.value} step {self.step.number}"
+
+
+class Trial(NamedTuple):
+    """One run of the test."""
+
+    moment: Moment
+    verdict: Verdict
+    notes: Sequence[str] = ()
+    """Why the program that was tested may differ from the one that the compiler had."""
+    message: str = ""
+    """Why the test did not pass, in its own words."""
+    attempts: int | None = None
+    """Set where the step's pass was stopped after that many pattern attempts."""
+
+
+class BadRewrite(NamedTuple):
+    """The rewrite that turns a good program into a bad one."""
+
+    attempt: Attempt | None
+    """None for the folds that come before any pattern."""
+    effect: Effect
+
+
+class Bisection:
+    """Drive it by iterating over `find_step`, then `find_rewrite`. Its answer so far can be read at any time."""
+
+    def __init__(self, log: Log, test: UserTest, steps: Sequence[Step] = ()) -> None:
+        """With no `steps`, it searches the log's longest compile."""
+        self._log = log
+        self._test = test
+        self._programs = Programs(log)
+        self.notes: list[str] = []
+        self.moments = self._moments(steps or self._longest_compile())
+        self._search = Search(len(self.moments))
+        self._trial_at: dict[int | None, Trial] = {}
+        self.trials: list[Trial] = []
+        self.rewrite: BadRewrite | None = None
+
+    @property
+    def last_good(self) -> Trial | None:
+        return self._trial_at.get(self._search.last_good)
+
+    @property
+    def first_bad(self) -> Trial | None:
+        return self._trial_at.get(self._search.first_bad)
+
+    @property
+    def undecided(self) -> list[Moment]:
+        """Those between the last good and the first bad one: skipped, or not yet tested."""
+        return [self.moments[position] for position in self._search.between]
+
+    @property
+    def doubts(self) -> list[str]:
+        """Why the first bad step may not be the one at fault, though the steps on both sides of it were tested."""
+        trials = [trial for trial in (self.last_good, self.first_bad) if trial]
+        doubts = [note for trial in trials for note in trial.notes]
+        if self.first_bad:
+            doubts += [each.value for each in self.first_bad.moment.step.caveats if each in MAY_HOLD_OTHERS_WORK]
+        return list(dict.fromkeys(doubts))
+
+    @property
+    def certainty(self) -> Certainty:
+        is_proven = self.last_good and self.first_bad and not self.undecided and not self.doubts
+        return Certainty.PROVEN_BY_RERUN if is_proven else Certainty.INFERRED
+
+    def find_step(self) -> Iterator[Trial]:
+        while (position := self._search.next_position()) is not None:
+            moment = self.moments[position]
+            trial = self._try(moment, self._whole_program(moment))
+            self._trial_at[position] = trial
+            self._search.record(position, trial.verdict)
+            yield trial
+
+    def find_rewrite(self, tool: Tool) -> Iterator[Trial]:
+        """Goes on inside the first bad step. Raises IrstepError where its pass cannot be stopped part way."""
+        if not self.first_bad or not self.last_good or self.undecided:
+            return
+        moment = self.first_bad.moment
+        replay = Replay(self._log, moment.step, tool)
+        attempts = replay.execution.attempts
+        if not attempts:
+            raise IrstepError("the compiler's action log lists no pattern for it")
+        ops = {len(attempts): replay.checked_result()}
+        program = self._programs.at(moment.step, Side.AFTER)
+        assert program
+        verdicts = {ops[len(attempts)]: Verdict.BAD}  # Most attempts change nothing, and need no test of their own.
+        search = Search(len(attempts) + 1)
+        search.record(len(attempts), Verdict.BAD)
+        while (count := search.next_position()) is not None:
+            op = ops[count] = replay.op_after(count)
+            if op not in verdicts:
+                trial = self._try(moment, standalone(program, with_op_replaced(program.whole(), op)), count)
+                verdicts[op] = trial.verdict
+                yield trial
+            search.record(count, verdicts[op])
+        if search.between:
+            raise IrstepError(f"the test skipped the program after attempt {search.between[-1]}")
+        count = search.first_bad or 0
+        before = ops[count - 1] if count else replay.input()
+        self.rewrite = BadRewrite(attempts[count - 1] if count else None, Effect(count, Sides(before, ops[count])))
+
+    def _try(self, moment: Moment, program: Standalone, attempts: int | None = None) -> Trial:
+        result = self._test.run(program.text, f"step{moment.number}{moment.step.language.suffix}")
+        message = "" if result.succeeded else result.error
+        trial = Trial(moment, verdict_of(result), program.notes, message, attempts)
+        self.trials.append(trial)
+        return trial
+
+    def _whole_program(self, moment: Moment) -> Standalone:
+        if program := self._programs.at(moment.step, moment.side):
+            return standalone(program, program.whole())
+        version = moment.side.of(moment.step)
+        assert version
+        return Standalone(self._log.texts.shown(version), [])
+
+    def _longest_compile(self) -> list[Step]:
+        """One compile's program does not turn into the next one's, so a search across them would mean nothing."""
+        sizes = Counter(step.run for step in self._log.steps)
+        longest = max(sizes, key=sizes.__getitem__)
+        steps = [step for step in self._log.steps if step.run == longest]
+        if len(sizes) > 1:
+            searched = f"{steps[0].number}..{steps[-1].number}"
+            self.notes.append(f"The log holds {len(sizes)} compiles. Steps {searched} were searched; see --steps.")
+        return steps
+
+    def _moments(self, steps: Sequence[Step]) -> list[Moment]:
+        changing = [step for step in steps if self._log.status(step) in ("changed", "unknown")]
+        moments = [Moment(step) for step in _in_order_of_ending(changing, steps)]
+        moments = [moment for moment in moments if self._has_program(moment)]
+        if not moments:
+            flag = "--mlir-print-ir-after-all" if steps[0].language is MLIR else "-print-after-all -print-module-scope"
+            raise IrstepError(f"no step changes the IR and shows the program after it; the flag for that is {flag}")
+        start = Moment(changing[0], Side.BEFORE)
+        return [start, *moments] if self._has_program(start) else moments
+
+    def _has_program(self, moment: Moment) -> bool:
+        if moment.step.language is MLIR:
+            return self._programs.at(moment.step, moment.side) is not None
+        return moment.step.on_top and moment.side.of(moment.step) is not None
+
+
+def _in_order_of_ending(chosen: Sequence[Step], steps: Sequence[Step]) -> list[Step]:
+    """Steps are numbered as they begin, but a pass ends after those that it runs, and threads end in any order."""
+    ends: dict[int, int] = {}
+    for step in reversed(steps):
+        end = ends[step.number] = max(step.dump.span.start if step.dump else 0, ends.get(step.number, 0))
+        if step.parent:
+            ends[step.parent.number] = max(end, ends.get(step.parent.number, 0))
+    return sorted(chosen, key=lambda step: (ends[step.number], -step.depth))
