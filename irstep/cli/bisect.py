@@ -1,0 +1,70 @@
+"""Find the first step after which a test fails, and show that step's diff.
+
+The test gets the whole program after a step, as the file {}. As for `git bisect run`, exit status 0 means good,
+125 means that this program cannot be tested, and any other below 128 means bad.
+
+example: irstep bisect forward.log --tool mlir-opt -- ./prints-7.sh {}
+"""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from irstep.cli.arguments import add_log, add_path, read_log, step_range
+from irstep.cli.rerun_arguments import add_rerun_limits, named_tool, time_limit
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from irstep.analysis.bisect import Bisection, Trial
+    from irstep.rerun.tool import Tool
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_log(parser)
+    parser.add_argument("--steps", metavar="FIRST..LAST", type=step_range, help="search only these steps")
+    add_path(parser, "--tool", metavar="PATH", help="the compiler that wrote the log, to go on to the rewrite")
+    add_rerun_limits(parser)
+    parser.add_argument("command", metavar="COMMAND", nargs="+", help="the test and its arguments, after --")
+
+
+def run(options: argparse.Namespace) -> None:
+    from irstep.analysis.bisect import Bisection
+    from irstep.cli.output import print_json, print_lines
+    from irstep.report.bisect import bisect_as_json, bisect_lines
+    from irstep.rerun.tool import UserTest
+
+    test = UserTest(options.command, time_limit(options))
+    tool = named_tool(options) if options.tool else None
+    log = read_log(options, statuses=True)
+    steps = []
+    if options.steps:
+        first, last = options.steps
+        steps = [log.step(number) for number in range(first, last + 1)]
+    bisection = Bisection(log, test, steps)
+    try:
+        _search(bisection, tool)
+    finally:  # After Ctrl-C, or a test that aborts, what was found so far is still worth having.
+        if options.json and bisection.trials:
+            print_json(bisect_as_json(bisection))
+        elif bisection.trials:
+            print_lines(bisect_lines(log, bisection))
+
+
+def _search(bisection: "Bisection", tool: "Tool | None") -> None:
+    from irstep.errors import IrstepError
+
+    _report_each(bisection.find_step())
+    if tool:
+        try:
+            _report_each(bisection.find_rewrite(tool))
+        except IrstepError as error:
+            bisection.notes.append(f"The search did not go on inside the pass: {error}")
+
+
+def _report_each(trials: "Iterator[Trial]") -> None:
+    from irstep.cli.output import expect_a_wait, say
+    from irstep.report.bisect import trial_in_words
+
+    for trial in trials:
+        say(trial_in_words(trial))
+        expect_a_wait()
