@@ -1,12 +1,16 @@
+import re
 import subprocess
 
 import pytest
 
-from irstep.analysis.reproduce import reproduce
+from irstep.analysis.replay import Replay
+from irstep.analysis.reproduce import check, reproduce
+from irstep.errors import IrstepError
 from irstep.ir.compare import same_ir
 from irstep.ir.units import Unit, find_unit
+from irstep.rerun.tool import Tool
 from irstep.syntax.language import MLIR
-from tests.helpers import FAILED, FORWARD, raw, read
+from tests.helpers import FAILED, FORWARD, LOGS, ROOT, raw, read
 
 pytestmark = pytest.mark.compilers
 
@@ -29,22 +33,33 @@ def test_every_changed_step_of_a_lowering_reproduces(irstep, tmp_path):
     assert len(changed) == 7
 
 
-def test_steps_deep_inside_iree_reproduce():
+@pytest.mark.parametrize(
+    "name",
+    ["LLVMCPUSelectLoweringStrategyPass", "FormDispatchRegionsPass", "GenericVectorizationPass", "ConvertToLLVMPass"],
+)
+def test_steps_deep_inside_iree_reproduce(name):
     log = read(raw("iree-both"))
-    wanted = (
-        "LLVMCPUSelectLoweringStrategyPass",
-        "FormDispatchRegionsPass",
-        "GenericVectorizationPass",
-        "ConvertToLLVMPass",
-    )
-    steps = [step for step in log.steps if step.name in wanted and log.status(step) == "changed"]
-    for step in steps:
-        text, pipeline, _ = reproduce(log, step)
-        done = subprocess.run(["iree-opt", "-", f"--pass-pipeline={pipeline}"], input=text, capture_output=True)
-        assert done.returncode == 0, (step.name, pipeline, done.stderr[:300])
-        if step.op[0] != "module":
-            assert gives_the_logged_result(log, step, done.stdout), step.name
-    assert {step.name for step in steps} == set(wanted)
+    step = next(step for step in log.steps if step.name == name and log.status(step) == "changed")
+    assert check(log, step, reproduce(log, step), Tool("iree-compile")) == (True, None)
+
+
+def test_check_says_when_the_result_is_not_the_logged_one(irstep, tmp_path):
+    other = raw("forward").replace(b"torch.aten.exp ", b"torch.aten.sin ")
+    answer = irstep.json("repro", "-", 5, "-o", tmp_path, "--tool", "torch-mlir-opt", "--check", stdin=other)
+    assert answer["matches"] is False
+    assert "not the logged one" in answer["notes"][0]
+
+
+def test_an_option_in_a_log_writes_a_file_only_once_it_is_allowed(irstep, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("mine")
+    header = f"// -----// IR Dump Before LocationSnapshot: snapshot-op-locations{{filename={notes}}} //----- //"
+    log = f"{header}\nmodule {{\n}}\n\n".encode()
+    command = ["replay", "-", 1, "--tool", "mlir-opt-22"]
+    assert f"--allow=filename={notes}" in irstep(*command, stdin=log).err
+    assert notes.read_text() == "mine"
+    irstep(*command, f"--allow=filename={notes}", stdin=log)
+    assert "module" in notes.read_text()
 
 
 def test_every_split_file_is_valid(irstep, tmp_path):
@@ -74,3 +89,73 @@ def test_replay_says_when_it_cannot(irstep):
     assert "conversion" in irstep.json("replay", FORWARD, 12, "--tool", "torch-mlir-opt")["problem"]
     other = raw("forward").replace(b"torch.aten.exp ", b"torch.aten.sin ")
     assert "logged result" in irstep.json("replay", "-", 5, "--tool", "torch-mlir-opt", stdin=other)["problem"]
+
+
+def log_of_sums(*flags):
+    pipeline = "--pass-pipeline=builtin.module(symbol-dce,func.func(canonicalize))"
+    command = ["mlir-opt-22", LOGS / "reruns/sums.mlir", pipeline, "--mlir-print-ir-after-all", *flags]
+    return subprocess.run([*command, "--mlir-disable-threading"], capture_output=True, check=True).stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--mlir-print-ir-module-scope"], ["--mlir-print-op-generic"]])
+def test_replay_leaves_out_the_attempts_on_a_callee(flags):
+    log = read(log_of_sums(*flags))
+    replay = Replay(log, log.step(4), Tool("mlir-opt-22"))
+    changed = [replay.execution.attempts[effect.attempt - 1].op for effect in replay.effects() if effect.attempt]
+    assert "arith.subi" not in {attempt.op for attempt in replay.execution.attempts}
+    assert sorted(changed) == ["memref.alloc", "scf.if"]
+
+
+def test_replay_accepts_a_step_in_an_iree_dispatch():
+    log = read(raw("iree-both"))
+    step = next(step for step in log.steps if is_cleanup_in_dispatch(log, step))
+    assert list(Replay(log, step, Tool("iree-compile")).effects())
+
+
+def is_cleanup_in_dispatch(log, step):
+    return "Canonicalizer" in step.label and len(log.path(step)) == 5 and log.status(step) == "changed"
+
+
+def test_replay_stops_at_the_time_limit_and_quotes_the_compilers_error():
+    log = read(log_of_sums())
+    tool = Tool("mlir-opt-22")
+    effects = Replay(log, log.step(4), tool).effects()
+    tool.seconds = 0.0001
+    with pytest.raises(IrstepError, match="--timeout"):
+        list(effects)
+    with pytest.raises(IrstepError, match=r"error: .*torch"):
+        Replay(read(raw("forward")), read(raw("forward")).step(5), Tool("mlir-opt-22"))
+
+
+def recipe(heading, folder):
+    """The manual's own script."""
+    section = (ROOT / "docs/reruns.md").read_text().partition(heading)[2]
+    script = folder / "test.sh"
+    script.write_text(re.search(r"```sh\n(.*?)```", section, re.S)[1])
+    script.chmod(0o755)
+    return script
+
+
+def test_bisect_finds_a_real_miscompile(irstep, tmp_path):
+    answer = irstep.json("bisect", LOGS / "reruns/sums.log", "--", recipe("### With mlir-runner", tmp_path), "{}")
+    assert (answer["first_bad"], answer["certainty"]) == (8, "proven by a rerun")
+
+
+def test_bisect_goes_on_to_the_rewrite(irstep):
+    test = ["sh", "-c", 'mlir-opt-22 "$0" > /dev/null || exit 200; grep -q scf.if "$0"', "{}"]
+    answer = irstep.json("bisect", "-", "--tool", "mlir-opt-22", "--", *test, stdin=log_of_sums())
+    assert (answer["first_bad"], answer["rewrite"]["root"], answer["rewrite"]["ops"]["scf.if"]) == (4, "scf.if", -1)
+
+
+def test_bisect_finds_a_fault_planted_in_an_iree_dispatch(irstep, tmp_path):
+    target = ["--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"]
+    command = ["iree-compile", LOGS / "reruns/matmul.mlir", *target, "--iree-llvmcpu-target-cpu=generic"]
+    text = subprocess.run([*command, "--mlir-print-ir-after-all"], capture_output=True, check=True).stderr
+    log = read(text)
+    first, tiling = (next(s for s in log.steps if word in s.label) for word in ("MaterializeInterf", "TileAndDistrib"))
+    last = next(step for step in log.steps if "ComprehensiveBufferize" in step.label)
+    start = tiling.after_dump.span.start
+    planted = text[:start] + text[start:].replace(b"0.000000e+00", b"1.000000e+00")
+    steps = f"{first.number}..{last.number}"
+    answer = irstep.json("bisect", "-", "--steps", steps, "--", recipe("### With IREE", tmp_path), stdin=planted)
+    assert (answer["first_bad"], answer["undecided"]) == (tiling.number, [])
