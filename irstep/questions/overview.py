@@ -19,8 +19,9 @@ from irstep.pipeline.versions import Version
 from irstep.questions.question import Question
 from irstep.report.listing import BLANK, Line, Part, Target, line
 from irstep.syntax.language import MLIR
+from irstep.syntax.tokens import OP_START
 
-_OP = re.compile(rb'\n *+(?:%[^=\n]*+= )?"?([a-z_][\w.]*+)(?!:)')
+_OP = re.compile(rb"\n *+%s(?!:)" % OP_START)
 _HEIGHTS = " ▁▂▃▄▅▆▇"
 _FILLS: tuple[Part, ...] = (
     ("█", "op"),
