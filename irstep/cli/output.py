@@ -5,7 +5,6 @@ import signal
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from irstep.errors import IrstepError
@@ -14,7 +13,40 @@ from irstep.ir.display import inert
 if TYPE_CHECKING:
     from irstep.report.listing import Line
 
-_progress = SimpleNamespace(armed=False, shown=False, share=0.0)
+
+class _Progress:
+    """The line on a terminal's standard error that shows that a command is at work."""
+
+    def __init__(self) -> None:
+        self.activity = "working"
+        self.share = 0.0
+        self.is_expected = False
+        self.is_timed = False
+        self.is_shown = False
+
+    def start_timer(self) -> None:
+        if self.is_expected and not self.is_timed:
+            signal.setitimer(signal.ITIMER_REAL, 0.5, 0.1)
+            self.is_timed = True
+
+    def draw(self, *_: object) -> None:
+        share = f" {self.share:.0%}" if 0 < self.share < 0.99 else ""
+        text = f"{inert(self.activity)}{share} (Ctrl-C stops)"
+        # A line that wraps could not be drawn over.
+        width = os.get_terminal_size(sys.stderr.fileno()).columns or len(text) + 1
+        os.write(sys.stderr.fileno(), f"\r{text[: width - 1]}\x1b[K".encode())
+        self.is_shown = True
+
+    def clear(self) -> None:
+        if self.is_timed:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            self.is_timed = False
+        if self.is_shown:
+            os.write(sys.stderr.fileno(), b"\r\x1b[K")
+            self.is_shown = False
+
+
+_progress = _Progress()
 
 
 def say(message: str) -> None:
@@ -58,25 +90,23 @@ def refuse_to_overwrite(paths: Iterable[Path], force: bool, inputs: Sequence[str
 
 
 def expect_a_wait() -> None:
-    """From half a second on, until the first output, a line on a terminal's standard error shows the progress."""
+    """From now on, work that prints nothing for half a second shows its progress."""
     if sys.stderr.isatty():
-        signal.signal(signal.SIGALRM, _draw_progress)
-        signal.setitimer(signal.ITIMER_REAL, 0.5, 0.1)
-        _progress.armed = True
+        signal.signal(signal.SIGALRM, _progress.draw)
+        _progress.is_expected = True
+        _progress.start_timer()
 
 
 def note_progress(share: float) -> None:
     _progress.share = share
+    _progress.start_timer()
+
+
+def note_activity(text: str) -> None:
+    """Says what is being done, in place of `working`."""
+    _progress.activity = text
+    _progress.start_timer()
 
 
 def clear_progress() -> None:
-    if _progress.armed:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        os.write(2, b"\r\x1b[K" * _progress.shown)
-        _progress.armed = _progress.shown = False
-
-
-def _draw_progress(*_: object) -> None:
-    _progress.shown = True
-    share = f" {_progress.share:.0%}" if 0 < _progress.share < 0.99 else ""
-    os.write(2, f"\rworking{share} (Ctrl-C stops)\x1b[K".encode())
+    _progress.clear()
