@@ -3,14 +3,28 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from irstep.errors import IrstepError
-from irstep.source.written import as_module
+from irstep.source.dump_tree import compiles_in
+from irstep.source.messages import Message, StartOver
+from irstep.source.written import as_module, starts_as_llvm, starts_as_mlir
 
-_COUNTERS = re.compile(r"(?:\d+_)+")
-_SUFFIXES = (".mlir", ".ll", ".mir")
+_LLVM_SUFFIXES = (".ll", ".mir")
+_HEADER = re.compile(rb"IR Dump (?:Before|After|At Start)")
+_BEGINNING = 1 << 16
+
+
+class _Entry(NamedTuple):
+    """A file of the folder, as it was when the folder was listed."""
+
+    path: Path
+    time: int
+    size: int
+    compile: int
 
 
 def read_files(paths: Sequence[str | Path]) -> Iterator[bytes]:
@@ -18,69 +32,73 @@ def read_files(paths: Sequence[str | Path]) -> Iterator[bytes]:
     for path in map(Path, paths):
         text = path.read_bytes()
         title = os.fsencode(" ".join(path.name.replace(":", " ").split()))
-        if b"IR Dump" in text[: 1 << 16]:
+        if _HEADER.search(text, 0, _BEGINNING):
             yield text + b"\n"
-        elif path.suffix in (".ll", ".mir"):
+        elif path.suffix in _LLVM_SUFFIXES or starts_as_llvm(text[:_BEGINNING]):
             yield b"; *** IR Dump After %s ***\n%s\n" % (title, text)
         else:
             yield b"// -----// IR Dump After %s //----- //\n%s\n" % (title, as_module(text))
 
 
-def read_folder(folder: str, live: bool) -> Iterator[bytes | None]:
-    listing = _listing(Path(folder))
-    if not live:
-        if not listing:
-            raise IrstepError(f"{folder} holds no .mlir files; --mlir-print-ir-tree-dir={folder} writes them")
-        yield from read_files(list(listing))
+def read_folder(folder: str, live: bool) -> Iterator[Message]:
+    if live:
+        yield from _follow(folder)
         return
+    entries = _listing(Path(folder))
+    if not entries:
+        raise IrstepError(f"{folder} holds no files of IR; --mlir-print-ir-tree-dir={folder} writes them")
+    yield from _read_entries(entries, [])
+
+
+def _follow(folder: str) -> Iterator[Message]:
     from irstep.source.watch import changes
 
-    taken: dict[Path, tuple[int, int]] = {}
+    taken: list[_Entry] = []
     for _ in chain([None], changes([folder], recursive=True)):
-        listing = _listing(Path(folder))
-        if any(listing.get(path) != stamp for path, stamp in taken.items()):
-            taken.clear()
-            yield None
-        for path, stamp in listing.items():
-            if path not in taken and stamp[1]:
-                taken[path] = stamp
-                try:
-                    yield from read_files([path])
-                except FileNotFoundError:
-                    break  # A rerun is clearing the folder; the next look starts over.
+        try:
+            entries = _listing(Path(folder))
+            if not set(taken) <= set(entries):
+                taken.clear()
+                yield StartOver()
+            yield from _read_entries(entries, taken)
+        except FileNotFoundError:
+            continue  # A rerun is clearing the folder; the next look starts over.
 
 
-def _listing(folder: Path) -> dict[Path, tuple[int, int]]:
-    """The time and size of each file, in the order in which the passes ran."""
-    stamps = {}
+def _read_entries(entries: list[_Entry], taken: list[_Entry]) -> Iterator[bytes]:
+    """Reads those that are not yet in `taken`, and adds them to it."""
+    known = set(taken)
+    for entry in entries:
+        if entry in known:
+            continue
+        if entry.compile != (taken[-1].compile if taken else 1):
+            yield b"// Dumps of compile %d in this folder\n" % entry.compile  # `log/openings.py` reads this.
+        taken.append(entry)
+        yield from read_files([entry.path])
+
+
+def _listing(folder: Path) -> list[_Entry]:
+    """The files of IR, in the order in which the passes ran."""
+    statuses = {}
     for path in folder.rglob("*"):
-        if path.suffix in _SUFFIXES and path.is_file():
+        inside = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith(".") for part in inside.parts):
             status = path.stat()
-            stamps[path] = (status.st_mtime_ns, status.st_size)
-    places = {path: _place_in_tree(path.relative_to(folder)) for path in stamps}
-    if not all(places.values()):
-        return dict(sorted(stamps.items(), key=lambda item: _naturally(str(item[0]))))
-    # Counters order the passes on one op, but only the clock tells which function's turn came first.
-    began: dict[tuple[tuple[int, str], ...], int] = {}
-    for path, place in places.items():
-        for depth in range(1, len(place) + 1):
-            began[place[:depth]] = min(stamps[path][0], began.get(place[:depth], stamps[path][0]))
-
-    def order(path: Path) -> list[tuple[int, bool, int, str]]:
-        place = places[path]
-        return [(count, bool(child), began[place[: i + 1]], child) for i, (count, child) in enumerate(place)]
-
-    return {path: stamps[path] for path in sorted(stamps, key=order)}
+            if status.st_size and _holds_ir(path, status.st_mtime_ns, status.st_size):
+                statuses[inside] = status
+    entries = []
+    for number, paths in enumerate(compiles_in({path: status.st_mtime_ns for path, status in statuses.items()}), 1):
+        entries += [_Entry(folder / path, statuses[path].st_mtime_ns, statuses[path].st_size, number) for path in paths]
+    return entries
 
 
-def _place_in_tree(path: Path) -> tuple[tuple[int, str], ...]:
-    """For each level of `--mlir-print-ir-tree-dir`: its counter, and the folder of the op inside it, if any."""
-    found = _COUNTERS.match(path.name)
-    counters = [int(number) for number in found[0].split("_")[:-1]] if found else []
-    if not counters or len(counters) > len(path.parts):
-        return ()
-    return tuple(zip(counters, [*path.parts[len(path.parts) - len(counters) : -1], ""], strict=True))
-
-
-def _naturally(name: str) -> list[int | str]:
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", name))]
+@lru_cache(maxsize=1 << 16)
+def _holds_ir(path: Path, _time: int, _size: int) -> bool:
+    """Compilers name their dumps as they like, and put binaries and notes beside them."""
+    with path.open("rb") as file:
+        beginning = file.read(_BEGINNING)
+    if b"\0" in beginning:
+        return False
+    if path.suffix in (".mlir", *_LLVM_SUFFIXES) or _HEADER.search(beginning.partition(b"\n")[0]):
+        return True
+    return starts_as_mlir(beginning) or starts_as_llvm(beginning)

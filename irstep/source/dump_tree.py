@@ -1,0 +1,114 @@
+"""Puts the files of a folder of dumps in the order in which the passes ran, and tells compiles apart.
+
+`--mlir-print-ir-tree-dir` gives each op a folder, and starts each file's name with one counter for each level:
+`builtin_module_m/func_func_f/0_1_cse.mlir`. It does not clear the folder, so files of an earlier compile may be left.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from irstep.compilers.dump_files import stage_of
+
+_COUNTERS = re.compile(r"(?:\d+_)+")
+_SHORTEST_START_NANOSECONDS = 10_000_000
+"""No compiler starts and prints faster. Files that were copied together are closer than this."""
+
+
+class _File(NamedTuple):
+    path: Path
+    """Relative to the folder."""
+    time: int
+    counters: tuple[int, ...]
+
+
+def compiles_in(times: Mapping[Path, int]) -> list[list[Path]]:
+    """The files of each compile, in order. `times` holds when each file was written, by its path in the folder."""
+    files = [_File(path, times[path], _counters(path)) for path in sorted(times, key=_natural_order)]
+    if not all(file.counters for file in files):
+        return [[file.path for file in files]]
+    by_top_op: defaultdict[tuple[str, ...], list[_File]] = defaultdict(list)
+    for file in files:
+        by_top_op[file.path.parts[: -len(file.counters)]].append(file)
+    compiles = [each for tree in by_top_op.values() for each in _split(tree)]
+    compiles.sort(key=lambda each: min(file.time for file in each))
+    return [_in_order_of_passes(each) for each in compiles]
+
+
+def _counters(path: Path) -> tuple[int, ...]:
+    found = _COUNTERS.match(path.name)
+    counters = tuple(map(int, found[0].split("_")[:-1])) if found else ()
+    return counters if len(counters) <= len(path.parts) else ()
+
+
+def _natural_order(path: Path) -> tuple[list[int | str], int, str]:
+    """`stage2` comes before `stage10`."""
+    without_suffix = path.with_suffix("") if path.suffix[1:].isalpha() else path
+    parts = re.split(r"([0-9]+)", str(without_suffix))
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], stage_of(path.suffix), path.suffix
+
+
+def _split(files: list[_File]) -> list[list[_File]]:
+    is_tree = all(file.path.parts[0].startswith("builtin_module_") for file in files)
+    repeats_a_counter = len({(file.path.parent, file.counters) for file in files}) < len(files)
+    if not is_tree and not repeats_a_counter:
+        return [files]  # A person may have numbered them, and edited the first one last.
+    if compiles := _split_by_time(files):
+        return compiles
+    if is_tree and repeats_a_counter:
+        return [[file] for file in files]  # Of two compiles, and nothing tells which is whose.
+    return [files]
+
+
+def _split_by_time(files: list[_File]) -> list[list[_File]] | None:
+    """Cuts where the counters start again. None if the times make no such sense, as after copying."""
+    rest = sorted(files, key=lambda file: (file.time, file.counters))
+    lowest = min(file.counters for file in files)
+    compiles = []
+    while (rising := _length_of_rise(rest)) < len(rest):
+        pauses = {
+            index: rest[index].time - rest[index - 1].time
+            for index in range(1, rising + 1)
+            if rest[index].counters == lowest or not any(rest[index].counters)
+        }
+        start = max(pauses, key=pauses.__getitem__, default=None)
+        if start is None or pauses[start] < _SHORTEST_START_NANOSECONDS:
+            return None
+        compiles.append(rest[:start])
+        rest = rest[start:]
+    return [*compiles, rest]
+
+
+def _length_of_rise(files: Sequence[_File]) -> int:
+    """How many of the files one compile can have written in this order."""
+    highest_at_top = 0
+    last_in_folder: dict[Path, tuple[int, ...]] = {}
+    for index, file in enumerate(files):
+        if file.counters[0] < highest_at_top or file.counters <= last_in_folder.get(file.path.parent, ()):
+            return index
+        highest_at_top = file.counters[0]
+        last_in_folder[file.path.parent] = file.counters
+    return len(files)
+
+
+def _in_order_of_passes(files: list[_File]) -> list[Path]:
+    """Counters order the passes on one op, but only the clock tells which function's turn came first."""
+    began: dict[tuple[tuple[int, str], ...], int] = {}
+    for file in files:
+        place = _place(file)
+        for depth in range(1, len(place) + 1):
+            began[place[:depth]] = min(file.time, began.get(place[:depth], file.time))
+
+    def order(file: _File) -> list[tuple[int, bool, int, str]]:
+        place = _place(file)
+        return [(count, bool(child), began[place[:depth]], child) for depth, (count, child) in enumerate(place, 1)]
+
+    return [file.path for file in sorted(files, key=order)]
+
+
+def _place(file: _File) -> tuple[tuple[int, str], ...]:
+    """For each level: its counter, and the folder of the op inside it, if any."""
+    folders = file.path.parts[-len(file.counters) : -1]
+    return tuple(zip(file.counters, [*folders, ""], strict=True))

@@ -1,0 +1,12 @@
+"""What the producer of a log may say."""
+
+from collections.abc import Callable, Iterable
+
+
+class StartOver:
+    """What was given so far no longer holds, since the files were written again."""
+
+
+Message = bytes | StartOver
+Producer = Callable[[bool], Iterable[Message]]
+"""Gives the log's bytes. With True it goes on waiting for more where more can come."""

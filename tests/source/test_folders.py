@@ -1,0 +1,81 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from irstep.source.dump_tree import compiles_in
+from tests.helpers import constant, dump, module, statuses
+from tests.source.test_sources import opened
+
+MILLISECOND = 1_000_000
+TOP = "builtin_module_m"
+
+
+def compiles(*written):
+    """Each file is given as its time in milliseconds and its path."""
+    times = {Path(TOP, name): time * MILLISECOND for time, name in written}
+    return [[str(path.relative_to(TOP)) for path in each] for each in compiles_in(times)]
+
+
+def test_files_are_taken_by_what_they_hold(tmp_path):
+    (tmp_path / "1.txt").write_text("// a note\n" + module(constant(1)))
+    (tmp_path / "2").write_text(constant(2))
+    (tmp_path / "3.dump").write_text(dump("Third", module(constant(2))))
+    (tmp_path / "README.txt").write_text("module of notes, see e.g. this\n")
+    (tmp_path / "4.mlir").write_bytes(b"ML\xefR\0bytecode")
+    (tmp_path / ".2.swp").write_text(constant(3))
+    log = opened(tmp_path)
+    assert [step.name for step in log.steps] == ["1.txt", "2", "Third"]
+    assert statuses(log)[:2] == ["unknown", "changed"]
+
+
+def test_tritons_files_come_in_the_order_of_its_stages(tmp_path):
+    for suffix in ("ttgir", "ttir"):
+        (tmp_path / f"k.{suffix}").write_text(module(constant(1)))
+    (tmp_path / "k.llir").write_text("; ModuleID = 'k'\ndeclare void @f()\n")
+    log = opened(tmp_path)
+    assert [(step.name, step.dump.language.suffix) for step in log.steps] == [
+        ("k.ttir", ".mlir"),
+        ("k.ttgir", ".mlir"),
+        ("k.llir", ".ll"),
+    ]
+
+
+def test_a_second_pipeline_is_a_second_compile():
+    found = compiles((0, "0_cse"), (1, "1_dce"), (50, "0_inline"), (51, "1_sccp"))
+    assert found == [["0_cse", "1_dce"], ["0_inline", "1_sccp"]]
+
+
+def test_what_a_shorter_compile_did_not_overwrite_is_left_from_another():
+    found = compiles((2, "f/1_2_dce"), (50, "f/0_0_cse"), (70, "g/0_0_cse"), (71, "1_inline"))
+    assert found == [["f/1_2_dce"], ["f/0_0_cse", "g/0_0_cse", "1_inline"]]
+
+
+@pytest.mark.parametrize("times", [(2, 1, 0), (0, 40, 20), (0, 0, 0)])
+def test_the_times_of_a_copy_split_nothing(times):
+    names = ["0_a", "1_b", "2_c"]
+    assert compiles(*zip(times, names, strict=True)) == [names]
+
+
+def test_copied_files_of_two_compiles_are_not_compared():
+    assert compiles((0, "0_cse"), (0, "0_inline"), (0, "1_dce")) == [["0_cse"], ["0_inline"], ["1_dce"]]
+
+
+def test_each_top_module_is_a_compile_and_its_dumps_say_so(tmp_path):
+    for time, name in enumerate("ba"):
+        (tmp_path / f"builtin_module_{name}").mkdir()
+        for counter in range(2):
+            path = tmp_path / f"builtin_module_{name}/{counter}_p.mlir"
+            path.write_text(dump(f"{name}{counter}", module(constant(time))))
+            os.utime(path, (time, time))
+    found = [(step.name, step.dump.writer) for step in opened(tmp_path).steps]
+    assert found == [("b0", b""), ("b1", b""), ("a0", b"compile 2"), ("a1", b"compile 2")]
+
+
+def test_numbered_files_keep_their_order_when_the_first_is_edited():
+    times = {Path("0_input.mlir"): 900 * MILLISECOND, Path("1_lowered.mlir"): 0}
+    assert compiles_in(times) == [list(times)]
+
+
+def test_a_number_may_be_the_suffix():
+    assert compiles_in({Path("ir.10"): 0, Path("ir.2"): 0}) == [[Path("ir.2"), Path("ir.10")]]
