@@ -4,21 +4,26 @@ import errno
 import os
 import stat
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from io import BufferedIOBase
+from typing import NamedTuple, cast
 
 from irstep.errors import IrstepError
+from irstep.source.messages import Message, Producer, StartOver
 from irstep.source.store import CHUNK, Store
 from irstep.source.writer import Input
 
 DEFAULT_LIMIT = 8 << 30
 ARCHIVES = (".gz", ".xz", ".bz2", ".zst")
 
-Producer = Callable[[bool], Iterable[bytes | None]]
-"""Gives the log's bytes, and None to start over. With True it goes on waiting for more where more can come."""
+
+class CutArchiveError(IrstepError):
+    """An archive unpacked only in part. That part is worth reading."""
 
 
 class Source(NamedTuple):
+    """Where a log's bytes are, and how more of them get there."""
+
     name: str
     store: Store
     path: str | None = None
@@ -30,35 +35,61 @@ class Source(NamedTuple):
     inputs: tuple[Input, ...] = ()
     """All that the log is read from, which nothing may overwrite."""
 
-    def record(self) -> None:
-        for chunk in self.producer(False) if self.producer else ():
-            self.append(chunk)
-
-    def append(self, chunk: bytes | None) -> None:
-        if chunk is None:
-            os.ftruncate(self.store.descriptor, 0)
-            return
-        size = self.store.size()
-        rest = memoryview(chunk)[: self.limit - size]
-        over_limit = len(rest) < len(chunk)
+    def record(self) -> str:
+        """Stores all that there is now. Returns a notice for the user if some of the log is lost, and else nothing."""
         try:
-            while rest:
-                written = os.pwrite(self.store.descriptor, rest, size)
-                rest, size = rest[written:], size + written
+            for message in self.producer(False) if self.producer else ():
+                self.append(message)
+        except CutArchiveError as error:
+            return str(error)
+        return ""
+
+    def append(self, message: Message | None) -> None:
+        if message is None or isinstance(message, StartOver):
+            self.store.clear()
+            return
+        try:
+            has_fitted = self.store.append(message, room=max(0, self.limit - self.store.stored_size()))
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise
             folder = tempfile.gettempdir()
             raise IrstepError(f"recording stopped: no room in {folder}; set TMPDIR to a larger folder") from None
-        if over_limit:
+        if not has_fitted:
             raise IrstepError(f"recording stopped at the limit of {self.limit / (1 << 20):,g} MiB; see --max-size")
 
 
+def recorded(
+    name: str, producer: Producer, limit: int, *, is_pipe: bool = False, inputs: tuple[Input, ...] = ()
+) -> Source:
+    """A source whose bytes go to a temporary file, with the weights that each dump repeats kept once."""
+    from irstep.source.recording import Recording
+
+    return Source(name, Recording(), None, lambda live: _cut_at_constants(producer(live)), is_pipe, limit, inputs)
+
+
+def _cut_at_constants(messages: Iterable[Message]) -> Iterator[Message]:
+    from irstep.source.constants import Cutter
+
+    cutter = Cutter()
+    try:
+        for message in messages:
+            if isinstance(message, StartOver):
+                cutter = Cutter()
+                yield message
+            else:
+                yield from cutter.cut(message)
+    except (IrstepError, OSError):
+        yield cutter.rest()
+        raise
+    yield cutter.rest()
+
+
 def open_source(names: Sequence[str], limit: int = DEFAULT_LIMIT) -> Source:
-    """`names` is one log (`-` for standard input), one folder, or several .mlir files."""
+    """`names` is one log (`-` for standard input), one folder, or several files of IR."""
     if list(names) == ["-"]:
         descriptor = os.dup(0)
-        return _from_pipe("stdin", descriptor, limit)._replace(inputs=(descriptor,))
+        return recorded("stdin", lambda _: read_pipe(descriptor), limit, is_pipe=True, inputs=(descriptor,))
     source = _open_named(names, limit)
     # The store's descriptor still knows a plain file after it has been renamed.
     return source._replace(inputs=(*map(os.path.abspath, names), source.store.descriptor))
@@ -66,24 +97,20 @@ def open_source(names: Sequence[str], limit: int = DEFAULT_LIMIT) -> Source:
 
 def _open_named(names: Sequence[str], limit: int) -> Source:
     name = names[0]
-    modes = [os.stat(each).st_mode for each in names]
+    modes = [os.stat(each).st_mode for each in names]  # A missing file is named now, not halfway through.
     if len(names) > 1 or stat.S_ISDIR(modes[0]):
         from irstep.source.folder import read_files, read_folder
 
         if len(names) > 1:
-            return Source(f"{len(names)} files", Store.temporary(), producer=lambda _: read_files(names), limit=limit)
-        return Source(name, Store.temporary(), producer=lambda live: read_folder(name, live), limit=limit)
+            return recorded(f"{len(names)} files", lambda _: read_files(names), limit)
+        return recorded(name, lambda live: read_folder(name, live), limit)
     descriptor = os.open(name, os.O_RDONLY)
     if not stat.S_ISREG(modes[0]):
-        return _from_pipe(name, descriptor, limit)
+        return recorded(name, lambda _: read_pipe(descriptor), limit, is_pipe=True)
     if name.endswith(ARCHIVES):
         os.close(descriptor)
-        return Source(name, Store.temporary(), producer=lambda _: _unpack(name), limit=limit)
+        return recorded(name, lambda _: _unpack(name), limit)
     return Source(name, Store(descriptor), path=name)
-
-
-def _from_pipe(name: str, descriptor: int, limit: int) -> Source:
-    return Source(name, Store.temporary(), producer=lambda _: read_pipe(descriptor), is_pipe=True, limit=limit)
 
 
 def read_pipe(descriptor: int) -> Iterator[bytes]:
@@ -99,9 +126,14 @@ def read_pipe(descriptor: int) -> Iterator[bytes]:
 def _unpack(path: str) -> Iterator[bytes]:
     from xopen import xopen
 
+    has_unpacked = False
     try:
         with xopen(path, "rb", threads=0) as archive:
-            while chunk := archive.read(CHUNK):
+            # `read` would drop what it had gathered when it meets the damage.
+            while chunk := cast(BufferedIOBase, archive).read1(CHUNK):
+                has_unpacked = True
                 yield chunk
     except Exception as error:  # Each compression library raises its own kind.
+        if has_unpacked:
+            raise CutArchiveError(f"{path} is cut off or damaged, so this is only its beginning: {error}") from None
         raise IrstepError(f"{path} cannot be unpacked: {error}") from None

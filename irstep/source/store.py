@@ -4,48 +4,63 @@ import os
 import tempfile
 from collections.abc import Iterator
 
-from irstep.errors import IrstepError
-
 CHUNK = 1 << 20
 
 
+def temporary_descriptor() -> int:
+    """Of a private file with no name, so that nothing is left behind however irstep ends."""
+    with tempfile.TemporaryFile(prefix="irstep-") as file:
+        return os.dup(file.fileno())
+
+
 class Store:
+    """Owns its descriptor."""
+
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
         self.lines_end_in_returns = False
 
-    @classmethod
-    def temporary(cls) -> "Store":
-        """A private file with no name, so that nothing is left behind however irstep ends."""
-        with tempfile.TemporaryFile(prefix="irstep-") as file:
-            return cls(os.dup(file.fileno()))
+    @staticmethod
+    def temporary() -> "Store":
+        return Store(temporary_descriptor())
 
     def size(self) -> int:
         return os.fstat(self.descriptor).st_size
 
+    def stored_size(self) -> int:
+        """The room that it takes on the disk."""
+        return self.size()
+
+    def original(self, start: int, end: int) -> bytes:
+        """The bytes as they were written, carriage returns included."""
+        return os.pread(self.descriptor, max(0, end - start), start)
+
     def read(self, start: int, end: int) -> bytes:
-        return self.with_newlines(os.pread(self.descriptor, max(0, end - start), start))
+        return self.with_newlines(self.original(start, end))
 
     def with_newlines(self, data: bytes) -> bytes:
         return data.replace(b"\r", b"\n") if self.lines_end_in_returns else data
 
     def chunks(self, start: int = 0) -> Iterator[bytes]:
-        while chunk := self.read(start, start + CHUNK):
+        return map(self.with_newlines, self.original_chunks(start))
+
+    def original_chunks(self, start: int = 0) -> Iterator[bytes]:
+        while chunk := self.original(start, start + CHUNK):
             start += len(chunk)
             yield chunk
 
-    def original_chunks(self) -> Iterator[bytes]:
-        """The bytes as they were written, carriage returns included."""
-        start = 0
-        while chunk := os.pread(self.descriptor, CHUNK, start):
-            start += len(chunk)
-            yield chunk
+    def append(self, chunk: bytes, room: int) -> bool:
+        """Takes at most `room` more bytes of the disk, and tells whether that was enough."""
+        position = os.fstat(self.descriptor).st_size
+        rest = memoryview(chunk)[:room]
+        while rest:
+            written = os.pwrite(self.descriptor, rest, position)
+            rest = rest[written:]
+            position += written
+        return len(chunk) <= room
 
-    def save(self, path: str | os.PathLike[str], overwrite: bool) -> None:
-        if os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(self.descriptor)):
-            raise IrstepError(f"{path} is the log itself")
-        with open(path, "wb" if overwrite else "xb") as file:
-            file.writelines(self.chunks())
+    def clear(self) -> None:
+        os.ftruncate(self.descriptor, 0)
 
     def __del__(self) -> None:
         os.close(self.descriptor)

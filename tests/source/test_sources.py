@@ -1,6 +1,4 @@
-import bz2
 import gzip
-import lzma
 import os
 import resource
 import shutil
@@ -25,9 +23,20 @@ def test_archives(tmp_path, suffix):
     assert outline(opened(tmp_path / f"a.log.{suffix}")) == outline(read(raw("failed")))
 
 
-@pytest.mark.parametrize(("suffix", "pack"), [("gz", gzip.compress), ("xz", lzma.compress), ("bz2", bz2.compress)])
-def test_a_broken_archive_is_named(irstep, tmp_path, suffix, pack):
-    (path := tmp_path / f"a.{suffix}").write_bytes(pack(raw("failed"))[:-30])
+@pytest.mark.parametrize("suffix", ["gz", "xz", "bz2", "zst"])
+def test_what_unpacks_of_a_cut_archive_is_kept_and_the_cut_is_reported(tmp_path, suffix):
+    whole = raw("traces")[: 2 << 20]  # More than one block of each format.
+    with xopen(path := tmp_path / f"a.{suffix}", "wb", threads=0, compresslevel=1) as archive:
+        archive.write(whole)
+    os.truncate(path, path.stat().st_size - 30)
+    source = open_source([str(path)])
+    assert "is cut off" in source.record()
+    kept = b"".join(source.store.chunks())
+    assert whole.startswith(kept) and len(kept) > 0.7 * len(whole)
+
+
+def test_an_archive_of_which_nothing_unpacks_is_named(irstep, tmp_path):
+    (path := tmp_path / "a.gz").write_bytes(b"not packed")
     done = irstep("list", path)
     assert done.returncode == 1 and "cannot be unpacked" in done.err
 
