@@ -28,6 +28,8 @@ _PLAIN = re.compile(
 )
 """What drivers print and people write: the words of a header, in any comment or heading, or in none."""
 _PLAIN_ENDING = re.compile(rb"(?:</\w+>|[/#*=: -]){1,200}$")
+_FILE = re.compile(rb"^(//|;) Dump of the file (.*)")
+"""Written by `source/folder.py`."""
 _SCOPE = re.compile(r" \('([^']*)' operation(?:: @(.*))?\)$")
 _WITH_OPTIONS = re.compile(r"(.*?): ([^\s{]*?|unknown<.*?>)(?:\{(.*)\})?$")
 _WITH_ARGUMENT = re.compile(r"(.*) \(([^\s()]*)\)$")
@@ -50,6 +52,8 @@ class Header(NamedTuple):
     unit: str = ""
     """What an LLVM pass ran on."""
     verdict: str = ""
+    is_file: bool = False
+    """irstep made it up for a file of IR that has no header. `name` is the file's."""
 
     @property
     def has_body(self) -> bool:
@@ -83,7 +87,7 @@ def parse_header(raw_line: bytes) -> HeaderLine | None:
 
 def _is_quoted(line: bytes, found: re.Match[bytes]) -> bool:
     """A header in a string of the IR, or in a test's CHECK line, heads nothing."""
-    at = line.index(b"IR ", found.start())
+    at = found.start()
     return blank_strings(line)[at] != line[at] or b"CHECK" in line[:at]
 
 
@@ -119,11 +123,16 @@ def _read_plain(found: re.Match[bytes]) -> HeaderLine:
     return HeaderLine(None, _mlir(found[1], title), _llvm(found[1], title))
 
 
+def _read_file(found: re.Match[bytes]) -> HeaderLine:
+    return HeaderLine(Header("After", _text(found[2]), llvm=found[1] == b";", is_file=True))
+
+
 _FORMS = (
     (_MLIR, _read_mlir),
     (_INSIDE, _read_inside),
     (_STARS, _read_stars),
     (_LOST_DUMP, _read_lost_dump),
+    (_FILE, _read_file),
     (_PLAIN, _read_plain),
 )
 

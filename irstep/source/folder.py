@@ -31,13 +31,13 @@ def read_files(paths: Sequence[str | Path]) -> Iterator[bytes]:
     """A file without a header gets one that names it, so that it becomes a step."""
     for path in map(Path, paths):
         text = path.read_bytes()
-        title = os.fsencode(" ".join(path.name.replace(":", " ").split()))
+        title = os.fsencode(" ".join(path.name.split()))
         if _HEADER.search(text, 0, _BEGINNING):
             yield text + b"\n"
         elif path.suffix in _LLVM_SUFFIXES or starts_as_llvm(text[:_BEGINNING]):
-            yield b"; *** IR Dump After %s ***\n%s\n" % (title, text)
+            yield b"; Dump of the file %s\n%s\n" % (title, text)
         else:
-            yield b"// -----// IR Dump After %s //----- //\n%s\n" % (title, as_module(text))
+            yield b"// Dump of the file %s\n%s\n" % (title, as_module(text))
 
 
 def read_folder(folder: str, live: bool) -> Iterator[Message]:

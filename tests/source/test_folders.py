@@ -26,6 +26,7 @@ def test_files_are_taken_by_what_they_hold(tmp_path):
     (tmp_path / ".2.swp").write_text(constant(3))
     log = opened(tmp_path)
     assert [step.name for step in log.steps] == ["1.txt", "2", "Third"]
+    assert [step.header.is_file for step in log.steps] == [True, True, False]
     assert statuses(log)[:2] == ["unknown", "changed"]
 
 
