@@ -9,8 +9,8 @@ from irstep.syntax.strings import blank_strings
 
 When = Literal["Before", "After", "Start", "Inside"]
 
-MARKER = b"Dump"
-"""Every header holds this, even where a web page has turned its spaces into no-break ones."""
+MARKER = b"ump"
+"""Every header holds this, whatever the case of its `D`, and even where its spaces became no-break ones."""
 LOST_DUMP_MARKER = b"invalidated"
 LOST_DUMP = "invalidated"
 """The verdict of a pass that deleted what it ran on, for which `-print-changed` prints no dump."""
@@ -23,8 +23,8 @@ _STARS = re.compile(
 )
 _LOST_DUMP = re.compile(rb"\*\*\* IR Pass (?!PassManager<|\w+Adaptor )(.*) invalidated \*\*\*")
 _PLAIN = re.compile(
-    rb"(?:(?<![/#;*=-])[/#;*=-][/#;*= -]{0,200}|(?<![a-z] )\b)IR Dump"
-    rb"(?: (Before|After):? ([^|]*[^| ])| (?:Input|Initial|Original|At Start)\b(?:[^|]*[^| ])?)"
+    rb"(?:(?<![/#;*=-])[/#;*=-][/#;*= -]{0,200}|(?<![a-z] )\b)IR [Dd]ump"
+    rb"(?: ((?i:Before|After)):? ([^|]*[^| ])| (?:Input|Initial|Original|At Start)\b(?:[^|]*[^| ])?)"
 )
 """What drivers print and people write: the words of a header, in any comment or heading, or in none."""
 _PLAIN_ENDING = re.compile(rb"(?:</\w+>|[/#*=: -]){1,200}$")
@@ -142,7 +142,7 @@ def _text(data: bytes) -> str:
 
 
 def _when(word: bytes) -> When:
-    return "Before" if word == b"Before" else "After"
+    return "Before" if word.lower() == b"before" else "After"
 
 
 def _mlir(when: bytes, title: bytes) -> Header:

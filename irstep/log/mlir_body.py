@@ -86,6 +86,8 @@ def _goes_on(data: bytes, start: int, line_end: int, end: int, indentation: byte
         return False
     if _CLOSES_LIST.match(data, next_line, end) or (is_in_list and data.startswith(b" ", next_line, end)):
         return True
+    if not indentation and data.startswith(b"%", next_line, end):
+        return True  # Someone pasted a few ops without their function. The first alone would hide the others.
     return data.startswith(indentation, next_line, end) and bool(
         _GOES_ON.match(data, next_line + len(indentation), end)
     )
@@ -93,6 +95,8 @@ def _goes_on(data: bytes, start: int, line_end: int, end: int, indentation: byte
 
 def is_cut_short(text: bytes) -> bool:
     """Whether a line, or several, stop in the middle: inside a string or brackets, or before a type."""
+    if len(text) <= 1:
+        return False  # Most dumps end in a bare `}`, so nothing is left to check.
     code = without_comments(blank_strings(text)).rstrip()
     angles = code.replace(b"->", b"").replace(b" <= ", b"")
     return bool(

@@ -1,14 +1,18 @@
 """Gives a pasted or interrupted MLIR dump the printer's layout again, line by line."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from irstep.log.mlir_body import ALIAS_LINE, ROOT_OP, TRACE_LINE, continues_op, opens_region
+from irstep.log.mlir_body import ALIAS_LINE, ROOT_OP, TRACE_LINE, continues_op, is_cut_short, opens_region
 
 _LOGGER_LINE = re.compile(rb"\d[\d/:. -]{5}|\[[^\]]*[A-Za-z:][^\]]*\] |[A-Z]\w*[: \[]|\S+:\d+: ")
 _DEBUG_INTRUSION = re.compile(rb"ImplicitTypeIDRegistry::lookupOrInsert\(.*\)$")
 _ELLIPSES = (b"...", b"[...]", "\u2026".encode())
 _MOST_LINES_BEFORE_THE_OP = 200
+_NARROWEST_TERMINAL = 72
+_WIDEST_TERMINAL = 500
+_STARTS_A_LINE = re.compile(rb"  |\}$|\^bb|$|" + ALIAS_LINE.pattern)
 
 
 def lay_out(text: bytes) -> tuple[bytes, int, bool]:
@@ -16,12 +20,39 @@ def lay_out(text: bytes) -> tuple[bytes, int, bool]:
 
     Also tells how many lines of `text` it spans, and whether other text follows it.
     """
+    lines = text.split(b"\n")
     layout = _Layout()
-    for line in text.split(b"\n"):
+    spanned = 0
+    for number, line in _joined_again(lines):
+        count = len(layout.kept)
         layout.read(line)
+        if len(layout.kept) > count:
+            spanned = number
         if layout.has_ended:
             break
-    return b"".join(layout.kept), layout.last_kept, layout.has_ended
+    return b"".join(layout.kept), spanned, layout.has_ended
+
+
+def _joined_again(lines: list[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Undoes the breaks of a terminal, in text copied from its screen. Each line has the number of its last part."""
+    width = max(map(len, lines))
+    is_broken = _NARROWEST_TERMINAL <= width <= _WIDEST_TERMINAL and any(
+        len(line) == width and _is_broken(line, next_line) for line, next_line in pairwise(lines)
+    )
+    beginning = b""
+    for number, (line, next_line) in enumerate(pairwise([*lines, b""]), 1):
+        if is_broken and len(line) == width and not _STARTS_A_LINE.match(next_line):
+            beginning += line
+        else:
+            yield number, beginning + line
+            beginning = b""
+
+
+def _is_broken(line: bytes, next_line: bytes) -> bool:
+    """Without indentation every line is at the margin, so only an indented or unfinished line tells."""
+    if _STARTS_A_LINE.match(next_line) or _LOGGER_LINE.match(next_line):
+        return False
+    return line.startswith(b"  ") or is_cut_short(line.removesuffix(b"{").removesuffix(b"("))
 
 
 class _Layout:
@@ -29,7 +60,7 @@ class _Layout:
 
     def __init__(self) -> None:
         self.kept: list[bytes] = []
-        self.last_kept = 0
+        self._last_kept = 0
         """The number of the last line that was IR."""
         self.has_ended = False
         self._part: Callable[[bytes], None] = self._in_leading_aliases
@@ -64,7 +95,7 @@ class _Layout:
             self._is_in_list = line.endswith((b"[", b",", b"{"))
         elif ROOT_OP.match(line):
             self._keep_in_op(line)
-        elif self._number - self.last_kept > _MOST_LINES_BEFORE_THE_OP:
+        elif self._number - self._last_kept > _MOST_LINES_BEFORE_THE_OP:
             self.has_ended = True
 
     def _in_op(self, line: bytes) -> None:
@@ -105,7 +136,7 @@ class _Layout:
             self._part(line)
 
     def _follows_directly(self) -> bool:
-        return self._number - self.last_kept <= self._spacing
+        return self._number - self._last_kept <= self._spacing
 
     def _in_trailing_aliases(self, line: bytes) -> None:
         if line == b"{-#":
@@ -133,5 +164,5 @@ class _Layout:
 
     def _keep(self, line: bytes, depth: int) -> None:
         self.kept.append(b"  " * depth + line + b"\n")
-        self._spacing = self._number - self.last_kept
-        self.last_kept = self._number
+        self._spacing = self._number - self._last_kept
+        self._last_kept = self._number

@@ -46,3 +46,22 @@ def test_a_generic_op_cut_anywhere_in_its_last_line_is_unfinished():
 def test_a_custom_op_cut_in_its_last_line_is_unfinished(ending):
     cut = dump("B", "module {\n" + ending).rstrip()
     assert statuses(read(dump("A", "module {\n}\n") + cut)) == ["unknown", "unfinished"]
+
+
+@pytest.mark.parametrize("width", [80, 120, 157])
+def test_lines_that_a_terminal_broke_are_joined_again(width):
+    def on_screen(line):
+        if b"IR Dump" in line:
+            return line
+        return b"\n".join(line[start : start + width] for start in range(0, len(line), width))
+
+    clean = read(raw("forward"))
+    copied = read(b"\n".join(map(on_screen, raw("forward").split(b"\n"))))
+    assert statuses(copied) == statuses(clean)
+    for step, clean_step in zip(copied.steps, clean.steps, strict=True):
+        assert copied.texts.shown(step.after).split() == clean.texts.shown(clean_step.after).split()
+
+
+def test_ops_pasted_without_their_function_are_all_compared():
+    ops = "%0 = toy.a : i32\n%1 = toy.b %0 {{n = {}}} : i32\n"
+    assert statuses(read(dump("A", ops.format(1)) + dump("B", ops.format(2)))) == ["unknown", "changed"]

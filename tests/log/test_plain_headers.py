@@ -8,7 +8,7 @@ HEADINGS = [
     "IR Dump After {}:",
     "// IR Dump After {}:",
     "# IR Dump After: {}",
-    "; IR Dump After {}",
+    "; IR dump after {}",
     "### IR Dump After {} ###\n\nSome words.\n\n```mlir",
     "**IR Dump After {}**",
     "===== IR Dump After {} =====",
