@@ -16,25 +16,25 @@ from irstep.report.listing import Part
 from irstep.report.theme import load_theme
 from irstep.session import jobs
 from irstep.session.session import Session
-from irstep.ui import status
 from irstep.ui.actions import spelled
-from irstep.ui.bars import Bar
-from irstep.ui.brush import Brush, textual_theme
-from irstep.ui.commands import Commands
-from irstep.ui.ir_pane import IrPane
-from irstep.ui.keys import KeyParser
-from irstep.ui.listing_pane import ListingPane
-from irstep.ui.navigator import Navigator
-from irstep.ui.pane import Pane
-from irstep.ui.panes import Panes
-from irstep.ui.prompt import Prompt
-from irstep.ui.questions import Questions
-from irstep.ui.searcher import Searcher
+from irstep.ui.drawer.pane import ListingPane
+from irstep.ui.drawer.questions import Questions
+from irstep.ui.frame import status
+from irstep.ui.frame.bars import Bar
+from irstep.ui.frame.layout import Panes
+from irstep.ui.ir.pane import IrPane
+from irstep.ui.ir.viewer import Viewer
+from irstep.ui.keys.parser import KeyParser
+from irstep.ui.keys.prompt import Prompt
+from irstep.ui.navigation.navigator import Navigator
+from irstep.ui.navigation.searcher import Searcher
+from irstep.ui.outside.commands import Commands
 from irstep.ui.settings import Settings
 from irstep.ui.steps import Steps
 from irstep.ui.tasks import Tasks
-from irstep.ui.timeline import Timeline
-from irstep.ui.viewer import Viewer
+from irstep.ui.timeline.pane import Timeline
+from irstep.ui.widgets.brush import Brush, textual_theme
+from irstep.ui.widgets.pane import Pane
 
 _SECONDS_BETWEEN_UPDATES = 0.02
 _SECONDS_BETWEEN_UPDATES_WHILE_SCANNING = 0.1

@@ -1,7 +1,7 @@
 import re
 
 from irstep.ui.actions import ACTIONS, spelled
-from irstep.ui.keys import KeyParser
+from irstep.ui.keys.parser import KeyParser
 from tests.cli.test_commands import HOSTILE_LOG
 from tests.helpers import FAILED, FORWARD, LOGS, ROOT, TRACES, constant, dump, function, raw
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from irstep.ui.pane import Pane
+from irstep.ui.widgets.pane import Pane
 
 if TYPE_CHECKING:
     from irstep.ui.app import IrstepApp

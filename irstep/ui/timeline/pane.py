@@ -8,10 +8,10 @@ from textual.strip import Strip
 
 from irstep.report.listing import Part
 from irstep.report.timeline import SIGNS, Row, count_parts, time_in_words
-from irstep.ui.brush import Brush
-from irstep.ui.folds import Folds
-from irstep.ui.pane import Pane
 from irstep.ui.steps import Steps
+from irstep.ui.widgets.brush import Brush
+from irstep.ui.widgets.folds import Folds
+from irstep.ui.widgets.pane import Pane
 
 _UNCHANGED_RUN = re.compile(rb"={2,}")
 _QUALIFIER = re.compile(r".*::")

@@ -11,7 +11,7 @@ from irstep.report.listing import Rewrite, paragraph
 from irstep.report.timeline import Row
 from irstep.session import jobs
 from irstep.session.batches import Batch, Heading, Replayed, Verdicts, batch_of
-from irstep.ui.status import help_lines
+from irstep.ui.frame.status import help_lines
 
 if TYPE_CHECKING:
     from irstep.ui.app import IrstepApp

@@ -13,8 +13,8 @@ from irstep.errors import IrstepError
 from irstep.report import paint
 from irstep.report.document import KIND_SIGNS, Document
 from irstep.report.listing import Part, counted
-from irstep.ui.brush import Brush, spans_of
-from irstep.ui.ir_cursor import IrCursor, Reference
+from irstep.ui.ir.cursor import IrCursor, Reference
+from irstep.ui.widgets.brush import Brush, spans_of
 
 _MAKER_WIDTH = 22
 _LEXED_FROM_THE_START = 2000

@@ -9,8 +9,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from irstep.report.listing import Part
-from irstep.ui.brush import Brush
-from irstep.ui.folds import Folds
+from irstep.ui.widgets.brush import Brush
+from irstep.ui.widgets.folds import Folds
 
 _MARGIN = 3
 _WHEEL_ROWS = 3

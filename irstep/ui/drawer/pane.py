@@ -10,9 +10,9 @@ from textual.strip import Strip
 
 from irstep.report.listing import Line, Part
 from irstep.session.batches import Batch
-from irstep.ui.brush import Brush
-from irstep.ui.folds import Folds
-from irstep.ui.pane import Pane
+from irstep.ui.widgets.brush import Brush
+from irstep.ui.widgets.folds import Folds
+from irstep.ui.widgets.pane import Pane
 
 _LABELS = ("dim", "heading")
 _TOP_LEVEL_NODE = re.compile(rb"\0[^\0]+")

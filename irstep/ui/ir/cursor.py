@@ -8,9 +8,9 @@ from irstep.diff.layout import Rows, View, one_side
 from irstep.errors import IrstepError
 from irstep.ir import references
 from irstep.report.document import Document
-from irstep.ui.brush import Brush
-from irstep.ui.folds import Folds
-from irstep.ui.pane import Pane
+from irstep.ui.widgets.brush import Brush
+from irstep.ui.widgets.folds import Folds
+from irstep.ui.widgets.pane import Pane
 
 _WORD = re.compile(r"[%@#!^]?[\w$.-]+|[^\w\s]")
 _CHANGE = re.compile(rb"[^=.]+")

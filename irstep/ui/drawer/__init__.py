@@ -1,0 +1,1 @@
+"""The pane at the bottom: rewrites, log lines and answers."""

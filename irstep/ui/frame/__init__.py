@@ -1,0 +1,1 @@
+"""What surrounds the panes: their layout, the bars, the menu and the theme."""

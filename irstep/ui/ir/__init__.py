@@ -1,0 +1,1 @@
+"""The pane that shows IR and its diff."""

@@ -1,0 +1,1 @@
+"""Moves that cross panes: searches, jumps, and what Enter and Escape do."""

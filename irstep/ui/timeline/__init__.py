@@ -1,0 +1,1 @@
+"""The list of steps on the left."""
