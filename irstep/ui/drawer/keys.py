@@ -1,0 +1,20 @@
+"""The keys and commands that open the drawer. Those that ask a question come from the table of questions."""
+
+from irstep.questions.table import QUESTIONS
+from irstep.ui.keys.action import Command, Group, in_group
+
+_ASKING = [(shortcut.action, shortcut.keys, shortcut.help) for listed in QUESTIONS for shortcut in listed.shortcuts]
+
+ACTIONS = [
+    *in_group(
+        Group.ASK,
+        *_ASKING,
+        ("sort_table", "space s", "sort the pattern table"),
+        ("raw", "space l", "raw log of the step"),
+        ("compare", "space C", "compare with the other run"),
+    ),
+    *in_group(Group.VIEW, ("toggle_declined", "space d", "declined attempts")),
+]
+
+COMMANDS = [Command(listed.name, usage="", help=listed.summary) for listed in QUESTIONS]
+"""Their usage is known only once the questions are loaded, so the help works it out."""

@@ -1,0 +1,22 @@
+"""The keys and commands of the timeline."""
+
+from irstep.ui.keys.action import Command, Group, in_group
+
+ACTIONS = [
+    *in_group(
+        Group.STEP,
+        ("next_step", "J", "next step; in the drilldown, next rewrite"),
+        ("previous_step", "K", "previous step; in the drilldown, previous rewrite"),
+    ),
+    *in_group(Group.FOLDS, ("toggle_unchanged", "z i", "show or fold the unchanged passes")),
+    *in_group(
+        Group.ASK,
+        ("filter", "space f", "filter by pass or @function"),
+        ("mark", "space m", "mark as diff base"),
+        ("slowest", "space T", "go to the slowest pass"),
+    ),
+]
+
+COMMANDS = [
+    Command("filter", ":filter WORDS", "show only the passes with these words, or on this @function"),
+]
