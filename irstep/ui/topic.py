@@ -1,0 +1,53 @@
+"""What the drawer can show. Each kind of listing is a subclass, so the drawer itself knows none of them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self
+
+from irstep.report.listing import Line, Target
+from irstep.report.timeline import Row
+from irstep.session.batches import Batch, Heading
+from irstep.session.session import Session
+
+Hints = tuple[tuple[str, str], ...]
+"""For the bottom bar: actions, each with a word or two on what it does here."""
+
+
+class StartOver(NamedTuple):
+    """The lines that follow replace those that came before."""
+
+
+Content = Batch | Heading | StartOver
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic(ABC):
+    """A listing, with all that is needed to fetch it again."""
+
+    step: Row | None = None
+    """The step that it is about. A topic that has one follows the selection, and is read again as the step grows."""
+
+    hints: ClassVar[Hints] = (("enter", "go there"), ("search", "search"), ("zoom", "zoom"), ("escape", "close"))
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def contents(self, session: Session) -> AsyncIterator[Content]: ...
+
+    @property
+    def wraps(self) -> bool:
+        return False
+
+    def share_of(self, screen_height: int) -> float:
+        """The most of the screen's height that the drawer takes. With 1, it hides the panes while it has the focus."""
+        return 0.38
+
+    def about(self, step: Row) -> Self:
+        return replace(self, step=step)
+
+    def target_of(self, line: Line) -> Target | None:
+        """Where Enter leads."""
+        return line.target
