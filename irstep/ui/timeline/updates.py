@@ -1,0 +1,45 @@
+"""Brings the log's updates to the timeline, and warns of a rewrite loop while the compiler is still in it."""
+
+import asyncio
+
+from irstep.session import jobs
+from irstep.session.session import Session
+from irstep.ui.background import Background
+from irstep.ui.state import State
+from irstep.ui.timeline.selection import Selection
+
+_SECONDS_BETWEEN = 0.02
+_SECONDS_BETWEEN_WHILE_SCANNING = 0.1
+_SECONDS_BEFORE_LOOP_CHECK = 1
+
+
+class Updates:
+    """Pulls one update at a time from the session, for as long as the app runs."""
+
+    def __init__(self, state: State, session: Session, background: Background, selection: Selection) -> None:
+        self._state = state
+        self._session = session
+        self._selection = selection
+        self._pulling = background.lane("updates")
+        self._loop_check = background.lane("loop check")
+
+    def start(self) -> None:
+        self._pulling.start(self._pull)
+
+    async def _pull(self) -> None:
+        steps = self._state.steps
+        async for update in self._session.updates():
+            previous = steps.latest
+            is_growing = previous.is_open or (previous.size > 0 and not previous.is_scanning)
+            self._selection.take(update)
+            self._state.on_change()
+            ends_in_trace = bool(steps.rows) and steps.rows[-1].traced
+            if is_growing and update.rows and ends_in_trace and not self._loop_check.is_running:
+                self._loop_check.start(self._check_for_loop, update.total)
+            await asyncio.sleep(_SECONDS_BETWEEN_WHILE_SCANNING if update.is_scanning else _SECONDS_BETWEEN)
+
+    async def _check_for_loop(self, number: int) -> None:
+        await asyncio.sleep(_SECONDS_BEFORE_LOOP_CHECK)
+        if number == len(self._state.steps.rows):
+            async for words in self._session.ask_idly(jobs.rewrites.loop, number):
+                self._state.say(f"Step {number}: {words}", "error")
