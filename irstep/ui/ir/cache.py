@@ -1,0 +1,67 @@
+"""The documents of the steps that were shown or fetched last, so that going back and forth needs no job."""
+
+from typing import NamedTuple
+
+from irstep.report.document import Document, Options
+from irstep.report.timeline import Row
+from irstep.session.jobs.documents import Subject
+from irstep.ui.state import State
+
+_MOST_BYTES = 96 << 20
+_MOST_DOCUMENTS = 48
+_FEWEST_DOCUMENTS = 3
+"""The selected step and its two neighbours, however large they are."""
+
+
+class Key(NamedTuple):
+    """All that a step's document depends on."""
+
+    generation: int
+    subject: Subject
+    options: Options
+    stamp: int
+
+    def is_same_but_for_growth(self, other: "Key") -> bool:
+        return self._replace(stamp=other.stamp) == other
+
+
+def without_view(options: Options) -> Options:
+    """A document lays itself out in any view, so another view needs no other document."""
+    return options._replace(view="split")
+
+
+class DocumentCache:
+    """Drops the document that was used longest ago."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._documents: dict[Key, Document] = {}
+
+    def __contains__(self, key: Key) -> bool:
+        return key in self._documents
+
+    def key_of(self, row: Row) -> Key:
+        state = self._state
+        base = None if state.mark == row.number else state.mark
+        subject = Subject(row.number, base, against_other=state.compared_run is not None)
+        return Key(state.steps.latest.generation, subject, without_view(state.options), row.stamp)
+
+    def get(self, key: Key) -> Document | None:
+        document = self._documents.pop(key, None)
+        if document:
+            self._documents[key] = document
+        return document
+
+    def put(self, key: Key, row: Row, document: Document) -> None:
+        """The counts of a step's own diff also go to the timeline."""
+        self._documents[key] = document
+        while self._is_too_full():
+            del self._documents[next(iter(self._documents))]
+        if key.subject == Subject(row.number) and not document.exact and row.status != "unchanged":
+            self._state.note_counts(row, document.diff.counts if document.diff else None)
+
+    def _is_too_full(self) -> bool:
+        if len(self._documents) <= _FEWEST_DOCUMENTS:
+            return False
+        size = sum(document.size for document in self._documents.values())
+        return len(self._documents) > _MOST_DOCUMENTS or size > _MOST_BYTES
