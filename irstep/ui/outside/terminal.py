@@ -1,0 +1,92 @@
+"""Keys that hand the terminal to another program: the editor, or the shell."""
+
+import os
+import shlex
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+
+from irstep.errors import IrstepError, explain
+from irstep.session.jobs import documents
+from irstep.session.session import Session
+from irstep.ui.background import Background
+from irstep.ui.place import Place, Side
+from irstep.ui.state import State
+
+_EDITORS_THAT_TAKE_A_LINE = ("vi", "vim", "nvim", "view", "nano", "emacs", "micro", "kak")
+
+
+class TerminalHandover:
+    """`leave_screen` restores the terminal for the length of a `with` block."""
+
+    def __init__(
+        self,
+        state: State,
+        session: Session,
+        background: Background,
+        place_in_step: Callable[[], Place | None],
+        leave_screen: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self._state = state
+        self._session = session
+        self._place_in_step = place_in_step
+        self._leave_screen = leave_screen
+        self._editing = background.interruptible_lane("editor")
+
+    def do_editor(self) -> None:
+        step = self._state.required_step()
+        self._editing.start(self._edit, step.number, self._place_in_step() or Place(Side.AFTER, 0))
+
+    def do_suspend(self) -> None:
+        try:
+            self._off_screen(_stop_until_continued)
+        except SuspendNotSupported:
+            raise IrstepError("this terminal cannot suspend the app") from None
+
+    async def _edit(self, number: int, place: Place) -> None:
+        job = documents.text_before if place.side is Side.BEFORE else documents.text_after
+        (text,) = [each async for each in self._session.ask(job, number)]
+        try:
+            with tempfile.TemporaryDirectory(prefix="irstep-") as folder:
+                path = Path(folder, f"{number}-{place.side.name.lower()}.mlir")
+                path.write_bytes(text)
+                command = _editor_command(path, place.line + 1)
+                self._off_screen(lambda: subprocess.run(command, check=False))
+        except (OSError, ValueError, SuspendNotSupported) as error:
+            raise IrstepError(f"the editor did not start: {explain(error)}") from None
+
+    def _off_screen(self, work: Callable[[], object]) -> None:
+        problem = None
+        with self._leave_screen():
+            try:
+                work()
+            except OSError as error:  # Leaving the block by an exception would not bring the screen back.
+                problem = error
+        if problem:
+            raise problem
+
+
+def _editor_command(path: Path, line: int) -> list[str]:
+    named = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
+    command = shlex.split(named) or ["vi"]
+    if os.path.basename(command[0]) in _EDITORS_THAT_TAKE_A_LINE:
+        command.append(f"+{line}")
+    return [*command, str(path)]
+
+
+def _stop_until_continued() -> None:
+    """Signals the whole process group, as the terminal's own ctrl-z does.
+
+    Textual's action stops only this process. In `compiler | irstep -` the shell would go on waiting for the compiler,
+    and where no shell has job control nothing would ever continue the app. There the kernel drops this signal.
+    """
+    textual_handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+    try:
+        os.killpg(os.getpgrp(), signal.SIGTSTP)
+    finally:
+        signal.signal(signal.SIGTSTP, textual_handler)
