@@ -8,6 +8,7 @@ from irstep.session.workspace import Request
 from irstep.source.source import open_source
 from irstep.ui.app import IrstepApp
 from irstep.ui.settings import Settings
+from tests.ui.user import User
 
 DOCS = Path(__file__).parent
 SCREENS = {
@@ -21,11 +22,10 @@ SCREENS = {
 async def draw(name, session, theme, keys):
     app = IrstepApp(session, Settings(theme))
     async with app.run_test(size=(160, 36)) as pilot:
-        for key in [None, *keys]:
-            await pilot.press(*[key] * bool(key))
-            while not app.ir.document or app.tasks.names() != ["updates"]:
-                await asyncio.sleep(0.05)
-        await pilot.pause(0.2)
+        user = User(pilot)
+        await user.waits_for_everything()
+        await user.types(*keys)
+        await user.waits_for_everything()
         picture = app.export_screenshot(title="irstep", simplify=True)
     # The fonts would be fetched from a third party whenever the picture is shown.
     lines = (line for line in picture.splitlines() if 'url("https' not in line)

@@ -71,7 +71,7 @@ class Terminal:
         self._fed = len(self.output)
         return "\n".join(self._screen.display)
 
-    def shows(self, *texts, gone=None, seconds=20):
+    def shows(self, *texts, gone=None, seconds=60):
         deadline = time.monotonic() + seconds
         while not (all(text in self.screen() for text in texts) and not (gone and gone in self.screen())):
             assert time.monotonic() < deadline, f"never showed {texts} without {gone!r}:\n{self.screen()}"

@@ -94,6 +94,11 @@ def time_in_words(figures: Figures | None) -> str:
     return "\u03a3" * figures.shared + amount
 
 
+def statistics_in_words(figures: Figures | None) -> list[str]:
+    statistics = figures.statistics if figures else None
+    return [f"{name}={count}" for name, count in (statistics or {}).items() if count]
+
+
 def summary_parts(diff: Diff) -> list[Part]:
     """Such as `torch.aten.softmax.int -1, linalg.generic +5`, and then the same by dialect."""
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from irstep.analysis.sides import Sides
-from irstep.ir.display import shorten_constants
 from irstep.log.spans import MarkKind
 from irstep.report.listing import Line, Target, line
 
@@ -82,13 +81,15 @@ def batches(lines: Iterable[Line | None]) -> Iterator[Batch]:
         yield batch_of(waiting)
 
 
-def raw_batches(text: bytes, first: int, step: int, marks: dict[int, MarkKind], constants: bool) -> Iterator[Batch]:
-    text = text if constants else shorten_constants(text)
-    text = text if text.endswith(b"\n") else text + b"\n"
+def raw_batches(text: bytes, first_line: int, step: int, marks: dict[int, MarkKind]) -> Iterator[Batch]:
+    if not text.endswith(b"\n"):
+        text += b"\n"
     start = 0
     while start < len(text):
         end = text.find(b"\n", start + _RAW_BYTES) + 1 or len(text)
         count = text.count(b"\n", start, end)
-        own = {number: kind for number, kind in marks.items() if first <= number < first + count}
-        yield Batch(text[start:end], bytes(count), bytes(count), first_log_line=first, marks=own, step=step)
-        start, first = end, first + count
+        own_marks = {number: kind for number, kind in marks.items() if first_line <= number < first_line + count}
+        zeros = bytes(count)
+        yield Batch(text[start:end], zeros, zeros, first_log_line=first_line, marks=own_marks, step=step)
+        start = end
+        first_line += count

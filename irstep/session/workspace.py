@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from irstep.source.compiler import Compile
     from irstep.source.writer import Input
 
+NO_OTHER_RUN = "there is no other run; use `irstep compare`, or rerun under `irstep run`"
+
 
 class Request(NamedTuple):
     """What the command line asked the app to open."""

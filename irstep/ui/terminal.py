@@ -31,4 +31,4 @@ def run_app(session: Session, theme: str | None) -> bool:
         os.dup2(errors, 2)
     if app.return_code:
         raise IrstepError("the app stopped on an internal error")
-    return app.steps.state.is_open
+    return app.state.steps.latest.is_open

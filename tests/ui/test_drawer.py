@@ -6,9 +6,9 @@ async def test_from_a_step_down_to_one_rewrites_diff_and_back(opened):
     async with opened(TRACES) as user:
         await user.types("/ConvertTritonToTritonGPU", "enter", "J")
         await user.sees("applied", "+ inserted", "before the rewrite")
-        first = user.app.ir.document.texts[1].title
+        first = user.ir.document.texts[1].title
         await user.types("J", "enter")
-        assert user.app.ir.is_active and user.app.ir.document.texts[1].title != first
+        assert user.ir.is_active and user.ir.document.texts[1].title != first
         await user.types("escape", "escape")
         await user.sees("after ConvertTritonToTritonGPU", gone="+ inserted")
 
@@ -28,7 +28,7 @@ async def test_an_inserted_op_leads_to_its_fate(opened):
         greedy_block("toy.a", 1, "Make", "Insert  : 'toy.b'(0x20)") + greedy_block("toy.b", 32, "Later")
     ) as user:
         await user.types("enter", "j", "enter")
-        await user.waits(lambda: user.app.drawer.current and "Later" in user.app.drawer.current.text)
+        await user.waits(lambda: user.drawer.current and "Later" in user.drawer.current.text)
 
 
 async def test_with_no_trace_the_pane_says_how_to_get_one(opened):
@@ -46,10 +46,10 @@ async def test_an_action_log_fills_the_drilldown_with_unknown_outcomes(opened):
 async def test_the_pattern_table_sorts(opened):
     async with opened(TRACES) as user:
         await user.types("space", "P")
-        by_applied = user.app.drawer.line(3).text
+        by_applied = user.drawer.line(3).text
         await user.types("space", "s")
         await user.sees("by tried")
-        assert user.app.drawer.line(3).text != by_applied
+        assert user.drawer.line(3).text != by_applied
 
 
 async def test_each_line_of_why_is_a_jump_target(opened):
@@ -58,7 +58,7 @@ async def test_each_line_of_why_is_a_jump_target(opened):
         assert user.step == 5 and "torch.aten.max.dim" in user.line
         await user.types("ctrl+o", "space", "w", "enter")
         await user.sees("Log of step 12")
-        assert "! failed.mlir" in user.app.drawer.current.text
+        assert "! failed.mlir" in user.drawer.current.text
 
 
 async def test_diagnostics_are_reached_with_a_key(opened):
@@ -70,7 +70,7 @@ async def test_diagnostics_are_reached_with_a_key(opened):
         await user.types("[", "e")
         await user.sees("warning: hm")
         await user.types("space", "l", "]", "e")
-        assert "warning: hm" in user.app.drawer.current.text
+        assert "warning: hm" in user.drawer.current.text
         await user.types("]", "e")
         assert user.step == 12
 

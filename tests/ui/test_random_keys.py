@@ -6,11 +6,23 @@ import random
 
 import pytest
 
-from irstep.ui.actions import ACTIONS
+from irstep.ui.key_table import ACTIONS
 from tests.helpers import FAILED_CONVERSION, raw
 
 ROUNDS = int(os.environ.get("IRSTEP_RANDOM_KEYS", "250"))
-COMMANDS = ["3", "9999", "filter cse", "filter", "filter zzz", "find arith", "why", "theme light", "stdout"]
+COMMANDS = [
+    "3",
+    "9999",
+    "filter cse",
+    "filter",
+    "filter zzz",
+    "find arith",
+    "why",
+    "theme light",
+    "stdout",
+    "noh",
+    "patterns",
+]
 
 
 @pytest.mark.parametrize("name", ["failed", "traces", "22-located", "opt-diff"])
@@ -26,11 +38,13 @@ async def test_random_keys(opened, tmp_path, name):
             elif dice < 0.02:
                 await user.pilot.resize_terminal(choose.choice([8, 40, 80, 200]), choose.choice([3, 10, 24, 60]))
             elif dice < 0.08:
-                app.submit(*choose.choice([(":", choose.choice(COMMANDS)), ("/", "%"), ("?", "con")]))
+                with app.acting():
+                    for key in ["escape", *choose.choice([f":{choose.choice(COMMANDS)}", "/%", "?con"]), "enter"]:
+                        app.parts.keyboard.press(key, key if len(key) == 1 else None)
             elif dice < 0.12:
                 await user.pilot.click(offset=(choose.randrange(app.size.width), choose.randrange(app.size.height)))
             else:
-                app.perform(choose.choice(names), choose.choice([0, 0, 0, 3, 500]))
+                app.perform(choose.choice(names), choose.choice([None, None, None, 3, 500]))
             await asyncio.sleep(choose.choice([0, 0, 0.01]))
             assert "internal error" not in user.screen
         assert app.is_running

@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from irstep.session.session import Session
@@ -8,12 +6,7 @@ from irstep.source.source import open_source
 from irstep.ui.app import IrstepApp
 from irstep.ui.settings import Settings
 from tests.helpers import FAILED, FORWARD
-
-
-async def come_to_rest(pilot):
-    while not pilot.app.ir.document or pilot.app.tasks.names() != ["updates"]:
-        await asyncio.sleep(0.05)
-    await pilot.pause(0.1)
+from tests.ui.user import User
 
 
 @pytest.mark.parametrize(
@@ -23,9 +16,9 @@ async def come_to_rest(pilot):
 )
 def test_screen(snap_compare, log, theme, size, keys):
     async def prepare(pilot):
-        await come_to_rest(pilot)
+        await User(pilot).waits_for_everything()
         await pilot.press(*keys)
-        await come_to_rest(pilot)
+        await User(pilot).waits_for_everything()
 
     with Session(Request(open_source([str(log)]))) as session:
         assert snap_compare(IrstepApp(session, Settings(theme)), terminal_size=size, run_before=prepare)

@@ -1,6 +1,9 @@
 import re
 
-from irstep.ui.actions import ACTIONS, spelled
+from textual import events
+
+from irstep.ui.key_table import ACTIONS
+from irstep.ui.keys.action import spelled
 from irstep.ui.keys.parser import KeyParser
 from tests.cli.test_commands import HOSTILE_LOG
 from tests.helpers import FAILED, FORWARD, LOGS, ROOT, TRACES, constant, dump, function, raw
@@ -9,7 +12,7 @@ from tests.helpers import FAILED, FORWARD, LOGS, ROOT, TRACES, constant, dump, f
 def test_counts_and_sequences():
     parser = KeyParser(ACTIONS)
     pressed = [parser.press(key) for key in ["1", "0", "j", "0", "g", "g", "g", "x", "3", "escape", "k"]]
-    assert [(found[0].name, found[1]) for found in pressed if found] == [
+    assert [(found.action.name, found.repeat or 0) for found in pressed if found] == [
         ("down", 10),
         ("line_start", 0),
         ("top", 0),
@@ -66,14 +69,14 @@ async def test_the_value_under_the_cursor_is_known_by_its_name_on_both_sides(ope
     log = dump("A", function("%a = toy.a", "toy.b %a")) + dump("B", function("toy.new", "%z = toy.a", "toy.b %z"))
     async with opened(log) as user:
         await user.types("tab", "/toy.b", "$")
-        assert [reference.name for reference in user.app.ir.references()] == ["%a", "%z"]
+        assert {side.name: each.name for side, each in user.ir.references().items()} == {"BEFORE": "%a", "AFTER": "%z"}
 
 
 async def test_a_moved_op_leads_to_its_other_end(opened):
     body = ["toy.a", "toy.b", "toy.c", "%c = arith.constant 4"]
     async with opened(dump("A", function(*body)) + dump("B", function(body[3], *body[:3]))) as user:
         await user.types("tab", "g", "m")
-        assert user.app.ir.place()[:2] == (0, 4)
+        assert user.ir.place()[:2] == (0, 4)
 
 
 async def test_folds_and_the_function_that_stays_in_sight(opened):
@@ -124,7 +127,8 @@ async def test_the_mouse(opened):
         await user.pilot.click("#timeline", (10, 6))
         await user.sees("after ConvertTorchToLinalg")
         await user.pilot.click("#ir", (80, 6))
-        assert user.app.ir.is_active and user.app.ir.side == 1
+        await user.waits(lambda: user.ir.is_active)
+        assert user.ir.side == 1
 
 
 async def test_a_narrow_screen_is_unified_and_gives_the_ir_the_whole_width(opened):
@@ -136,9 +140,9 @@ async def test_a_narrow_screen_is_unified_and_gives_the_ir_the_whole_width(opene
 
 async def test_panes_resize_and_zoom(opened):
     async with opened(FORWARD) as user:
-        width = user.app.timeline.size.width
+        width = user.timeline.size.width
         await user.types("6", "ctrl+w", ">")
-        await user.waits(lambda: user.app.timeline.size.width == width + 6)
+        await user.waits(lambda: user.timeline.size.width == width + 6)
         await user.types("ctrl+w", "l", "ctrl+w", "o")
         await user.sees("before", gone="Passes")
 
@@ -152,24 +156,22 @@ async def test_help_menu_and_palette_come_from_the_table(opened):
         assert len(list(user.app.get_system_commands(user.app.screen))) == len(ACTIONS)
         await user.types("escape", "ctrl+p", *"overview")
         await user.sees("overview of dialects")
-        await user.pilot.pause(0.5)
+        await user.waits(lambda: all(worker.is_finished for worker in user.app.workers if worker.node is not user.app))
+        await user.pilot.pause()
         await user.types("enter")
         await user.sees("Ops by dialect")
 
 
-async def test_every_action_has_a_handler_and_survives_every_pane(opened):
+async def test_every_action_survives_every_pane(opened):
     for log in (TRACES, "nothing here\n"):
         async with opened(log) as user:
-            app = user.app
-            handlers = (app.navigator, app.viewer, app.questions, app.panes, app.searcher, app.commands, app.ir)
             for action in (each for each in ACTIONS if each.name not in ("quit", "palette", "editor")):
-                assert any(hasattr(handler, f"do_{action.name}") for handler in handlers)
-                for pane in (app.timeline, app.ir, app.drawer):
-                    app.panes.activate(pane)
-                    app.perform(action.name, 0)
+                for move in ("pane_left", "pane_right", "pane_down"):
+                    user.app.perform(move)
+                    user.app.perform(action.name)
                     assert user.screen
                 await user.pilot.pause()
-            assert app.is_running
+            assert user.app.is_running
 
 
 async def test_markup_and_escapes_stay_text(opened):
@@ -183,10 +185,10 @@ async def test_markup_and_escapes_stay_text(opened):
 async def test_themes_switch_live_and_no_color_is_honoured(opened, monkeypatch):
     async with opened(raw("failed")) as user:
         await user.types(":theme light")
-        assert user.app.ir.render_line(30)._segments[0].style.bgcolor.triplet.hex == "#fcfcfa"
+        assert user.ir.render_line(30)._segments[0].style.bgcolor.triplet.hex == "#fcfcfa"
     monkeypatch.setenv("NO_COLOR", "1")
     async with opened(raw("failed")) as user:
-        styles = [segment.style for y in range(20) for segment in user.app.ir.render_line(y)]
+        styles = [segment.style for y in range(20) for segment in user.ir.render_line(y)]
         assert styles and not any(style.color or style.bgcolor for style in styles)
 
 
@@ -195,3 +197,27 @@ def test_the_manual_lists_every_action_as_the_table_has_it():
     for action in ACTIONS:
         keys = ", ".join(f"`{spelled(each)}`" for each in action.keys)
         assert f"| {keys} | {action.help} | `{action.name}` |" in manual
+
+
+async def test_noh_clears_the_highlight_and_nothing_else(opened):
+    async with opened(FORWARD) as user:
+        await user.types("space", "l", "/softmax|exp", "v")
+        assert user.drawer.match_rows
+        await user.types(":noh")
+        assert user.drawer.match_rows is None
+        assert user.drawer.is_active and user.drawer.selection_start is not None
+        await user.types("n")
+        assert user.drawer.match_rows
+
+
+async def test_a_key_typed_ahead_sees_what_the_key_before_it_did(opened):
+    async with opened(FORWARD) as user:
+        for key, character in [("G", "G"), ("k", "k"), ("space", " "), ("m", "m"), ("space", " "), ("l", "l")]:
+            await user.app.on_event(events.Key(key, character))
+        assert user.state.mark == user.state.drawer.step.number == user.timeline.current.number != 5
+
+
+async def test_the_wheel_selects_a_step(opened):
+    async with opened(FORWARD) as user:
+        user.timeline.post_message(events.MouseScrollUp(user.timeline, 1, 1, 0, 0, 0, False, False, False))
+        await user.waits(lambda: user.step < 5)

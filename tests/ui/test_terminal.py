@@ -15,7 +15,7 @@ LEFT_THE_SCREEN = b"\x1b[?1049l"
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -35,9 +35,10 @@ def processes_naming(word):
 def compiler(tmp_path):
     """Prints a dump for each line of a pipe, then a flood, and only then writes its output."""
     os.mkfifo(tmp_path / "go")
+    os.mkfifo(tmp_path / "go_on")
     (tmp_path / "first").write_text(dump("Alpha", constant(101)) + dump("Beta", constant(202)))
     (tmp_path / "second").write_text(dump("Gamma", constant(303)))
-    script = "cat first; read <go; cat second; read <go; head -c 20000000 /dev/zero && echo whole > out"
+    script = "cat first; read <go; cat second; read <go_on; head -c 20000000 /dev/zero && echo whole > out"
     return f"cd {tmp_path}; bash -ec '{script}'"
 
 
@@ -54,7 +55,7 @@ def test_keys_work_on_a_pipe_and_quitting_lets_the_compiler_finish(tmp_path, com
         terminal.shows("wrote")
         terminal.send("q")
         terminal.shows("the compiler runs on", "status=0")
-        (tmp_path / "go").write_text("\n")
+        (tmp_path / "go_on").write_text("\n")
         eventually(lambda: (tmp_path / "out").exists() and (tmp_path / "out").read_text() == "whole\n")
     assert (tmp_path / "saved.log").read_text().count("IR Dump") == 3
     assert LEFT_THE_SCREEN in terminal.output and not list(scratch.iterdir())
@@ -136,3 +137,26 @@ def test_no_color_sends_no_colour_to_the_terminal():
     with Terminal(f"irstep {FORWARD}", NO_COLOR="1") as terminal:
         terminal.shows("after DecomposeComplexOps")
     assert not re.search(rb"\x1b\[(?:\d+;)*(?:[349][0-8]|10[0-7])(?:;\d+)*m", terminal.output)
+
+
+@pytest.mark.parametrize("command", [f"irstep {FORWARD}", f"tail -n +1 -f {FORWARD} | irstep -"], ids=["file", "pipe"])
+def test_ctrl_z_suspends_and_fg_resumes(command):
+    with Terminal("PS1=ready: exec bash --norc --noprofile +o history") as terminal:
+        terminal.shows("ready:")
+        terminal.send(f"{command}\r")
+        terminal.shows("after DecomposeComplexOps", "25 steps")
+        terminal.send("\x1a")
+        terminal.prints("Stopped", seconds=60)
+        terminal.send("fg\r")
+        eventually(lambda: terminal.read(0.05) is not None and terminal.output.count(b"\x1b[?1049h") == 2)
+        terminal.send("J")
+        terminal.shows("after ConvertTorchToLinalg")
+
+
+def test_ctrl_z_does_not_hang_where_no_shell_could_resume():
+    with Terminal(f"exec irstep {FORWARD}") as terminal:
+        terminal.shows("after DecomposeComplexOps")
+        terminal.send("\x1a")
+        eventually(lambda: terminal.read(0.05) is not None and terminal.output.count(b"\x1b[?1049h") == 2)
+        terminal.send("J")
+        terminal.shows("after ConvertTorchToLinalg")

@@ -5,9 +5,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from irstep.session.jobs import answers, documents, rewrites
+    from irstep.session.jobs import answers, compare, documents, raw, rewrites, search
 
-__all__ = ["answers", "documents", "rewrites"]
+__all__ = ["answers", "compare", "documents", "raw", "rewrites", "search"]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -6,142 +6,210 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
+from rich.segment import Segment
 from textual.strip import Strip
 
 from irstep.report.listing import Line, Part
-from irstep.session.batches import Batch
-from irstep.ui.widgets.brush import Brush
+from irstep.session.batches import Batch, Heading
+from irstep.ui.state import PaneName, State
+from irstep.ui.topic import Hints
+from irstep.ui.widgets.brush import Brush, width_of
+from irstep.ui.widgets.cursor import SIDEWAYS
 from irstep.ui.widgets.folds import Folds
-from irstep.ui.widgets.pane import Pane
+from irstep.ui.widgets.pane import Matches, Pane
 
-_LABELS = ("dim", "heading")
+_LABEL_ROLES = ("dim", "heading")
 _TOP_LEVEL_NODE = re.compile(rb"\0[^\0]+")
 
 
 class ListingPane(Pane):
-    def __init__(self, brush: Brush) -> None:
-        super().__init__(brush, "drawer")
+    """Holds its lines in packed batches, and unpacks only those on the screen. Deeper lines fold under their parent."""
+
+    def __init__(self, state: State, brush: Brush) -> None:
+        super().__init__(PaneName.DRAWER, state, brush)
         self.clear("")
 
     def clear(self, title: str) -> None:
-        self.title, self.subtitle, self.alarm, self.is_loading = title, "", "", True
+        self.title = title
+        self.summary = Heading("")
+        self.is_loading = True
         self.row = self.top = self.left = 0
-        self.selection_start = self.match_rows = None
+        self.was_moved = False
+        self.selection_start = None
+        self.match_rows = None
         self.rewrites = bytearray()
+        """For each row, 1 if it is a rewrite."""
         self._depths = bytearray()
         self._batches: list[Batch] = []
-        self._firsts: list[int] = []
+        self._first_rows: list[int] = []
+        """Of each batch."""
         self._folded: dict[int, int] = {}
-        self._found: dict[int, set[str]] = {}
+        """The first row of each closed node, and the row after its last."""
+        self._found: Matches = {}
         self._lines_of: Callable[[int], Sequence[Line]] = lru_cache(8)(lambda index: self._batches[index].lines())
         self._refold()
 
     def add(self, batch: Batch) -> None:
-        self._firsts.append(len(self._depths))
+        self._first_rows.append(self.row_count)
         self._batches.append(batch)
         self._depths += batch.depths
         self.rewrites += batch.rewrites
         self.match_rows = None
         self._refold()
 
-    def line(self, row: int) -> Line:
-        index = bisect_right(self._firsts, row) - 1
-        return self._lines_of(index)[row - self._firsts[index]]
+    @property
+    def row_count(self) -> int:
+        return len(self._depths)
 
     @property
     def current(self) -> Line | None:
-        return self.line(self.row) if self.row < len(self._depths) else None
+        return self.line(self.row) if self.row < self.row_count else None
+
+    @property
+    def current_log_line(self) -> int | None:
+        line = self.current
+        return line.target.log_line if line and line.target else None
+
+    def line(self, row: int) -> Line:
+        index = self._batch_index(row)
+        return self._lines_of(index)[row - self._first_rows[index]]
 
     def row_of_log_line(self, number: int) -> int | None:
-        """In the raw log, or among rewrites, which are in the log's order but for their events."""
-        for index, (first, batch) in enumerate(zip(self._firsts, self._batches, strict=True)):
+        """In the raw log, or among rewrites."""
+        for index, batch in enumerate(self._batches):
+            first_row = self._first_rows[index]
             if batch.first_log_line:
                 if 0 <= number - batch.first_log_line < len(batch.depths):
-                    return first + number - batch.first_log_line
+                    return first_row + number - batch.first_log_line
             elif any(batch.rewrites):
-                for offset, line in enumerate(self._lines_of(index)):
+                for row, line in enumerate(self._lines_of(index), first_row):
                     if line.target and line.target.log_line == number:
-                        return first + offset
+                        return row
         return None
 
-    def set_fold(self, closed: bool) -> None:
+    def _batch_index(self, row: int) -> int:
+        return bisect_right(self._first_rows, row) - 1
+
+    # Folds and columns
+
+    def do_open_fold(self) -> None:
+        self._folded = {start: end for start, end in self._folded.items() if not start <= self.row < end}
+        self._refold()
+
+    def do_close_fold(self) -> None:
+        """On a leaf or a closed node, this closes the parent."""
         depths = self._depths
         if not depths:
             return
-        if not closed:
-            self._folded = {start: end for start, end in self._folded.items() if not start <= self.row < end}
-        else:
-            if self.is_on_fold() or not self._has_children(self.row):
-                self.row = next((row for row in range(self.row, -1, -1) if depths[row] < depths[self.row]), self.row)
-            below = range(self.row + 1, len(depths))
-            self._folded[self.row] = next((row for row in below if depths[row] <= depths[self.row]), len(depths))
+        node = self.row
+        if self.is_on_fold() or not self._has_children(node):
+            above = range(node, -1, -1)
+            node = next((row for row in above if depths[row] < depths[self.row]), node)
+        below = range(node + 1, self.row_count)
+        self._folded[node] = next((row for row in below if depths[row] <= depths[node]), self.row_count)
         self._refold()
-        self.moved()
+        self.go_to_row(node)
 
-    def do_left(self, count: int) -> None:
-        self.set_fold(closed=True) if any(self._depths) and not self.left else self.do_scroll_left(count)
-
-    def do_right(self, count: int) -> None:
-        self.set_fold(closed=False) if self.is_on_fold() else self.do_scroll_right(count)
-
-    def do_line_start(self, _: int) -> None:
-        self.do_scroll_left(self.left)
-
-    def do_line_end(self, _: int) -> None:
-        self.left = max(0, len(self.current.text) + 4 - self.size.width) if self.current else 0
-        self.redraw()
-
-    def do_open_folds(self, _: int) -> None:
+    def do_open_folds(self) -> None:
         self._folded = {}
         self._refold()
 
-    def do_close_folds(self, _: int) -> None:
+    def do_close_folds(self) -> None:
         self._folded = dict(node.span() for node in _TOP_LEVEL_NODE.finditer(self._depths))
         self._refold()
 
-    def _has_children(self, row: int) -> bool:
-        return self._depths[row + 1 : row + 2] > self._depths[row : row + 1]
+    def do_left(self, count: int = SIDEWAYS) -> None:
+        is_tree = any(self._depths)
+        if is_tree and not self.left:
+            self.do_close_fold()
+        else:
+            self.do_scroll_left(count)
 
-    def _refold(self) -> None:
-        self.folds = Folds(len(self._depths), sorted(self._folded.items()))
+    def do_right(self, count: int = SIDEWAYS) -> None:
+        if self.is_on_fold():
+            self.do_open_fold()
+        else:
+            self.do_scroll_right(count)
+
+    def do_line_start(self) -> None:
+        self.do_scroll_left(self.left)
+
+    def do_line_end(self) -> None:
+        self.left = max(0, len(self.current.text) + 4 - self.size.width) if self.current else 0
         self.redraw()
 
-    def heading(self, width: int) -> list[Strip]:
-        where = "working\u2026" if self.is_loading else f"{self.row + 1:,}/{len(self._depths):,}"
-        title = self.title_bar([(f" {self.title}  {self.subtitle}", "text")], [(f" {where} ", "text")], width)
-        return [title, *self.wrapped([(self.alarm, "error")], width, 3)] if self.alarm else [title]
+    def _has_children(self, row: int) -> bool:
+        return row + 1 < self.row_count and self._depths[row + 1] > self._depths[row]
 
-    def draw(self, rows: range, width: int, has_cursor: bool) -> list[Strip]:
-        line, role = self.line(rows.start), self.row_role(rows.start, has_cursor)
-        arrow = "\u25b8 " if len(rows) > 1 else "\u25be " if self._has_children(rows.start) else "  "
+    def _refold(self) -> None:
+        self.folds = Folds(self.row_count, sorted(self._folded.items()))
+        self.redraw()
+
+    # Drawing
+
+    @property
+    def hints(self) -> Hints:
+        return self.state.drawer.hints if self.state.drawer else ()
+
+    def heading(self, width: int) -> list[Strip]:
+        counter = "working\u2026" if self.is_loading else f"{self.row + 1:,}/{self.row_count:,}"
+        title = self.title_bar([(f" {self.title}  {self.summary.text}", "text")], [(f" {counter} ", "text")], width)
+        if not self.summary.alarm:
+            return [title]
+        return [title, *self.wrapped([(self.summary.alarm, "error")], width, most_lines=3)]
+
+    def draw(self, rows: range, width: int) -> list[Strip]:
+        line = self.line(rows.start)
+        role = self.role_of(rows)
         reach = self.left + width * (self.page if self.wraps else 1)
-        parts: list[Part] = [(text[:reach], kind) for text, kind in line.parts]
-        parts.insert(0, ("  " * line.depth + arrow if line.depth or arrow.strip() else "", "dim"))
+        parts: list[Part] = [(self._indent(rows, line), "dim")]
+        parts += [(text[:reach], part_role) for text, part_role in line.parts]
         strip = Strip(self.brush.parts(parts, role, self._found.get(rows.start, ())))
-        pointer, room = self.brush.text(">" if has_cursor else " ", role, "accent"), max(1, width - 1)
+        pointer = self.brush.text(">" if self.row in rows else " ", role, "accent")
         if not self.wraps:
-            return [self.brush.fit([pointer, *strip.crop(self.left, self.left + room)], width, role)]
-        hang = min(room // 2, sum(len(text) for text, _ in takewhile(lambda part: part[1] in _LABELS, parts[:3])))
+            return [self.brush.fit([pointer, *strip.crop(self.left, self.left + width)], width, role)]
+        labels = takewhile(lambda part: part[1] in _LABEL_ROLES, parts[:3])
+        hanging_indent = min(max(1, width - 1) // 2, width_of(labels))
+        return self._wrap(strip, pointer, hanging_indent, width, role)
+
+    def _indent(self, rows: range, line: Line) -> str:
+        if len(rows) > 1:
+            arrow = "\u25b8 "
+        elif self._has_children(rows.start):
+            arrow = "\u25be "
+        else:
+            arrow = "  " if line.depth else ""
+        return "  " * line.depth + arrow
+
+    def _wrap(self, strip: Strip, pointer: Segment, hanging_indent: int, width: int, role: str) -> list[Strip]:
+        text = strip.text
         strips: list[Strip] = []
-        text, start, lead = strip.text, 0, pointer
+        start = 0
+        margin = pointer
         while not strips or start < strip.cell_length:
-            end = start + max(1, width - len(lead.text))
+            end = start + max(1, width - len(margin.text))
             if end < len(text):  # Between words, unless that would waste half the line.
-                end = text.rfind(" ", max((start + end) // 2, hang), end) + 1 or end
-            strips.append(self.brush.fit([lead, *strip.crop(start, end)], width, role))
-            start, lead = end, self.brush.text(" " * (hang + 1), role)
+                space = text.rfind(" ", max((start + end) // 2, hanging_indent), end)
+                end = space + 1 if space >= 0 else end
+            strips.append(self.brush.fit([margin, *strip.crop(start, end)], width, role))
+            start = end
+            margin = self.brush.text(" " * (hanging_indent + 1), role)
         return strips
 
+    # Searching
+
     def text_of(self, row: int) -> str:
-        index = bisect_right(self._firsts, row) - 1
-        return self.line(row).parts[-1][0] if self._batches[index].first_log_line else self.line(row).text
+        """A line of the log comes without its number."""
+        is_log_line = self._batches[self._batch_index(row)].first_log_line
+        return self.line(row).parts[-1][0] if is_log_line else self.line(row).text
 
     def searched_texts(self) -> Sequence[bytes]:
         return [batch.text for batch in self._batches]
 
-    def take_matches(self, found: list[dict[int, set[str]]]) -> None:
-        self._found = {
-            first + at: words for first, lines in zip(self._firsts, found, strict=False) for at, words in lines.items()
-        }
+    def take_matches(self, found: list[Matches]) -> None:
+        self._found = {}
+        for first_row, matches in zip(self._first_rows, found, strict=False):
+            for offset, words in matches.items():
+                self._found[first_row + offset] = words
         self.match_rows = sorted(self._found) if found else None
         self.redraw()

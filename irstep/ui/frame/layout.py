@@ -1,105 +1,136 @@
-"""Which pane has the keys, and how much of the screen each gets."""
+"""Which pane has the focus, and how much of the screen each gets."""
 
-from typing import TYPE_CHECKING
+from textual.containers import Horizontal
+from textual.geometry import Size
+from textual.widget import Widget
 
+from irstep.ui.drawer.pane import ListingPane
+from irstep.ui.ir.pane import IrPane
+from irstep.ui.place import Direction, Side
+from irstep.ui.state import PaneName, State
 from irstep.ui.widgets.pane import Pane
 
-if TYPE_CHECKING:
-    from irstep.ui.app import IrstepApp
-
-_NARROW = 100
-_SHORT = 32
-_SMALLEST = 3
-_TALL_DRAWERS = {"why": 0.55, "overview": 0.6, "help": 1.0, "raw": 0.5, "stdout": 0.5}
+_NARROW_SCREEN = 100
+_SMALLEST_PANE = 3
+_LARGEST_DRAWER_SHARE = 0.6
 
 
-class Panes:
-    def __init__(self, app: "IrstepApp") -> None:
-        self.app = app
-        self.active: Pane = app.timeline
-        self.active.is_active = True
-        self._zoomed = False
-        self._more_width = self._more_height = 0
+class Layout:
+    """The timeline and the IR stand side by side in `upper`, and the drawer lies below them."""
 
-    def activate(self, pane: Pane) -> None:
-        previous, self.active = self.active, pane
-        previous.is_active, pane.is_active = False, True
-        previous.redraw()
+    def __init__(self, state: State, timeline: Pane, rule: Widget, ir: IrPane, drawer: ListingPane) -> None:
+        self._state = state
+        self._timeline = timeline
+        self._rule = rule
+        self._ir = ir
+        self._drawer = drawer
+        self.upper = Horizontal(timeline, rule, ir, id="upper")
+        self.screen_size: Size | None = None
+        self._is_zoomed = False
+        self._extra_timeline_width = 0
+        self._extra_drawer_height = 0
+        self._drawn_focus = state.focus
+
+    def catch_up(self) -> None:
+        if self._state.focus is not self._drawn_focus:
+            self._drawn_focus = self._state.focus
+            for pane in (self._timeline, self._ir, self._drawer):
+                pane.redraw()
+        if self.screen_size:
+            self._arrange(self.screen_size)
+
+    def _arrange(self, screen: Size) -> None:
+        """Textual ignores a style that is set to the value that it has, so this can run after every key."""
+        shown = self._shown_panes(screen)
+        is_alone = len(shown) == 1
+        for pane in (self._timeline, self._ir, self._drawer):
+            pane.display = pane.pane_name in shown
+        self._rule.display = {PaneName.TIMELINE, PaneName.IR} <= shown
+        self.upper.display = shown != {PaneName.DRAWER}
+        timeline_width = self._timeline_width(screen)
+        self._timeline.styles.width = screen.width if is_alone else timeline_width
+        self._drawer.styles.height = "1fr" if is_alone else self._drawer_height(screen)
+        if PaneName.IR in shown:
+            self._state.ir_width = screen.width - timeline_width - 1 if self._rule.display else screen.width
+
+    def _shown_panes(self, screen: Size) -> set[PaneName]:
+        """On a narrow screen the timeline is shown only while it has the focus."""
+        focus = self._state.focus
+        topic = self._state.drawer
+        fills_screen = topic and topic.share_of(screen.height) == 1
+        if self._is_zoomed or (fills_screen and focus is PaneName.DRAWER):
+            return {focus}
+        shown = {PaneName.IR, focus}
+        if screen.width >= _NARROW_SCREEN:
+            shown.add(PaneName.TIMELINE)
+        if topic:
+            shown.add(PaneName.DRAWER)
+        return shown
+
+    def _timeline_width(self, screen: Size) -> int:
+        usual = min(64, max(28, screen.width * 27 // 100))
+        return max(_SMALLEST_PANE, min(screen.width - 10, usual + self._extra_timeline_width))
+
+    def _drawer_height(self, screen: Size) -> int:
+        topic = self._state.drawer
+        share = min(topic.share_of(screen.height), _LARGEST_DRAWER_SHARE) if topic else 0
+        usual = int(screen.height * share)
+        return max(_SMALLEST_PANE, min(screen.height - 5, usual + self._extra_drawer_height))
+
+    # The focus
+
+    def do_next_pane(self) -> None:
+        self._cycle(Direction.FORWARD)
+
+    def do_previous_pane(self) -> None:
+        self._cycle(Direction.BACKWARD)
+
+    def do_pane_left(self) -> None:
+        if self._ir.is_active and self._ir.is_split and self._ir.side is Side.AFTER:
+            self._go_to_side(Side.BEFORE)
+        else:
+            self._state.focus = PaneName.TIMELINE
+
+    def do_pane_right(self) -> None:
+        enters_split_view = self._ir.is_split and not self._ir.is_active
+        self._go_to_side(Side.BEFORE if enters_split_view else Side.AFTER)
+
+    def do_pane_down(self) -> None:
+        if self._state.drawer:
+            self._state.focus = PaneName.DRAWER
+
+    def do_pane_up(self) -> None:
+        if self._drawer.is_active:
+            self._state.focus = PaneName.IR
+
+    def _go_to_side(self, side: Side) -> None:
+        self._ir.side = side
+        self._ir.redraw()
+        self._state.focus = PaneName.IR
+
+    def _cycle(self, direction: Direction) -> None:
+        names = [name for name in PaneName if name is not PaneName.DRAWER or self._state.drawer]
+        following = names.index(self._state.focus) + direction
+        self._state.focus = names[following % len(names)]
+
+    # Sizes
+
+    def do_zoom(self) -> None:
+        self._is_zoomed = not self._is_zoomed
+
+    def do_wider(self, count: int = 4) -> None:
+        self._extra_timeline_width += count if self._timeline.is_active else -count
+
+    def do_narrower(self, count: int = 4) -> None:
+        self.do_wider(-count)
+
+    def do_taller(self, count: int = 2) -> None:
+        self._extra_drawer_height += count if self._drawer.is_active else -count
+
+    def do_shorter(self, count: int = 2) -> None:
+        self.do_taller(-count)
+
+    def do_toggle_wrap(self) -> None:
+        pane = self._drawer if self._drawer.is_active else self._ir
+        pane.wraps = not pane.wraps
         pane.redraw()
-        self.arrange()
-        if pane is self.app.drawer:
-            self.app.questions.row_changed()
-
-    def arrange(self) -> None:
-        """On a narrow screen the timeline gives way to the IR while that has the keys."""
-        app = self.app
-        width, height = app.size
-        if self.active is app.drawer and not app.questions.kind:
-            self.activate(app.timeline)
-            return
-        share = _TALL_DRAWERS.get(app.questions.kind, 0.38)
-        share = 1.0 if app.questions.kind == "why" and height < _SHORT else share
-        alone = self.active if self._zoomed else app.drawer if share == 1 and self.active is app.drawer else None
-        shown = {
-            app.timeline: alone is app.timeline or (not alone and (width >= _NARROW or self.active is app.timeline)),
-            app.ir: alone in (None, app.ir),
-            app.drawer: bool(app.questions.kind) and alone in (None, app.drawer),
-        }
-        for pane, is_shown in shown.items():
-            pane.display = is_shown
-        app.rule.display = shown[app.timeline] and shown[app.ir]
-        app.upper.display = shown[app.timeline] or shown[app.ir]
-        usual = min(64, max(28, width * 27 // 100))
-        timeline_width = width if alone else max(_SMALLEST, min(width - 10, usual + self._more_width))
-        app.timeline.styles.width = timeline_width
-        drawer_height = max(_SMALLEST, min(height - 5, int(height * min(share, 0.6)) + self._more_height))
-        app.drawer.styles.height = "1fr" if alone else drawer_height
-        app.viewer.fit_view(width - (timeline_width + 1) * app.rule.display)
-
-    def do_next_pane(self, _: int) -> None:
-        self._cycle(1)
-
-    def do_previous_pane(self, _: int) -> None:
-        self._cycle(-1)
-
-    def do_pane_left(self, _: int) -> None:
-        ir = self.app.ir
-        self._go_to_side(0) if self.active is ir and ir.is_split and ir.side else self.activate(self.app.timeline)
-
-    def do_pane_right(self, _: int) -> None:
-        self._go_to_side(int(self.active is self.app.ir or not self.app.ir.is_split))
-
-    def do_pane_down(self, _: int) -> None:
-        if self.app.questions.kind:
-            self.activate(self.app.drawer)
-
-    def do_pane_up(self, _: int) -> None:
-        if self.active is self.app.drawer:
-            self.activate(self.app.ir)
-
-    def do_zoom(self, _: int) -> None:
-        self._zoomed = not self._zoomed
-        self.arrange()
-
-    def do_wider(self, count: int, sign: int = 1) -> None:
-        self._more_width += sign * (count or 4) * (1 if self.active is self.app.timeline else -1)
-        self.arrange()
-
-    def do_narrower(self, count: int) -> None:
-        self.do_wider(count, -1)
-
-    def do_taller(self, count: int, sign: int = 1) -> None:
-        self._more_height += sign * (count or 2) * (1 if self.active is self.app.drawer else -1)
-        self.arrange()
-
-    def do_shorter(self, count: int) -> None:
-        self.do_taller(count, -1)
-
-    def _go_to_side(self, side: int) -> None:
-        self.app.ir.side = side
-        self.activate(self.app.ir)
-
-    def _cycle(self, direction: int) -> None:
-        app = self.app
-        panes: list[Pane] = [app.timeline, app.ir, *([app.drawer] if app.questions.kind else [])]
-        self.activate(panes[(panes.index(self.active) + direction) % len(panes)])

@@ -1,225 +1,231 @@
 """The IR pane's place in its document: a side, a row and a column, and the motions that change them."""
 
 import re
-from bisect import bisect_right
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 from irstep.diff.layout import Rows, View, one_side
 from irstep.errors import IrstepError
-from irstep.ir import references
 from irstep.report.document import Document
+from irstep.syntax.tokens import NAME, for_str
+from irstep.ui.place import Direction, Place, Side
+from irstep.ui.state import PaneName, State
 from irstep.ui.widgets.brush import Brush
 from irstep.ui.widgets.folds import Folds
 from irstep.ui.widgets.pane import Pane
 
-_WORD = re.compile(r"[%@#!^]?[\w$.-]+|[^\w\s]")
-_CHANGE = re.compile(rb"[^=.]+")
-
-
-class Reference(NamedTuple):
-    """A name, and the lines of one side in which it means the same thing."""
-
-    name: str
-    lines: range
+_WORD = for_str(rb"[%%@#!^]?%s|[^\w\s]" % NAME)
+_CHANGED_ROWS = re.compile(rb"[^=.]+")
+_NO_ROWS = one_side(0, after=True)
+_ROWS_ABOVE_FIRST_CHANGE = 4
+_LONGEST_WORD = 200
+_LONGEST_SPLIT_INTO_WORDS = 1 << 16
 
 
 class IrCursor(Pane):
-    def __init__(self, brush: Brush) -> None:
-        super().__init__(brush, "ir")
+    """The half of the IR pane that moves. `IrPane` adds the half that draws."""
+
+    def __init__(self, state: State, brush: Brush) -> None:
+        super().__init__(PaneName.IR, state, brush)
         self.document: Document | None = None
         self.view: View = "split"
-        self.locations = False
-        self.rows: Rows = one_side(0, after=True)
-        self.side, self.column = 1, 0
-        self.was_moved = False
-        self._stretches: list[tuple[int, int]] = []
+        self.shows_locations = False
+        self.rows: Rows = _NO_ROWS
+        self.side = Side.AFTER
+        self.column = 0
+        self._foldable: list[tuple[int, int]] = []
         self._folded: set[tuple[int, int]] = set()
 
-    def show(self, document: Document | None, keep_place: bool) -> None:
-        """Without `keep_place`, the cursor goes to the first diagnostic or change."""
-        place = self.place() if keep_place and self.was_moved else None
-        height_on_screen = self.position - self.top
-        self.document, self.match_rows, self.selection_start = document, None, None
-        self.rows = document.rows(self.view) if document else one_side(0, after=True)
-        noted, self._stretches = (
-            (document.rows_with_diagnostics(self.view), document.folds(self.view)) if document else ([], [])
-        )
-        self._set_closed(set(self._stretches))
-        if not (place and self.go_to_line(*place, quietly=True)):
-            first_change = _CHANGE.search(self.rows.kinds)
-            self.row = min(noted, default=first_change.start() if first_change else 0)
-            self.side, self.column, self.was_moved, height_on_screen = 1, self._first_column(), False, 4
-        self.top = max(0, self.position - height_on_screen)
-        self.redraw()
+    def show(self, document: Document | None) -> None:
+        """The cursor goes to the first diagnostic, or else to the first change."""
+        self._take(document)
+        self._go_to_start()
 
-    def line_at(self, row: int) -> tuple[int, int] | None:
-        """The side and line under the cursor's side, or under the other where that has none."""
+    def show_in_place(self, document: Document | None) -> None:
+        """For another form of what is on the screen: a cursor that the user has moved stays on its line."""
+        place = self.place() if self.was_moved else None
+        rows_above = self.position - self.top
+        self._take(document)
+        if place and self._set_place(place):
+            self.do_open_fold()
+            self.top = max(0, self.position - rows_above)
+        else:
+            self._go_to_start()
+
+    def _take(self, document: Document | None) -> None:
+        self.document = document
+        self.rows = document.rows(self.view) if document else _NO_ROWS
+        self._foldable = document.folds(self.view) if document else []
+        self.selection_start = None
+        self.take_matches([])
+        self.do_close_folds()
+
+    def _go_to_start(self) -> None:
+        first_change = _CHANGED_ROWS.search(self.rows.kinds)
+        self.row = min(self.rows_with_diagnostics(), default=first_change.start() if first_change else 0)
+        self.side = Side.AFTER
+        self.column = self._first_column()
+        self.was_moved = False
+        self.top = max(0, self.position - _ROWS_ABOVE_FIRST_CHANGE)
+
+    # Rows and lines
+
+    def line_in(self, row: int, side: Side) -> int:
+        """Negative where that side has no line in the row."""
+        return (self.rows.after if side is Side.AFTER else self.rows.before)[row]
+
+    def place_in(self, row: int) -> Place | None:
+        """On the cursor's side, or on the other where that has no line in the row."""
         if row < len(self.rows.kinds):
-            for side in (self.side, 1 - self.side):
-                if (line := (self.rows.after if side else self.rows.before)[row]) >= 0:
-                    return side, line
+            for side in (self.side, self.side.opposite):
+                line = self.line_in(row, side)
+                if line >= 0:
+                    return Place(side, line)
         return None
 
-    def place(self) -> tuple[int, int, int] | None:
-        here = self.line_at(self.row)
-        return (*here, self.column) if here else None
+    def place(self) -> Place | None:
+        place = self.place_in(self.row)
+        return place._replace(column=self.column) if place else None
 
     def text_of(self, row: int) -> str:
-        here = self.line_at(row)
-        return self.document.shown(*here, self.locations)[0] if self.document and here else ""
+        place = self.place_in(row)
+        if not (self.document and place):
+            return ""
+        text, _ = self.document.shown(place.side, place.line, self.shows_locations)
+        return text
 
     def copied_lines(self) -> list[str]:
         """Side by side, only the cursor's side."""
-        rows, lines = self.selected_rows(), self.rows.after if self.side else self.rows.before
-        own = [row for row in rows if lines[row] >= 0] if self.view == "split" else []
-        return list(map(self.text_of, own or rows))
+        rows = self.selected_rows()
+        own_rows = [row for row in rows if self.line_in(row, self.side) >= 0] if self.view == "split" else []
+        return [self.text_of(row) for row in own_rows or rows]
 
-    def go_to_row(self, row: int) -> None:
-        self.was_moved = True
-        super().go_to_row(row)
+    def rows_with_diagnostics(self) -> list[int]:
+        return self.document.rows_with_diagnostics(self.view) if self.document else []
 
-    def go_to_line(self, side: int, line: int, column: int | None = None, quietly: bool = False) -> bool:
-        row = self.rows.row_of(line, after=bool(side))
-        text = self.document.texts[side] if self.document else None
-        if row is None and self.document and text and 0 <= line < len(text.lines):
-            side, row = 1 - side, self.rows.row_of(self.document.partner(side, line), after=not side)
-        if row is None:
-            return False
-        self.side, self.row = side, row
-        self.column = self._first_column() if column is None else column
-        self.set_fold(closed=False) if quietly else self.reveal(row)
-        return True
+    def go_to(self, place: Place) -> bool:
+        """Tells whether this view has that line, or its partner."""
+        is_there = self._set_place(place)
+        if is_there:
+            self.reveal(self.row)
+        return is_there
 
     def go_to_number(self, number: int) -> None:
-        here = self.line_at(self.row)
-        if not (here and self.go_to_line(here[0], number - 1)):
-            self.move_to(len(self.folds))
+        here = self.place()
+        if not (here and self.go_to(Place(here.side, number - 1))):
+            self.go_to_position(len(self.folds))
 
-    def go_to_change(self, direction: int, count: int) -> None:
-        starts = [change.start() for change in _CHANGE.finditer(self.rows.kinds)]
-        ahead = starts[bisect_right(starts, self.row) :] if direction > 0 else [s for s in starts if s < self.row][::-1]
-        if not ahead:
+    def go_to_change(self, direction: Direction, count: int) -> None:
+        starts = [change.start() for change in _CHANGED_ROWS.finditer(self.rows.kinds)]
+        within_reach = direction.beyond(self.row, starts)[:count]
+        if not within_reach:
             raise IrstepError("no more changes in this step")
-        self.reveal(ahead[:count][-1])
+        self.reveal(within_reach[-1])
+
+    def _set_place(self, place: Place) -> bool:
+        side = place.side
+        row = self._row_of(side, place.line)
+        text = self.document.texts[side] if self.document else None
+        if row is None and self.document and text and 0 <= place.line < len(text.lines):
+            side = side.opposite
+            row = self._row_of(side, self.document.partner(place.side, place.line))
+        if row is None:
+            return False
+        self.side = side
+        self.row = row
+        self.column = self._first_column() if place.column is None else place.column
+        return True
+
+    def _row_of(self, side: Side, line: int) -> int | None:
+        return self.rows.row_of(line, after=side is Side.AFTER)
 
     # Folds
 
-    def set_fold(self, closed: bool) -> None:
-        around = {stretch for stretch in self._stretches if stretch[0] <= self.row < stretch[1]}
-        self._set_closed(self._folded | around if closed else self._folded - around)
+    def do_open_fold(self) -> None:
+        self._set_closed(self._folded - self._folds_at_cursor())
 
-    def do_open_folds(self, _: int) -> None:
+    def do_close_fold(self) -> None:
+        self._set_closed(self._folded | self._folds_at_cursor())
+
+    def do_open_folds(self) -> None:
         self._set_closed(set())
 
-    def do_close_folds(self, _: int) -> None:
-        self._set_closed(set(self._stretches))
+    def do_close_folds(self) -> None:
+        self._set_closed(set(self._foldable))
+
+    def _folds_at_cursor(self) -> set[tuple[int, int]]:
+        return {(start, end) for start, end in self._foldable if start <= self.row < end}
 
     def _set_closed(self, closed: set[tuple[int, int]]) -> None:
-        self._folded, self.folds = closed, Folds(len(self.rows.kinds), sorted(closed))
+        self._folded = closed
+        self.folds = Folds(len(self.rows.kinds), sorted(closed))
         self.redraw()
 
     # Columns
 
-    def do_left(self, count: int) -> None:
-        self.go_to_column(min(self.column, len(self.text_of(self.row)) - 1) - (count or 1))
+    def go_to_column(self, column: int) -> None:
+        self.column = max(0, min(column, self._last_column()))
+        self.go_to_row(self.row)
 
-    def do_right(self, count: int) -> None:
-        self.set_fold(closed=False) if self.is_on_fold() else self.go_to_column(self.column + (count or 1))
+    def do_left(self, count: int = 1) -> None:
+        self.go_to_column(min(self.column, self._last_column()) - count)
 
-    def do_line_start(self, _: int) -> None:
+    def do_right(self, count: int = 1) -> None:
+        if self.is_on_fold():
+            self.do_open_fold()
+        else:
+            self.go_to_column(self.column + count)
+
+    def do_line_start(self) -> None:
         self.go_to_column(0)
 
-    def do_line_first(self, _: int) -> None:
+    def do_line_first(self) -> None:
         self.go_to_column(self._first_column())
 
-    def do_line_end(self, _: int) -> None:
-        self.go_to_column(len(self.text_of(self.row)))
-
-    def do_word(self, count: int) -> None:
-        self._by_words(count or 1, to_end=False)
-
-    def do_word_end(self, count: int) -> None:
-        self._by_words(count or 1, to_end=True)
-
-    def do_word_back(self, count: int) -> None:
-        self._by_words(-(count or 1), to_end=False)
-
-    def go_to_column(self, column: int) -> None:
-        self.column = max(0, min(column, len(self.text_of(self.row)) - 1))
-        self.go_to_row(self.row)
-
-    def _by_words(self, count: int, to_end: bool) -> None:
-        direction, position, column = (1 if count > 0 else -1), self.position, float(self.column)
-        while 0 <= position < len(self.folds):
-            row = self.folds.rows_at(position).start
-            stops = [
-                word.end() - 1 if to_end else word.start() for word in _WORD.finditer(self.text_of(row), 0, 1 << 16)
-            ]
-            ahead = [stop for stop in stops[::direction] if (stop - column) * direction > 0]
-            if ahead:
-                self.row, self.column = row, ahead[: abs(count)][-1]
-            if len(ahead) >= abs(count):
-                break
-            count, position, column = count - direction * len(ahead), position + direction, -direction * float("inf")
-        self.go_to_row(self.row)
+    def do_line_end(self) -> None:
+        self.go_to_column(self._last_column())
 
     def _first_column(self) -> int:
         text = self.text_of(self.row)
         return len(text) - len(text.lstrip())
 
-    # Names
+    def _last_column(self) -> int:
+        return len(self.text_of(self.row)) - 1
 
-    def word(self, pattern: re.Pattern[str] = _WORD, or_next: bool = True) -> str | None:
+    # Words
+
+    def word_at_or_after_cursor(self, pattern: re.Pattern[str] = _WORD) -> re.Match[str] | None:
         text = self.text_of(self.row)
         column = min(self.column, len(text) - 1)
-        found = next((each for each in pattern.finditer(text, max(0, column - 200)) if each.end() > column), None)
-        return found[0] if found and (or_next or found.start() <= column) else None
+        words = pattern.finditer(text, max(0, column - _LONGEST_WORD))
+        return next((word for word in words if word.end() > column), None)
 
-    def references(self) -> list[Reference | None]:
-        """The name under the cursor, and the name that the same value has on the other side."""
-        found: list[Reference | None] = [None, None]
-        name, here = self.word(references.NAME, or_next=False), self.line_at(self.row)
-        if not (name and here and self.document) or name.startswith("!") or self.is_on_fold():
-            return found
-        side, line = here
-        found[side], defined_on = self._reference(side, name, line)
-        partner = self.document.partner(side, defined_on) if defined_on is not None else -1
-        if not name.startswith(("%", "^")):
-            found[1 - side] = Reference(name, range(1 << 60)) if name.startswith("@") else None
-        elif partner >= 0 and defined_on is not None:
-            lines = ((side, defined_on), (1 - side, partner))
-            mine, theirs = (references.NAME.findall(self.document.shown(*each, False)[0]) for each in lines)
-            if name in mine and mine.index(name) < len(theirs):
-                found[1 - side] = self._reference(1 - side, theirs[mine.index(name)], partner)[0]
-        return found
+    def do_word(self, count: int = 1) -> None:
+        self._move_by_words(Direction.FORWARD, count, lambda word: word.start())
 
-    def go_to_reference(self, to_definition: bool, count: int) -> None:
-        name, here = self.word(references.NAME), self.line_at(self.row)
-        text = self.document.texts[here[0]] if self.document and here else None
-        if not (name and here and text):
-            raise IrstepError("the cursor is not on a %value, @symbol or #alias")
-        (side, line), lines = here, text.lines
-        reference, defined_on = self._reference(side, name, line)
-        if to_definition:
-            target = defined_on
-        else:
-            span = lines.offset(reference.lines.start), lines.offset(reference.lines.stop)
-            uses = sorted(
-                set(map(lines.line_at, references.occurrences(lines.text, name.encode(), *span))) - {defined_on}
-            )
-            target = uses[(bisect_right(uses, line) + count - 1) % len(uses)] if uses else None
-        if target is None:
-            raise IrstepError(f"{name} has no {'definition' if to_definition else 'use'} in this dump")
-        self.go_to_line(side, target)
-        found = re.search(re.escape(name) + r"(?![\w$.-])", self.text_of(self.row))
-        self.go_to_column(found.start() if found else self.column)
+    def do_word_end(self, count: int = 1) -> None:
+        self._move_by_words(Direction.FORWARD, count, lambda word: word.end() - 1)
 
-    def _reference(self, side: int, name: str, line: int) -> tuple[Reference, int | None]:
-        text = self.document.texts[side] if self.document else None
-        assert text
-        lines, encoded = text.lines, name.encode()
-        at = references.definition(lines.text, encoded, lines.offset(line + 1) - len(encoded))
-        start, end = references.scope(lines.text, encoded, at)
-        return Reference(
-            name, range(lines.line_at(start), lines.line_at(end) + 1)
-        ), None if at is None else lines.line_at(at)
+    def do_word_back(self, count: int = 1) -> None:
+        self._move_by_words(Direction.BACKWARD, count, lambda word: word.start())
+
+    def _move_by_words(self, direction: Direction, count: int, stop_in: Callable[[re.Match[str]], int]) -> None:
+        last_stop = (self.row, self.column)
+        for stop in islice(self._word_stops(direction, stop_in), count):
+            last_stop = stop
+        row, self.column = last_stop
+        self.go_to_row(row)
+
+    def _word_stops(self, direction: Direction, stop_in: Callable[[re.Match[str]], int]) -> Iterator[tuple[int, int]]:
+        """The row and column of each word from the cursor on, across lines."""
+        position = self.position
+        while 0 <= position < len(self.folds):
+            row = self.folds.rows_at(position).start
+            columns = [stop_in(word) for word in _WORD.finditer(self.text_of(row), 0, _LONGEST_SPLIT_INTO_WORDS)]
+            if position == self.position:
+                columns = direction.beyond(self.column, columns)
+            elif direction is Direction.BACKWARD:
+                columns.reverse()
+            for column in columns:
+                yield row, column
+            position += direction

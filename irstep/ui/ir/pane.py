@@ -1,251 +1,286 @@
 """Draws a document: side by side or in one column, highlighting only the rows on screen."""
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from rich.segment import Segment
 from textual.strip import Strip
 
 from irstep.diff.marks import Marks
-from irstep.diff.result import KIND_NAMES
-from irstep.errors import IrstepError
-from irstep.report import paint
-from irstep.report.document import KIND_SIGNS, Document
+from irstep.ir import references
+from irstep.report.document import Document
 from irstep.report.listing import Part, counted
-from irstep.ui.ir.cursor import IrCursor, Reference
+from irstep.syntax.tokens import SYMBOL, for_str
+from irstep.ui.ir.cell import MAKER_WIDTH, Cell, draw_cell, draw_hatching, gutter_width
+from irstep.ui.ir.cursor import IrCursor
+from irstep.ui.ir.names import Reference, on_both_sides
+from irstep.ui.place import Direction, Place, Side
+from irstep.ui.state import State
+from irstep.ui.topic import Hints
 from irstep.ui.widgets.brush import Brush, spans_of
+from irstep.ui.widgets.pane import Matches
 
-_MAKER_WIDTH = 22
-_LEXED_FROM_THE_START = 2000
+_SYMBOL = for_str(SYMBOL)
 _TALLEST_BANNER = 6
+_COLUMNS_AROUND_CURSOR = 4
 
 
 class IrPane(IrCursor):
-    def __init__(self, brush: Brush) -> None:
-        super().__init__(brush)
-        self.message: list[Part] = []
-        """What to say in place of a document."""
-        self.makers: dict[int, str] | None = None
-        """With the gutter on: the pass that made each line after."""
-        self._found: list[dict[int, set[str]]] = [{}, {}]
-        self._references: list[Reference | None] = [None, None]
-        self._followed: tuple[int, int, int] | None = None
-        self._shown = lru_cache(512)(self._shown_line)
-        self._cell = lru_cache(512)(self._draw_cell)
+    """Shows the document that `Viewer` gives it."""
 
-    def show(self, document: Document | None, keep_place: bool) -> None:
-        self._found = [{}, {}]
-        self.forget_drawing()
-        super().show(document, keep_place)
-        self._followed = (self.row, self.side, self.column)
-        self.left = self.left if keep_place else 0
+    def __init__(self, state: State, brush: Brush) -> None:
+        super().__init__(state, brush)
+        self.message: list[Part] = []
+        """What to say where there are no rows."""
+        self.makers: dict[int, str] | None = None
+        """While that gutter is on: the pass that made each line of the after side."""
+        self._found: list[Matches] = [{}, {}]
+        self._references: dict[Side, Reference] = {}
+        self._column_in_view = 0
+        self._shown = lru_cache(512)(self._shown_line)
+        self._drawn = lru_cache(512)(partial(draw_cell, brush))
+
+    def show(self, document: Document | None) -> None:
+        super().show(document)
+        self._column_in_view = self.column
+        self.left = 0
+
+    def show_in_place(self, document: Document | None) -> None:
+        super().show_in_place(document)
+        self._column_in_view = self.column
 
     def forget_drawing(self) -> None:
         self._shown.cache_clear()
-        self._cell.cache_clear()
+        self._drawn.cache_clear()
         self.redraw()
 
     @property
     def is_split(self) -> bool:
         return self.view == "split" and bool(self.document and self.document.diff)
 
+    def references(self) -> dict[Side, Reference]:
+        """The name under the cursor, and the name that the same value has on the other side."""
+        word = self.word_at_or_after_cursor(references.NAME)
+        place = self.place()
+        if not (word and place and self.document) or self.is_on_fold():
+            return {}
+        if word.start() > self.column or word[0].startswith("!"):
+            return {}
+        return on_both_sides(self.document, place, word[0])
+
+    def go_to_first_mark(self) -> None:
+        """Puts the cursor on what changed in the row, however far to the right that is."""
+        place = self.place()
+        marks = self._shown(place.side, place.line)[1] if place else []
+        if marks:
+            self.go_to_column(marks[0][0])
+        else:
+            self.do_line_first()
+
+    def click_column(self, x: int) -> None:
+        if self.is_split:
+            before_width = self._widths(self.size.width)[0]
+            self.side = Side.AFTER if x > before_width else Side.BEFORE
+            if self.side is Side.AFTER:
+                x -= before_width + 1
+        if self.is_on_fold():
+            self.do_open_fold()
+        else:
+            self.go_to_column(self.left + x - self._gutter_width(self.side))
+
+    # The heading
+
+    @property
+    def hints(self) -> Hints:
+        return (
+            ("next_step", "pass"),
+            ("next_change", "change"),
+            ("definition", "definition"),
+            ("search", "search"),
+            ("history", "history"),
+        )
+
     def when_empty(self) -> Sequence[Part]:
         return self.message
 
     def heading(self, width: int) -> list[Strip]:
-        document = self.document
-        if not document:
+        if not self.document:
             return [self.title_bar([], [], width)]
-        sides = (0, 1) if self.is_split else (0,) if self.view == "before" and document.diff else (document.last_side,)
-        modes = ["plain text"] * document.exact + [self.view] * (self.view == "unified" and bool(document.diff))
-        state = [("".join(f" [{mode}]" for mode in modes + ["comparing\u2026"] * document.pending) + " ", "text")]
-        titles = [
-            self.title_bar(
-                [(f" {text.title}" if (text := document.texts[side]) else "", "text")],
-                state if side == sides[-1] else [],
-                room,
-                active=side == self.side or len(sides) == 1,
-            )
-            for side, room in zip(sides, self._widths(width), strict=True)
-        ]
         banner = []
-        for line in document.banner:
-            prose = len(line.parts) == 1 and line.parts[0][1] != "code"
-            banner += self.wrapped(line.parts, width, 2) if prose else [self.brush.bar(line.parts, [], width, "text")]
-        return [self._joined(titles), *banner[: min(_TALLEST_BANNER, self.size.height // 4)]]
+        for line in self.document.banner:
+            is_prose = len(line.parts) == 1 and line.parts[0][1] != "code"
+            if is_prose:
+                banner += self.wrapped(line.parts, width, most_lines=2)
+            else:
+                banner.append(self.brush.bar(line.parts, [], width, "text"))
+        return [self._titles(self.document, width), *banner[: min(_TALLEST_BANNER, self.size.height // 4)]]
 
-    def _draw_frame(self, width: int, height: int) -> list[Strip]:
-        self._references = self.references() if self.is_active else [None, None]
+    def _titles(self, document: Document, width: int) -> Strip:
+        if self.is_split:
+            sides = list(Side)
+        else:
+            sides = [Side.BEFORE if self.view == "before" and document.diff else Side(document.last_side)]
+        titles = []
+        for side, room in zip(sides, self._widths(width), strict=True):
+            text = document.texts[side]
+            title = f" {text.title}" if text else ""
+            modes = self._modes(document) if side is sides[-1] else ""
+            has_cursor = self.is_active and (side is self.side or len(sides) == 1)
+            role = "title_focused" if has_cursor else "title"
+            titles.append(self.brush.bar([(title, "text")], [(modes, "text")], room, role))
+        return self._joined(titles)
+
+    def _modes(self, document: Document) -> str:
+        modes = ""
+        if document.exact:
+            modes += " [plain text]"
+        if self.view == "unified" and document.diff:
+            modes += " [unified]"
+        if document.pending:
+            modes += " [comparing\u2026]"
+        return modes + " "
+
+    # The rows
+
+    def draw_frame(self, width: int, height: int) -> list[Strip]:
+        self._references = self.references() if self.is_active else {}
         self._keep_column_in_view(width)
-        frame = super()._draw_frame(width, height)
-        y = self._positions_on_screen.count(None)
-        if y < len(frame) and self.top < self.position and (sticky := self._enclosing_function(width)):
-            frame[y] = sticky
+        frame = super().draw_frame(width, height)
+        y = self.heading_height
+        if y < len(frame) and self.top < self.position:
+            frame[y] = self._draw_enclosing_function(width) or frame[y]
         return frame
 
-    def _enclosing_function(self, width: int) -> Strip | None:
-        """Its first line takes the place of the top row, once it has scrolled away."""
-        here = self.line_at(self.folds.rows_at(self.top + 1).start)
-        text = self.document.texts[here[0]] if self.document and here else None
-        first = text.function_around(here[1]) if text and here else None
-        top = self.folds.rows_at(self.top)
-        if not (here and self.document) or first is None or first == here[1]:
-            return None
-        if len(top) == 1 and self.line_at(top.start) == (here[0], first):
-            return None
-        signature = self._shown(here[0], first, -1)[0].strip()
-        hidden = [(f" {counted(len(top), 'line')} the same ", "dim")] if len(top) > 1 else []
-        return self.brush.bar([(f" {signature[:width]}", "code")], hidden, width, "fold")
-
-    def draw(self, rows: range, width: int, has_cursor: bool) -> list[Strip]:
+    def draw(self, rows: range, width: int) -> list[Strip]:
         if len(rows) > 1:
-            return [self._draw_fold(rows, width, has_cursor)]
-        row, here = rows.start, self.line_at(rows.start)
-        assert here and self.document
-        lines = (self.rows.before[row], self.rows.after[row])
-        selected = self.selection_start is not None and row in self.selected_rows()
-        cells = [
-            self._cell(
-                side,
-                lines[side],
-                lines[1 - side],
-                room,
-                None if self.wraps else self.left,
-                self.column if has_cursor and side == here[0] and self.is_active else None,
-                "selection" if selected else "cursor_row" if has_cursor and self.is_active else "",
-                reference.name if (reference := self._references[side]) and lines[side] in reference.lines else "",
-                self.makers.get(lines[side], "") if self.makers is not None and side else None,
-            )
-            for side, room in zip((0, 1) if self.is_split else (here[0],), self._widths(width), strict=True)
-        ]
-        strips = [
-            self._joined([cell[y] if y < len(cell) else self.blank(cell[0].cell_length) for cell in cells])
-            for y in range(max(map(len, cells)))
-        ]
-        for severity, message in self.document.diagnostics.get(lines[self.document.last_side], ()):
-            strips += self.wrapped([(f"^ {severity}: {message}", severity)], width, 3)
-        return strips
-
-    def _draw_fold(self, rows: range, width: int, has_cursor: bool) -> Strip:
-        here = self.line_at(rows.stop) or self.line_at(rows.stop - 1)
-        text = self.document.texts[here[0]] if self.document and here else None
-        first = text.function_around(here[1]) if text and here else None
-        name = re.search(r"@[\w$.-]+", self._shown(here[0], first, -1)[0]) if here and first is not None else None
-        words = f"{'':6}\u22ef {counted(len(rows), 'line')} the same" + (f", in {name[0]}" if name else "")
-        return self.brush.bar([(words, "text")], [], width, "selection" if has_cursor and self.is_active else "fold")
-
-    def _draw_cell(
-        self,
-        side: int,
-        line: int,
-        beside: int,
-        width: int,
-        left: int | None,
-        column: int | None,
-        highlight: str,
-        name: str,
-        maker: str | None,
-    ) -> list[Strip]:
-        """One line of one side; `left` is None to wrap it."""
-        brush, document = self.brush, self.document
-        if line < 0 or not document:
-            return [brush.fit([brush.text(" " * self._gutter(None) + "\u2571" * width, "filler")], width)]
-        kind = document.kind(side, line)
-        role = KIND_NAMES[kind]
-        row = highlight if highlight == "selection" or role == "same" else f"{role}_row"
-        row = row or "text"
-        text, marks = self._shown(side, line, beside)
-        room = max(1, width - self._gutter(maker))
-        start, end = (0, room * self.page) if left is None else (left, left + room)
-        origin = 0 if end < _LEXED_FROM_THE_START else start
-        visible = text[origin : max(end, 200)]
-        codes = bytearray(paint.syntax(visible))
-
-        def overlay(spans: Sequence[tuple[int, int]], flag: int) -> None:
-            paint.flag(codes, ((max(0, a - origin), max(0, b - origin)) for a, b in spans), flag)
-
-        overlay(marks, paint.MARKED)
-        paint.flag(codes, spans_of(visible, self._found[side].get(line, ())), paint.FOUND)
-        if name and name in visible:
-            paint.flag(
-                codes, (m.span() for m in re.finditer(re.escape(name) + r"(?![\w$.-])", visible)), paint.REFERENCE
-            )
-        if column is not None:
-            overlay([(min(column, len(text) - 1), min(column + 1, len(text)))], paint.CURSOR)
-        beyond = left is not None and any(mark_end > end for _, mark_end in marks)
-        gutter = [
-            *([brush.text(f"{maker[: _MAKER_WIDTH - 1]:<{_MAKER_WIDTH}}", row, "dim")] if maker is not None else []),
-            brush.text(f"{line + 1:>{self._gutter(None) - 3}} ", row, "accent" if highlight else "dim"),
-            brush.text(f"{KIND_SIGNS[kind]} ", row, "text" if role == "same" else role),
-        ]
+            return [self._draw_fold(rows, width)]
+        row = rows.start
+        place = self.place_in(row)
+        assert place and self.document
+        sides = list(Side) if self.is_split else [place.side]
+        cells = [self._draw_side(row, side, room) for side, room in zip(sides, self._widths(width), strict=True)]
         strips = []
-        for offset in range(0, max(1, len(visible)), room) if left is None else (start - origin,):
-            body = brush.coded(visible[offset : offset + room], codes[offset : offset + room], row)
-            if beyond:  # A change that is off the edge must not look like none.
-                body = [*brush.fit(body, room - 1, row), brush.text("\u00bb", row, "marked")]
-            strips.append(brush.fit([*gutter, *body], width, row))
-            gutter = [brush.text(" " * (width - room), row)]
+        for y in range(max(map(len, cells))):
+            across = [cell[y] if y < len(cell) else self.blank(cell[0].cell_length) for cell in cells]
+            strips.append(self._joined(across))
+        last_line = self.line_in(row, Side(self.document.last_side))
+        for severity, message in self.document.diagnostics.get(last_line, ()):
+            strips += self.wrapped([(f"^ {severity}: {message}", severity)], width, most_lines=3)
         return strips
 
-    def _shown_line(self, side: int, line: int, beside: int) -> tuple[str, Marks]:
+    def _draw_side(self, row: int, side: Side, width: int) -> list[Strip]:
         assert self.document
-        return self.document.shown(side, line, self.locations, beside)
+        line = self.line_in(row, side)
+        if line < 0:
+            return [draw_hatching(self.brush, width, self._digits)]
+        text, marks = self._shown(side, line, self.line_in(row, side.opposite))
+        is_cursor_row = self.is_active and row == self.row
+        has_cursor = is_cursor_row and self.place_in(row) == Place(side, line)
+        highlight = "cursor_row" if is_cursor_row else ""
+        reference = self._references.get(side)
+        cell = Cell(
+            line=line,
+            kind=self.document.kind(side, line),
+            text=text,
+            marks=tuple(marks),
+            width=width,
+            digits=self._digits,
+            left=self.left,
+            most_lines=self.size.height if self.wraps else None,
+            cursor=self.column if has_cursor else None,
+            highlight="selection" if self.is_selected(row) else highlight,
+            referenced=reference.name if reference and line in reference.lines else "",
+            found=frozenset(self._found[side].get(line, ())),
+            maker=self.makers.get(line, "") if self.makers is not None and side is Side.AFTER else None,
+        )
+        return self._drawn(cell)
 
-    def _gutter(self, maker: str | None) -> int:
-        return len(str(len(self.rows.kinds))) + 3 + (0 if maker is None else _MAKER_WIDTH)
+    def _draw_fold(self, rows: range, width: int) -> Strip:
+        words = f"{'':6}\u22ef {counted(len(rows), 'line')} the same"
+        function = self._function_around(self.place_in(rows.stop) or self.place_in(rows.stop - 1))
+        if function and (symbol := _SYMBOL.search(self._shown(function.side, function.line)[0])):
+            words += f", in {symbol[0]}"
+        role = "selection" if self.is_active and self.row in rows else "fold"
+        return self.brush.bar([(words, "text")], [], width, role)
+
+    def _draw_enclosing_function(self, width: int) -> Strip | None:
+        """Its first line takes the place of the top row, once it has scrolled away."""
+        top_rows = self.folds.rows_at(self.top)
+        second_place = self.place_in(top_rows.stop)
+        function = self._function_around(second_place)
+        if not function or function == second_place:
+            return None
+        if len(top_rows) == 1 and function == self.place_in(top_rows.start):
+            return None
+        signature = self._shown(function.side, function.line)[0].strip()
+        hidden = f" {counted(len(top_rows), 'line')} the same " if len(top_rows) > 1 else ""
+        return self.brush.bar([(f" {signature[:width]}", "code")], [(hidden, "dim")], width, "fold")
+
+    def _function_around(self, place: Place | None) -> Place | None:
+        text = self.document.texts[place.side] if self.document and place else None
+        if not (text and place):
+            return None
+        first_line = text.function_around(place.line)
+        return None if first_line is None else Place(place.side, first_line)
+
+    def _shown_line(self, side: Side, line: int, beside: int = -1) -> tuple[str, Marks]:
+        assert self.document
+        return self.document.shown(side, line, self.shows_locations, beside)
+
+    # Widths
+
+    @property
+    def _digits(self) -> int:
+        return len(str(len(self.rows.kinds)))
+
+    def _gutter_width(self, side: Side) -> int:
+        has_makers = self.makers is not None and side is Side.AFTER
+        return gutter_width(self._digits) + (MAKER_WIDTH if has_makers else 0)
 
     def _widths(self, width: int) -> list[int]:
-        return [(width - 1) // 2, width - 1 - (width - 1) // 2] if self.is_split else [width]
+        if not self.is_split:
+            return [width]
+        before_width = (width - 1) // 2
+        return [before_width, width - 1 - before_width]
 
     def _joined(self, strips: Sequence[Strip]) -> Strip:
         if len(strips) == 1:
             return strips[0]
-        rule: Segment = self.brush.text("\u2502", "rule")
-        return Strip([*strips[0], rule, *strips[1]], strips[0].cell_length + 1 + strips[1].cell_length)
+        before, after = strips
+        rule = self.brush.text("\u2502", "rule")
+        return Strip([*before, rule, *after], before.cell_length + 1 + after.cell_length)
 
     def _keep_column_in_view(self, width: int) -> None:
-        """Only when the cursor has moved, so that scrolling sideways by itself holds."""
-        place = (self.row, self.side, self.column)
-        if self._followed and place[2] != self._followed[2] and self.folds:
-            room = max(8, self._widths(width)[0] - self._gutter(None if self.makers is None else ""))
-            column = min(self.column, len(self.text_of(self.row)))
-            self.left = 0 if column < room - 2 else max(min(self.left, column - 4), column + 4 - room)
-        self._followed = place
+        """Only when the cursor has changed its column, so that scrolling sideways by itself holds."""
+        if self.column == self._column_in_view or not self.folds:
+            return
+        self._column_in_view = self.column
+        room = max(8, self._widths(width)[0] - self._gutter_width(Side.AFTER))
+        column = min(self.column, len(self.text_of(self.row)))
+        if column < room - 2:
+            self.left = 0
+        else:
+            self.left = min(self.left, column - _COLUMNS_AROUND_CURSOR)
+            self.left = max(self.left, column + _COLUMNS_AROUND_CURSOR - room)
 
-    def show_first_mark(self) -> None:
-        """Puts the cursor on what changed in the row, however far to the right that is."""
-        here = self.line_at(self.row)
-        marks = self._shown(*here, -1)[1] if here else []
-        self.go_to_column(marks[0][0]) if marks else self.do_line_first(0)
-
-    def go_to_other_end(self) -> None:
-        here = self.line_at(self.row)
-        if not (here and self.document and self.go_to_line(1 - here[0], self.document.partner(*here))):
-            raise IrstepError("this line has no counterpart in this view")
-
-    def clicked_column(self, x: int) -> None:
-        widths = self._widths(self.size.width)
-        if self.is_split:
-            self.side, x = (1, x - widths[0] - 1) if x > widths[0] else (0, x)
-        maker = "" if self.makers is not None and self.side else None
-        self.set_fold(closed=False) if self.is_on_fold() else self.go_to_column(self.left + x - self._gutter(maker))
+    # Searching
 
     def searched_texts(self) -> Sequence[bytes]:
-        return [text.lines.text if text else b"" for text in self.document.texts] if self.document else [b"", b""]
+        texts = self.document.texts if self.document else [None, None]
+        return [text.lines.text if text else b"" for text in texts]
 
-    def take_matches(self, found: list[dict[int, set[str]]]) -> None:
+    def take_matches(self, found: list[Matches]) -> None:
         self._found = found or [{}, {}]
-        old, new = self._found
-        pairs = enumerate(zip(self.rows.before, self.rows.after, strict=True))
-        self.match_rows = [row for row, (a, b) in pairs if a in old or b in new] if found else None
+        self.match_rows = None
+        if found:
+            in_before, in_after = found
+            lines = enumerate(zip(self.rows.before, self.rows.after, strict=True))
+            self.match_rows = [row for row, (before, after) in lines if before in in_before or after in in_after]
         self.forget_drawing()
 
-    def go_to_match(self, backward: bool, count: int) -> bool:
-        if not super().go_to_match(backward, count):
-            return False
-        lines = (self.rows.before[self.row], self.rows.after[self.row])
-        self.side = self.side if lines[self.side] in self._found[self.side] else 1 - self.side
-        spans = spans_of(self.text_of(self.row), self._found[self.side].get(lines[self.side], ()))
+    def go_to_match(self, direction: Direction, count: int) -> None:
+        super().go_to_match(direction, count)
+        if self.line_in(self.row, self.side) not in self._found[self.side]:
+            self.side = self.side.opposite
+        words = self._found[self.side].get(self.line_in(self.row, self.side), ())
+        spans = spans_of(self.text_of(self.row), words)
         self.go_to_column(min(spans)[0] if spans else self.column)
-        return True

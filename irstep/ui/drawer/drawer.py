@@ -1,0 +1,109 @@
+"""Opens and closes the drawer, fills it with a topic's lines, and keeps it on the selected step."""
+
+import asyncio
+
+from irstep.errors import IrstepError
+from irstep.report.listing import paragraph
+from irstep.session.batches import Batch, Heading, batch_of
+from irstep.session.session import Session
+from irstep.ui.background import Background
+from irstep.ui.drawer.pane import ListingPane
+from irstep.ui.state import PaneName, State
+from irstep.ui.topic import Content, StartOver, Topic
+
+_SECONDS_BETWEEN_REFILLS = 0.5
+
+
+class Drawer:
+    """The only writer of `state.drawer`."""
+
+    def __init__(self, state: State, session: Session, background: Background, pane: ListingPane) -> None:
+        self._state = state
+        self._session = session
+        self._pane = pane
+        self._filling = background.lane("drawer")
+
+    def open(self, topic: Topic, log_line: int | None = None) -> None:
+        """With the focus in it, and the cursor on that line of the log once it has come."""
+        self.show(topic, log_line)
+        self._state.focus = PaneName.DRAWER
+
+    def show(self, topic: Topic, log_line: int | None = None) -> None:
+        """As `open`, but the focus stays where it is."""
+        self._state.drawer = topic
+        self._state.rewrite = None
+        self._pane.clear(topic.title)
+        self._pane.wraps = topic.wraps
+        self._filling.start(self._fill, topic, log_line)
+
+    def refill(self, topic: Topic) -> None:
+        """For a newer form of what it shows: the lines are replaced all at once, and the cursor stays."""
+        self._state.drawer = topic
+        self._filling.start(self._refill, topic)
+
+    def close(self) -> None:
+        self._state.drawer = None
+        self._state.rewrite = None
+        self._filling.cancel()
+        self._pane.clear("")
+        if self._pane.is_active:
+            self._state.focus = PaneName.TIMELINE
+
+    def catch_up(self) -> None:
+        topic = self._state.drawer
+        step = self._state.step
+        if not (topic and topic.step and step):
+            return
+        if step.number != topic.step.number:
+            self.show(topic.about(step))
+        elif step.stamp != topic.step.stamp and not self._filling.is_running:
+            self.refill(topic.about(step))
+
+    async def _fill(self, topic: Topic, log_line: int | None) -> None:
+        try:
+            async for content in topic.contents(self._session):
+                self._take(content)
+                row = self._pane.row_of_log_line(log_line) if log_line else None
+                if row is not None:
+                    self._pane.reveal(row)
+                    log_line = None
+        except IrstepError as error:
+            self._take_error(error)
+        self._finish()
+
+    async def _refill(self, topic: Topic) -> None:
+        pane = self._pane
+        try:
+            contents = [content async for content in topic.contents(self._session)]
+        except IrstepError as error:
+            self._take_error(error)
+        else:
+            row = pane.row
+            top = pane.top
+            pane.clear(topic.title)
+            for content in contents:
+                self._take(content)
+            pane.row = min(row, max(0, pane.row_count - 1))
+            pane.top = top
+        self._finish()
+        await asyncio.sleep(_SECONDS_BETWEEN_REFILLS)
+
+    def _take(self, content: Content) -> None:
+        match content:
+            case Batch():
+                self._pane.add(content)
+            case Heading():
+                self._pane.summary = content
+                self._pane.redraw()
+            case StartOver():
+                self._pane.clear(self._pane.title)
+        self._state.on_change()
+
+    def _take_error(self, error: IrstepError) -> None:
+        self._take(Heading(""))
+        self._take(batch_of(list(paragraph(str(error), "error"))))
+
+    def _finish(self) -> None:
+        self._pane.is_loading = False
+        self._pane.redraw()
+        self._state.on_change()
