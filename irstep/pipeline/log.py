@@ -8,9 +8,9 @@ from irstep.errors import IrstepError
 from irstep.log.scanner import Scanner
 from irstep.log.spans import Dump, Gap
 from irstep.log.wrappers import only_returns_end_lines
-from irstep.pipeline.ahead import StatusesAhead
 from irstep.pipeline.builder import Builder, needs_own_step
 from irstep.pipeline.module_scope import ScopedPaths
+from irstep.pipeline.parallel_statuses import ParallelStatuses
 from irstep.pipeline.paths import Level, OpPath, Place
 from irstep.pipeline.status import differ_in_form, status_of
 from irstep.pipeline.steps import Caveat, Status, Step
@@ -52,13 +52,13 @@ class Log:
         source.record()
         log = cls(source, given_input)
         log.on_progress, size = progress, source.store.size()
-        ahead = StatusesAhead(log.status)
+        statuses = ParallelStatuses(log.status)
         for chunk in source.store.chunks():
             log.feed(chunk)
             if wants_statuses:
-                ahead.offer(log._builder.steps, log.scanner.size)
+                statuses.offer(log._builder.steps, log.scanner.size)
             progress(log.scanner.size / max(size, log.scanner.size))
-        ahead.collect()
+        statuses.collect()
         log.finish()
         log.refresh()
         return log

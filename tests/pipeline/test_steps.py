@@ -1,6 +1,6 @@
 import pytest
 
-from irstep.pipeline import ahead
+from irstep.pipeline import parallel_statuses
 from irstep.pipeline.given_input import read_input
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat
@@ -164,7 +164,7 @@ def test_tritons_inner_dumps_are_sub_steps():
 
 
 def test_statuses_worked_out_on_another_core_are_the_same(monkeypatch):
-    monkeypatch.setattr(ahead, "_WORTH_A_FORK", 1)
+    monkeypatch.setattr(parallel_statuses, "_WORTH_A_FORK", 1)
     log = Log.read(source_of(raw("iree-both")), wants_statuses=True)
     assert any(step.known_status for step in log.steps)
     assert statuses(log) == statuses(read(raw("iree-both")))

@@ -10,7 +10,7 @@ from irstep.pipeline.steps import Status, Step
 _WORTH_A_FORK = 32 << 20
 
 
-class StatusesAhead:
+class ParallelStatuses:
     def __init__(self, status_of: Callable[[Step], Status]) -> None:
         self._status_of = status_of
         self._handed_out = self._scanned = 0
