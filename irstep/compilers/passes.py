@@ -24,5 +24,10 @@ def is_canonicalizer(name: str | None) -> bool:
     return bool(name and name.startswith("Canonicalizer"))
 
 
+def wraps_the_module(name: str) -> bool:
+    """Moves all that the top module holds into a new module inside it, as tt-mlir does for its device."""
+    return "Wrap" in name and "Module" in name
+
+
 def only_cleans_up(name: str) -> bool:
     return bool(_CLEANUPS.search(name))

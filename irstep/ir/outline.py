@@ -9,14 +9,19 @@ from irstep.log import llvm_body
 from irstep.log.mlir_body import first_after_aliases, op_end, op_identity
 
 DEEPEST_OUTLINE = 12
+MODULE = "module"
+"""The name of a builtin module, and of an LLVM one."""
 
 
 class OpSpan(NamedTuple):
+    """An op, and where it stands in a text."""
+
     op: str
     symbol: str
     start: int
     end: int
     """Whole lines, with their indentation."""
+    indent: int = 0
 
 
 @cache
@@ -41,7 +46,7 @@ def inner_ops(text: bytes, start: int, end: int, indent: int) -> Iterator[OpSpan
         if stop < 0:
             return
         if identity := op_identity(text, first + indent + 2, stop):
-            yield OpSpan(*identity, first, stop)
+            yield OpSpan(*identity, first, stop, indent + 2)
         start = stop - 1
 
 

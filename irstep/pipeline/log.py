@@ -5,20 +5,23 @@ from collections.abc import Callable, Iterator, Sequence
 
 from irstep.compilers.passes import runs_other_passes
 from irstep.errors import IrstepError
+from irstep.log.headers import Header
 from irstep.log.scanner import Scanner
 from irstep.log.spans import Dump, Gap
 from irstep.log.wrappers import only_returns_end_lines
 from irstep.pipeline.builder import Builder, needs_own_step
 from irstep.pipeline.module_scope import ScopedPaths
 from irstep.pipeline.parallel_statuses import ParallelStatuses
-from irstep.pipeline.paths import Level, OpPath, Place
+from irstep.pipeline.paths import Level, OpPath, Place, llvm_path
 from irstep.pipeline.status import differ_in_form, status_of
 from irstep.pipeline.steps import Caveat, Status, Step
 from irstep.pipeline.texts import Texts
 from irstep.source.source import Source
+from irstep.syntax.language import MACHINE_IR
 
 Progress = Callable[[float], None]
 
+_TRACE_TAIL = 1 << 16
 _EXPECTED = (
     "Expected IR dumps under headers such as '// -----// IR Dump After CSE (cse) //----- //', or --debug traces.\n"
     "MLIR tools print them with --mlir-print-ir-after-all, LLVM tools with -print-after-all,\n"
@@ -28,7 +31,12 @@ _EXPECTED = (
 
 class Log:
     def __init__(self, source: Source, given_input: Dump | None = None) -> None:
+        self.source = source
+        self.inputs = source.inputs
+        """The files that the log came from, which nothing may write to."""
         self.name = source.name
+        self.notice = ""
+        """Tells the user if some of the log is lost."""
         self.store = source.store
         self.given_input = given_input
         self.texts = Texts(source.store)
@@ -49,9 +57,12 @@ class Log:
         progress: Progress = lambda _: None,
         wants_statuses: bool = False,
     ) -> "Log":
-        source.record()
+        """Reads to the end. Only with `wants_statuses` does it fork, to work statuses out on another core."""
+        notice = source.record()
         log = cls(source, given_input)
-        log.on_progress, size = progress, source.store.size()
+        log.notice = notice
+        log.on_progress = progress
+        size = source.store.size()
         statuses = ParallelStatuses(log.status)
         for chunk in source.store.chunks():
             log.feed(chunk)
@@ -109,12 +120,15 @@ class Log:
 
     def path(self, step: Step) -> OpPath:
         """From the top module down to the op that the pass ran on. Empty for a step without a dump."""
-        if step.dump and step.dump.header.scope:
+        dump = step.dump
+        if not dump:
+            return ()
+        if dump.header.scope:
             return self._scoped_paths.path(step)
-        if step.place:
-            return step.place.path()
-        op, symbol = step.op
-        return Place(Level(op, symbol)).path() if op or symbol else ()
+        if dump.header.llvm:
+            return llvm_path(dump)
+        place = step.place or Place(Level(dump.body.op, dump.body.symbol))  # Its dump is still being written.
+        return place.path() if place.level.op else ()
 
     def status(self, step: Step) -> Status:
         if step.known_status is None:
@@ -122,20 +136,28 @@ class Log:
         return step.known_status
 
     def caveats(self, step: Step) -> list[Caveat]:
+        """What the log does not prove about the step."""
         if not step.header:
-            return [Caveat.NO_HEADER]
+            return [Caveat.BETWEEN_PASSES if self._builder.has_before_dumps else Caveat.NO_HEADER]
         caveats = list(step.caveats)
-        if any(dump and not dump.body.closed for dump in (step.before_dump, step.after_dump)):
-            caveats.append(Caveat.CUT_OFF)
-        elif step.before and step.after:
-            caveats += [Caveat.GENERIC] * differ_in_form(step.before, step.after)
-        elif step.header.llvm:
-            caveats.append(Caveat.NO_LLVM_SIDE)
-        else:
-            caveats.append(Caveat.NO_OUTPUT if step.before else Caveat.NO_INPUT)
+        if lack := self._why_not_compared(step, step.header):
+            caveats.append(lack)
         if not step.after_dump and not step.header.llvm and runs_other_passes(step.header.name):
             caveats.append(Caveat.PARENT)
         return caveats
+
+    def _why_not_compared(self, step: Step, header: Header) -> Caveat | None:
+        if any(dump and not dump.body.closed for dump in (step.before_dump, step.after_dump)):
+            return Caveat.CUT_OFF
+        if step.before and step.after:
+            return Caveat.GENERIC if differ_in_form(step.before, step.after) else None
+        if step.after and step.language is MACHINE_IR:
+            return Caveat.FIRST_MACHINE_IR
+        if step.before and self._builder.has_after_dumps:
+            return Caveat.NO_AFTER_DUMP
+        if header.llvm:
+            return Caveat.NO_LLVM_SIDE
+        return Caveat.NO_OUTPUT if step.before else Caveat.NO_INPUT
 
     def _add(self, found: list[tuple[Gap, Dump]]) -> None:
         for gap, dump in found:
@@ -161,6 +183,17 @@ class Log:
             return []
         step.gaps, step.known_status = (*step.gaps, *self._builder.unattached, gap), None
         step.after_dump = being_written or step.after_dump
-        if running and not being_written and self._builder.closes_every_step and self.status(step) == "unknown":
+        if running and not being_written and self._is_still_running(gap) and self.status(step) == "unknown":
             step.known_status = "unfinished"
         return [step.number - 1]
+
+    def _is_still_running(self, gap: Gap) -> bool:
+        """Whether the log shows that the pass of its last dump, a Before dump, has not ended."""
+        if self._builder.closes_every_step:
+            return True
+        if not gap.traced:
+            return False
+        from irstep.log.trace import ends_inside_a_block
+
+        tail = gap.span._replace(start=max(gap.span.start, gap.span.end - _TRACE_TAIL))
+        return ends_inside_a_block(b"".join(text for _, text in self.texts.unwrapped(tail)))

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from irstep.ir.outline import OpSpan
+from irstep.ir.outline import MODULE, OpSpan
+from irstep.log.llvm_body import CALL_GRAPH_GROUP, FUNCTION, LOOP
+from irstep.log.spans import Dump
 
 
 class Level(NamedTuple):
@@ -19,7 +21,7 @@ class Level(NamedTuple):
     @property
     def full_op(self) -> str:
         """The name as a pass pipeline spells it."""
-        return "builtin.module" if self.op == "module" else self.op
+        return "builtin.module" if self.op == MODULE else self.op
 
     def __str__(self) -> str:
         symbol = f" @{self.symbol}" if self.symbol else ""
@@ -38,6 +40,21 @@ def path_text(path: OpPath) -> str:
     return "/".join(map(str, path))
 
 
+def llvm_path(dump: Dump) -> OpPath:
+    """LLVM nests in one way only, and its header or dump names the function: `on loop %body in function f`."""
+    unit = dump.header.unit
+    loop, _, function = unit.rpartition(" in function ")
+    if unit.lower().startswith("loop ") and not loop:
+        loop, function = unit, ""
+    function = function.strip("()") or dump.body.symbol
+    path = [Level(MODULE)]
+    if function and function not in ("[module]", loop):
+        path.append(Level(CALL_GRAPH_GROUP if ", " in function else FUNCTION, function))
+    if loop:
+        path.append(Level(LOOP, loop[len("loop ") :]))
+    return tuple(path)
+
+
 def with_levels(siblings: Iterable[OpSpan]) -> Iterator[tuple[Level, OpSpan]]:
     seen: Counter[tuple[str, str]] = Counter()
     for span in siblings:
@@ -54,7 +71,12 @@ class Place:
         self.level = level
         self.parent = parent
 
+    @property
+    def is_top(self) -> bool:
+        """Whether this is the top module, as far as the log has shown."""
+        return self.parent is None and self.level.op == MODULE
+
     def path(self) -> OpPath:
         if self.parent:
             return (*self.parent.path(), self.level)
-        return (self.level,) if self.level.op == "module" else (UNKNOWN_TOP, self.level)
+        return (self.level,) if self.is_top else (UNKNOWN_TOP, self.level)

@@ -1,119 +1,138 @@
-"""Tells where one compile ends and the next begins. No marker says so: the pipeline just starts again."""
+"""Assigns each dump to a compile, to an op in it, and to the step that it ends, if there is one."""
 
-import re
-from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
 
-from irstep.compilers.passes import only_cleans_up
-from irstep.ir.units import likeness, masked_lines, symbols_in
+from irstep.certainty import Certainty
+from irstep.ir.outline import holds_symbols
 from irstep.log.spans import Dump, Gap
-from irstep.pipeline.op_tree import OpTree
-from irstep.pipeline.steps import Step
+from irstep.pipeline import boundaries
+from irstep.pipeline.identify import identify, is_surely_of_the_top
+from irstep.pipeline.run import Run, StepOnOp
+from irstep.pipeline.steps import Caveat, Step
 from irstep.pipeline.texts import Texts
 from irstep.pipeline.tracked_op import TrackedOp
-from irstep.pipeline.versions import Version
-
-_SAMPLE = 1 << 16
-_ALIKE = 0.35
-_SIGNATURE = re.compile(rb"^ *[\w.]*func [^@\n]*(@[\w$.-]+\(.*?)(?: attributes .*| \{)?$", re.M)
-_NAMES_AND_ATTRIBUTES = re.compile(rb"%[\w$.-]+| \{[^}]*\}| loc\(.*?\)+")
-_DIALECT = re.compile(rb'\n +(?:%[^=\n]*= )?"?(?!func\.|builtin\.)([a-z_]+)\.')
 
 
-class Run:
-    def __init__(self, number: int, texts: Texts) -> None:
-        self.number = number
-        self.tree = OpTree(texts)
-        self.failed: set[TrackedOp] = set()
-        self.open_steps: dict[tuple[str, object], tuple[Step, TrackedOp | None]] = {}
-        """Steps with a Before dump and no After dump so far, by pass and op."""
-        self.unparented: list[tuple[Step, TrackedOp | None]] = []
-        self.unplaced: list[Step] = []
-        """Steps on ops that no dump has shown inside the top module."""
-        self.loops: list[TrackedOp] = []
-        self.interrupted: Run | None = None
+class Assignment(NamedTuple):
+    """Where a dump belongs."""
+
+    run: Run
+    tracked: TrackedOp | None = None
+    opened: Step | None = None
+    """The step whose Before dump this After dump answers."""
+    caveats: tuple[Caveat, ...] = ()
+    """What was decided by likeness."""
+
+
+class Runs:
+    """The compiles of a log. Writers with their own prefixes may take turns, so each has a current run."""
+
+    def __init__(self, texts: Texts, revise: Callable[[Step], None]) -> None:
         self._texts = texts
-        self._first: Dump | None = None
-        self._first_of: dict[tuple[str, str], Dump] = {}
+        self._revise = revise
+        self._count = 0
+        self.first = self._new_run()
+        self._of_writer: dict[bytes, Run] = {}
+        self._writer = b""
 
-    def saw(self, dump: Dump) -> None:
-        self._first = self._first or dump
-        if dump.header.name == self._first.header.name:
-            self._first_of.setdefault((dump.body.op, dump.body.symbol), dump)
+    def of_writer(self, dump: Dump) -> Run:
+        if dump.writer not in self._of_writer:
+            self._of_writer[dump.writer] = self._new_run() if self._of_writer else self.first
+        return self._of_writer[dump.writer]
 
-    def is_over(self, gap: Gap, dump: Dump, tracked: TrackedOp | None) -> bool:
-        """Whether `dump`, which would be a dump of `tracked`, belongs to another compile."""
-        first, header = self._first, dump.header
-        if not first or header.when == "Inside" or not dump.body.closed:
-            return False
-        # The oldest headers, which have no argument, name no scope for the top module even under module scope.
-        if header.llvm != first.header.llvm or (bool(header.scope) != bool(first.header.scope) and header.argument):
-            return True
-        if header.when == "Start" or (gap.marks and any(gap.has(kind) for kind in ("command", "crash", "report"))):
-            return True
-        if tracked and tracked in self.failed and not header.failed and not header.scope:
-            return True
-        if header.llvm or (header.name, header.when, dump.body.op) != (
-            first.header.name,
-            first.header.when,
-            first.body.op,
-        ):
-            return False
-        if (
-            not tracked
-        ):  # A new function is the doing of a pass on the module, if one ran unseen; one that is back is not.
-            is_back = dump.body.digest == first.body.digest
-            modules = (top for top in self.tree.tops if top.key[0] == "module")
-            return dump.body.op != "module" and any(is_back or not top.waiting_step for top in modules)
-        return self._starts_again(tracked, dump)
+    def assign(self, gap: Gap, dump: Dump) -> Assignment:
+        # After another writer's dump, the text in between may be that writer's.
+        has_ended = bool(gap.marks) and dump.writer == self._writer and boundaries.has_ended_in(gap)
+        assignment = self._assign(self.of_writer(dump), dump, has_ended)
+        self._writer = dump.writer
+        run = self._of_writer[dump.writer] = assignment.run
+        run.first_dump = run.first_dump or dump
+        if run.is_first_pass(dump):
+            run.first_pass_dumps.setdefault((dump.body.op, dump.body.symbol), dump)
+        run.is_top_proven = run.is_top_proven or is_surely_of_the_top(dump)
+        return assignment
 
-    def is_resumed_by(self, dump: Dump, current: TrackedOp) -> bool:
-        """A pass may compile a module of its own making, as IREE does to evaluate constants, and then go on."""
-        top = next((top for top in self.tree.tops if top.key[0] == "module"), None)
-        if not top or not self._first or dump.header.name == self._first.header.name:
-            return False
-        mine, other = top.piece.dump, current.piece.dump
-        if abs(dump.body.op_end - mine.body.op_end) > abs(dump.body.op_end - other.body.op_end):
-            return False
-        symbols = self._symbols(dump)
-        return likeness(symbols, self._symbols(mine)) > 0.5 > likeness(symbols, self._symbols(other))
+    def _assign(self, run: Run, dump: Dump, has_ended: bool) -> Assignment:
+        tracked, certainty = identify(run.tree_for(dump), dump) if dump.body.op else (None, Certainty.PROVEN_BY_LOG)
+        outer = run.may_return_to
+        if outer and tracked and tracked.is_top and boundaries.is_resumed(outer, tracked, dump, self._texts):
+            return self._resume(outer, run, dump)
+        if run.open_steps and dump.header.when == "After" and (opened := _opened(run, dump, tracked)):
+            is_same_op = opened.tracked and opened.tracked.op == dump.body.op
+            return Assignment(run, opened.tracked if is_same_op or not dump.header.llvm else tracked, opened.step)
+        is_comparable = run.first_dump and dump.header.when != "Inside" and dump.body.closed
+        if is_comparable and (has_ended or boundaries.cannot_go_on_with(run, dump, tracked)):
+            return Assignment(self._new_run())
+        if (is_comparable or not run.first_dump) and (guess := self._guess(run, dump, tracked)):
+            return guess
+        return Assignment(run, tracked, None, () if certainty.is_proven else (Caveat.LIKENESS,))
 
-    def is_another_module(self, tracked: TrackedOp | None, dump: Dump) -> bool:
-        if not tracked or tracked.parent or tracked.key[0] != "module" or dump.header.name.endswith((".mlir", ".ll")):
-            return False
-        last = tracked.piece.dump
-        if last.body.first_symbol_inside == dump.body.first_symbol_inside != b"":
-            return False
-        old, new = self._symbols(last), self._symbols(dump)
-        if not (old and new and old.isdisjoint(new)):
-            return False
-        return likeness(*(masked_lines(self._texts.ir(each)) for each in (last, dump))) < _ALIKE
+    def _guess(self, run: Run, dump: Dump, tracked: TrackedOp | None) -> Assignment | None:
+        """Where only likeness says that the dump is not simply the op's next state."""
+        top, texts = run.tree.top, self._texts
+        may_enclose = (
+            not run.is_top_proven and run.first_dump and tracked in (top, None) and holds_symbols(dump.body.op)
+        )
+        if top and may_enclose and boundaries.encloses(dump, top, texts):
+            self._take_as_inner_modules(run, dump)
+            return Assignment(run)
+        is_unlike = top and tracked is top and boundaries.is_unlike_the_top(top, dump, texts)
+        if top and is_unlike and boundaries.may_be_renamed(run, top, dump, texts):
+            return Assignment(run, top, None, (Caveat.SAME_RUN,))
+        if not is_unlike and not boundaries.starts_over(run, dump, tracked, texts):
+            return None
+        following = self._new_run()
+        following.guessed_from = run
+        if is_unlike:
+            following.may_return_to = run
+            run.may_return_to = None
+        return Assignment(following, None, None, (Caveat.NEW_RUN,))
 
-    def _symbols(self, dump: Dump) -> frozenset[bytes]:
-        return symbols_in(self._texts.ir(dump))
+    def _resume(self, outer: Run, inner: Run, dump: Dump) -> Assignment:
+        outer.unparented += [StepOnOp(step, None) for step, _ in inner.unparented]
+        tracked = identify(outer.tree, dump).tracked
+        if dump.header.when == "After" and (opened := _opened(outer, dump, tracked)):
+            return Assignment(outer, opened.tracked, opened.step)
+        return Assignment(outer, tracked, None, (Caveat.RESUMED_RUN,))
 
-    def _starts_again(self, tracked: TrackedOp, dump: Dump) -> bool:
-        """The run's first pass has come round again. Did it get the last known IR, or a fresh input?"""
-        first, version = self._first_of.get((dump.body.op, dump.body.symbol)), tracked.version()
-        if not first or not version or tracked.piece.dump.body.digest == dump.body.digest:
-            return False
-        last, new = self._texts.expanded(version), self._texts.expanded(Version.of(dump))
-        growth = new.count(b"\n") - last.count(b"\n")
-        is_stale = any(
-            each.waiting_step for each in tracked.ancestry()
-        )  # A pass has run on it since it was last printed.
-        may_fold_back = is_stale or (only_cleans_up(dump.header.name) and dump.header.when == "After")
-        if first.body.digest == dump.body.digest and (growth > 0 or (growth < 0 and not may_fold_back)):
-            return True
-        last, new = last[:_SAMPLE], new[:_SAMPLE]
-        old_signatures, new_signatures = _signatures(last), _signatures(new)
-        if not is_stale and old_signatures and new_signatures and old_signatures.isdisjoint(new_signatures):
-            return True
-        at_first, at_last, now = (Counter(_DIALECT.findall(text)) for text in (self._texts.ir(first), last, new))
-        if not at_last or not now:
-            return False
-        commonest_now, commonest_last = now.most_common(1)[0][0], at_last.most_common(1)[0][0]
-        return commonest_now in at_first and commonest_now not in at_last and commonest_last not in now
+    def _take_as_inner_modules(self, run: Run, dump: Dump) -> None:
+        """Several inner modules look like several compiles until the op around them is printed."""
+        run.tree.loosen_top()
+        while earlier := run.guessed_from:
+            is_adjacent = earlier.number + 1 == run.number == self._count
+            if not (is_adjacent and earlier.tree.top and boundaries.encloses(dump, earlier.tree.top, self._texts)):
+                break
+            run.tree.take_as_loose(earlier.tree)
+            run.steps[0].drop(Caveat.NEW_RUN)
+            run.steps = earlier.steps + run.steps
+            run.unparented = earlier.unparented + run.unparented
+            run.number = self._count = earlier.number
+            run.guessed_from = earlier.guessed_from
+            run.may_return_to = None
+        for step in run.steps:
+            step.run = run.number
+        run.unplaced = list(run.steps)
+
+    def _new_run(self) -> Run:
+        self._count += 1
+        return Run(self._count, self._texts, self._revise)
 
 
-def _signatures(text: bytes) -> set[bytes]:
-    return {_NAMES_AND_ATTRIBUTES.sub(b"", signature) for signature in _SIGNATURE.findall(text)}
+def _opened(run: Run, dump: Dump, tracked: TrackedOp | None) -> StepOnOp | None:
+    """The step that this After dump ends, if it had a Before dump."""
+    header = dump.header
+    found = run.open_steps.pop((header.name, header.scope or tracked), None)
+    if not found and run.running and _ends_running_pass(run.running.step, dump, tracked):
+        found = run.open_steps.pop((header.name, header.scope or run.running.tracked), None)
+    return found if found and not found.step.after_dump else None
+
+
+def _ends_running_pass(running: Step, dump: Dump, tracked: TrackedOp | None) -> bool:
+    """The pass may have renamed its op, deleted it, lowered it to machine code, or made it like another."""
+    assert running.before_dump
+    before, after = running.before_dump.header, dump.header
+    if (before.name, before.scope, before.unit) != (after.name, after.scope, after.unit):
+        return False
+    is_another_op_by_name = tracked and dump.body.symbol and dump.body.closed and running.before_dump.body.closed
+    return after.llvm or not is_another_op_by_name

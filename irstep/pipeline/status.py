@@ -25,12 +25,12 @@ def status_of(step: Step, texts: Texts) -> Status:
 
 def differ_in_form(old: Version, new: Version) -> bool:
     if not old.patches and not new.patches:
-        return old.piece.dump.body.generic != new.piece.dump.body.generic
+        return old.dump.body.generic != new.dump.body.generic
     return len({dump.body.generic for version in (old, new) for dump in version.dumps()}) > 1
 
 
 def same_version(old: Version, new: Version, texts: Texts) -> bool:
-    old_dump, new_dump = old.piece.dump, new.piece.dump
+    old_dump, new_dump = old.dump, new.dump
     whole = old.is_whole_dump and new.is_whole_dump
     old_text, new_text = texts.expanded(old), texts.expanded(new)
     if new_dump.header.llvm and not whole:
@@ -41,7 +41,7 @@ def same_version(old: Version, new: Version, texts: Texts) -> bool:
         return same_but_for_names(old_text, new_text)
     if not same_ir(old_text, new_text, renumbered=not whole):
         return False
-    if not old.piece.is_root or not new.piece.is_root:
+    if not old.is_root or not new.is_root:
         return True
     old_blobs, new_blobs = texts.resources(old_dump), texts.resources(new_dump)
     return old_blobs == new_blobs or same_blobs(old_blobs, new_blobs)

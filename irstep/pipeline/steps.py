@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import Literal
 
+from irstep.certainty import Certainty
 from irstep.log.headers import Header
 from irstep.log.spans import Dump, Gap, Mark, MarkKind, Span
 from irstep.pipeline.paths import Place
@@ -30,13 +31,33 @@ class Caveat(Enum):
     INLINER_CHILD = "The inliner edits between the passes that it runs, so this diff may hold its work."
     SHARED = "Another pass ran on this op since it was last printed, so this diff may hold its work."
     LIKENESS = "Several ops have this name; the most similar one is taken. Add --mlir-print-ir-module-scope."
+    NEW_RUN = (
+        "This step is taken to start another compile, because its IR does not look like the last step's result. "
+        "To be sure, give each compile its own log."
+    )
+    SAME_RUN = (
+        "This IR shares no symbol with the last step's. The pass is taken to have renamed them, "
+        "but this may be another compile. Add --mlir-print-ir-before-all to be sure."
+    )
+    RESUMED_RUN = (
+        "This step is taken to go on with an earlier compile, because its IR looks like that one's. "
+        "Print both before and after all passes to be sure."
+    )
+    FIRST_MACHINE_IR = "This is the function's first dump as machine IR, which is never compared with LLVM IR."
+    NO_AFTER_DUMP = "The log has After dumps of other passes, but does not show this op after this one."
+    BETWEEN_PASSES = (
+        "No header names a pass that printed this. It comes after the end of the last pass that has a dump."
+    )
     GENERIC = "One side is in generic form, so attributes could not be compared."
 
 
 MAY_HOLD_OTHERS_WORK = frozenset((Caveat.INLINER_CHILD, Caveat.SHARED, Caveat.PARENT))
+DECIDED_BY_LIKENESS = frozenset((Caveat.LIKENESS, Caveat.NEW_RUN, Caveat.SAME_RUN, Caveat.RESUMED_RUN))
 
 
 class Step:
+    """One execution of a pass on one op. A step with no header holds text that no pass claims."""
+
     __slots__ = (
         "after",
         "after_dump",
@@ -47,7 +68,6 @@ class Step:
         "header",
         "known_status",
         "number",
-        "on_top",
         "parent",
         "place",
         "run",
@@ -65,8 +85,6 @@ class Step:
         self.parent: Step | None = None
         self.place: Place | None = None
         """Where the op that its dumps show stands. `Log.path` reads it."""
-        self.on_top = False
-        """Whether its dumps show the whole program."""
         self.gaps: tuple[Gap, ...] = ()
         self.caveats: tuple[Caveat, ...] = ()
         self.known_status: Status | None = None
@@ -104,11 +122,23 @@ class Step:
         return f"{op} @{symbol}".strip() if symbol and " " not in symbol else symbol or op
 
     @property
+    def on_top(self) -> bool:
+        """Whether its dumps show the whole program."""
+        return self.place is not None and self.place.is_top
+
+    @property
+    def certainty(self) -> Certainty:
+        """How sure it is which compile and which op the step belongs to. Its caveats say what was inferred."""
+        return Certainty.PROVEN_BY_LOG if DECIDED_BY_LIKENESS.isdisjoint(self.caveats) else Certainty.INFERRED
+
+    @property
     def depth(self) -> int:
         return self.parent.depth + 1 if self.parent else 0
 
     @property
     def language(self) -> Language:
+        if self.after:  # A pass that changed nothing may have a header with no IR under it.
+            return self.after.dump.language
         return self.dump.language if self.dump else MLIR
 
     @property
@@ -126,3 +156,7 @@ class Step:
     def warn(self, caveat: Caveat) -> None:
         if caveat not in self.caveats:
             self.caveats += (caveat,)
+
+    def drop(self, caveat: Caveat) -> None:
+        if caveat in self.caveats:
+            self.caveats = tuple(each for each in self.caveats if each is not caveat)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import stringzilla as sz
 
 from irstep.ir.aliases import expand, read_aliases
+from irstep.ir.outline import DEEPEST_OUTLINE, holds_symbols, inner_ops, llvm_functions
 from irstep.log import llvm_body
-from irstep.log.bodies import read_untidy, skip_lines
+from irstep.log.bodies import ir_of, skip_lines
 from irstep.log.spans import Dump, Gap, Mark, Span
 from irstep.log.wrappers import BARE, Wrapper, learn, unwrap, without_terminal_noise
 from irstep.pipeline.versions import Version
@@ -24,11 +25,16 @@ class Texts:
         self.store = store
         self._cache: dict[int, tuple[bytes, dict[bytes, bytes]]] = {}
         self._cached_bytes = 0
+        self._largest = 0
         self._tidied: tuple[Span | None, bytes] = None, b""
 
     def ir(self, dump: Dump) -> bytes:
         """A dump's aliases and op, without the resource blobs, which are often most of it."""
         return self._entry(dump)[0]
+
+    def beginning(self, dump: Dump) -> bytes:
+        """The first lines of the dump, without reading the rest."""
+        return self._read(dump, 0, min(dump.body.op_end, _LONG_LINE))
 
     def resources(self, dump: Dump) -> bytes:
         return self._read(dump, dump.body.resources_start, dump.body.size)
@@ -36,7 +42,7 @@ class Texts:
     def shown(self, version: Version, blobs: bool = True) -> bytes:
         """The version as IR that stands by itself."""
         dump = version.dump
-        if not version.piece.is_root:
+        if not version.is_root:
             return self.expanded(version)
         text = self.ir(dump)
         if version.patches:
@@ -50,9 +56,19 @@ class Texts:
     def expanded(self, version: Version) -> bytes:
         """The op alone, at the margin, with its aliases written out."""
         text = self._op(version, True)
-        if indent := version.piece.indent:
+        if indent := version.span.indent:
             text = text[indent:].replace(b"\n" + b" " * indent, b"\n").removeprefix(b"builtin.")
         return text
+
+    def children(self, version: Version) -> Iterator[Version]:
+        """The ops directly inside the op that passes can run on, as its own dump shows them."""
+        dump, span = version.dump, version.span
+        if not holds_symbols(span.op) or span.indent > 2 * DEEPEST_OUTLINE:
+            return
+        text = self.ir(dump)
+        spans = llvm_functions(text) if dump.header.llvm else inner_ops(text, span.start, span.end, span.indent)
+        for inner in spans:
+            yield Version(dump, inner)
 
     def from_line(self, spans: list[Span], line: int, size: int) -> bytes:
         """About `size` bytes of the span that holds `line`, from that line on, unwrapped."""
@@ -92,19 +108,19 @@ class Texts:
                 line += sz.count(raw, b"\n")
 
     def _op(self, version: Version, written_out: bool) -> bytes:
-        piece = version.piece
-        text, aliases = self._entry(piece.dump)
+        span = version.span
+        text, aliases = self._entry(version.dump)
         aliases = aliases if written_out else {}
         if not version.patches:
-            return expand(text[piece.start : piece.end], aliases)
-        parts, position = [], piece.start
+            return expand(text[span.start : span.end], aliases)
+        parts, position = [], span.start
         for hole, patch in version.patches:
             inner = self.expanded(patch)
             if text.startswith(b"builtin.", hole.start + hole.indent) and inner.startswith(b"module "):
                 inner = b"builtin." + inner
             parts += [expand(text[position : hole.start], aliases), indented(inner, hole.indent)]
             position = hole.end
-        return b"".join([*parts, expand(text[position : piece.end], aliases)])
+        return b"".join([*parts, expand(text[position : span.end], aliases)])
 
     def _entry(self, dump: Dump) -> tuple[bytes, dict[bytes, bytes]]:
         body = dump.body
@@ -116,7 +132,9 @@ class Texts:
                 text = llvm_body.one_side(text, b"-" if dump.header.when == "Before" else b"+")
             entry = text, read_aliases(text[: body.op_start] + text[body.op_end :])
             self._cached_bytes += len(text)
-            while self._cache and self._cached_bytes > _CACHE_BYTES:
+            # A module that is larger than the cache must outlast the dumps of its functions.
+            self._largest = max(self._largest, len(text))
+            while self._cache and self._cached_bytes > _CACHE_BYTES + self._largest:
                 self._cached_bytes -= len(self._cache.pop(next(iter(self._cache)))[0])
         self._cache[key] = entry
         return entry
@@ -127,8 +145,7 @@ class Texts:
         if start == end or dump.body.tidy:
             return self.store.read(dump.text_start + start, dump.text_start + end)
         if self._tidied[0] != dump.span:
-            raw = self.store.read(dump.text_start, dump.span.end)
-            self._tidied = dump.span, read_untidy(raw, dump.header, dump.span.wrapper, {})[1]
+            self._tidied = dump.span, ir_of(dump, self.store)
         return self._tidied[1][start:end]
 
 

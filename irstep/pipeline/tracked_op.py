@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from irstep.pipeline.paths import Level, Place
 from irstep.pipeline.steps import Step
-from irstep.pipeline.versions import Piece, Version
+from irstep.pipeline.versions import Version
 
-Key = tuple[str, str]
+OpName = tuple[str, str]
 """An op's name and symbol."""
 
 
@@ -15,53 +15,76 @@ class TrackedOp:
 
     __slots__ = (
         "children",
-        "first",
+        "first_version",
         "hole",
         "is_cut_off",
-        "key",
+        "name",
         "newer_children",
+        "next_of_same_name",
         "parent",
-        "piece",
         "place",
-        "symbols",
+        "printed",
         "waiting_step",
     )
 
-    def __init__(self, key: Key, piece: Piece, parent: "TrackedOp | None" = None, position: int = 0) -> None:
-        self.key = key
-        self.place: Place = Place(Level(*key, position), parent.place if parent else None)
-        self.piece = piece
-        self.hole = piece
-        """Where the op stands in its parent's piece."""
+    def __init__(self, printed: Version, parent: "TrackedOp | None" = None, position: int = 0) -> None:
+        span = printed.span
+        self.name: OpName = (span.op, span.symbol)
+        self.printed = printed
+        """As it was last printed, alone or inside another op."""
+        self.hole = span
+        """Where it stands in its parent's text."""
+        self.place: Place = Place(Level(span.op, span.symbol, position), parent.place if parent else None)
         self.parent = parent
-        self.children: list[TrackedOp] | None = None
+        self.children: list[TrackedOp] = []
         self.newer_children: dict[TrackedOp, None] = {}
-        """The children that are newer than `piece`, or hold something that is."""
+        """The children that were printed later than this op, or hold one that was."""
+        self.next_of_same_name: TrackedOp | None = None
+        """Among its siblings."""
         self.is_cut_off = False
-        """Its last dump was cut off."""
-        self.symbols: frozenset[bytes] | None = None
+        """Its last dump was, so its state is not known."""
         self.waiting_step: Step | None = None
         """The step whose result the next dump of this op shows."""
-        self.first: Version | None = None
+        self.first_version: Version | None = None
         """The state in which the pass on its parent left it."""
 
+    @property
+    def op(self) -> str:
+        return self.name[0]
+
+    @property
+    def is_top(self) -> bool:
+        return self.place.is_top
+
     def ancestry(self) -> Iterator["TrackedOp"]:
+        """The op itself, then each op around it."""
         tracked: TrackedOp | None = self
         while tracked:
             yield tracked
             tracked = tracked.parent
 
+    def mark_newer(self) -> None:
+        """Tells the ops around it that their own text of it is out of date."""
+        tracked = self
+        while tracked.parent and tracked not in tracked.parent.newer_children:
+            tracked.parent.newer_children[tracked] = None
+            tracked = tracked.parent
+
     def version(self) -> Version | None:
-        return None if any(tracked.is_cut_off for tracked in self.ancestry()) else self._version()
+        """Its last known state, with the newer dumps of its children set in."""
+        outer = self.parent
+        while outer:
+            if outer.is_cut_off:
+                return None
+            outer = outer.parent
+        return self._version()
 
     def _version(self) -> Version | None:
+        if self.is_cut_off:
+            return None
         patches = []
         for child in self.newer_children:
             if not (version := child._version()):
                 return None
             patches.append((child.hole, version))
-        return None if self.is_cut_off else patched(self.piece, patches)
-
-
-def patched(piece: Piece, patches: list[tuple[Piece, Version]]) -> Version:
-    return Version(piece, tuple(sorted(patches, key=lambda patch: patch[0].start)) if patches else ())
+        return self.printed.patched(patches)

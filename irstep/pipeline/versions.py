@@ -1,47 +1,48 @@
-"""The state of an op at some point of the compile: a piece of one dump, with newer dumps of its parts set in."""
+"""The state of an op at some point of the compile: its text in one dump, with newer dumps of its parts set in."""
 
 from typing import NamedTuple
 
+from irstep.ir.outline import OpSpan
 from irstep.log.llvm_body import PATCH
 from irstep.log.spans import Dump
 
 
-class Piece(NamedTuple):
-    """An op in a dump, by offsets into the dump's text."""
+class Version(NamedTuple):
+    """Holds only offsets. `Texts` reads the IR."""
 
     dump: Dump
-    start: int
-    end: int
-    indent: int = 0
-    is_root: bool = False
-
-    @classmethod
-    def whole(cls, dump: Dump) -> "Piece":
-        return cls(dump, dump.body.op_start, dump.body.op_end, is_root=True)
-
-
-class Version(NamedTuple):
-    piece: Piece
-    patches: tuple[tuple[Piece, "Version"], ...] = ()
-    """Parts of `piece`, in order, each with what stands in its place."""
+    """The dump that shows the op itself. Its patches come from later ones."""
+    span: OpSpan
+    """Where the op stands in that dump."""
+    patches: tuple[tuple[OpSpan, "Version"], ...] = ()
+    """Ops inside `span`, in order, each with the newer version that takes its place."""
 
     @classmethod
     def of(cls, dump: Dump) -> "Version":
-        return cls(Piece.whole(dump))
+        body = dump.body
+        return cls(dump, OpSpan(body.op, body.symbol, body.op_start, body.op_end))
 
     @property
-    def dump(self) -> Dump:
-        """The dump that shows the op itself. Its patches come from later ones."""
-        return self.piece.dump
+    def is_root(self) -> bool:
+        """Whether the dump is of this op, and not of one around it."""
+        return not self.span.indent and self.span.op == self.dump.body.op
 
     @property
     def is_whole_dump(self) -> bool:
-        return self.piece.is_root and not self.patches
+        return not self.patches and self.is_root
 
     def is_same_dump_as(self, other: "Version") -> bool:
         """Equal to the byte, which is known without reading either."""
-        one, another = self.piece.dump.body, other.piece.dump.body
-        return self.is_whole_dump and other.is_whole_dump and one.digest == another.digest and one.op != PATCH
+        body = self.dump.body
+        return body.digest == other.dump.body.digest and body.op != PATCH and self.is_whole_dump and other.is_whole_dump
+
+    def patched(self, patches: list[tuple[OpSpan, "Version"]]) -> "Version":
+        if not patches:
+            return self
+        return Version(self.dump, self.span, tuple(sorted(patches, key=lambda patch: patch[0].start)))
 
     def dumps(self) -> list[Dump]:
-        return [self.piece.dump, *(dump for _, patch in self.patches for dump in patch.dumps())]
+        found = [self.dump]
+        for _, patch in self.patches:
+            found += patch.dumps()
+        return found

@@ -62,10 +62,10 @@ def test_llvm_statuses_agree_between_its_ways_of_printing():
         assert sum(found == "changed" for found, _ in sure) > 15
 
 
-def test_machine_ir_follows_on_from_the_function():
+def test_machine_ir_is_not_compared_with_the_function_that_it_came_from():
     log = read(raw("llc-after"))
     selection = next(step for step in log.steps if "Instruction Selection" in step.name)
-    assert log.texts.shown(selection.before).startswith(b"define")
+    assert (selection.before, log.caveats(selection)) == (None, [Caveat.FIRST_MACHINE_IR])
     assert log.texts.shown(selection.after).startswith(b"# Machine code for function square")
 
 

@@ -1,0 +1,138 @@
+"""Gives a step its before and after sides from one of its dumps, and makes that dump its op's last known state."""
+
+import copy
+
+from irstep.compilers.passes import runs_other_passes
+from irstep.ir.outline import MODULE
+from irstep.log import llvm_body
+from irstep.log.headers import LOST_DUMP
+from irstep.log.spans import MACHINE_FUNCTION, Dump
+from irstep.pipeline.results import give_results
+from irstep.pipeline.run import Run, StepOnOp
+from irstep.pipeline.steps import Caveat, Step
+from irstep.pipeline.tracked_op import TrackedOp
+from irstep.pipeline.versions import Version
+
+
+def take_before_dump(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None) -> TrackedOp | None:
+    step.before_dump = dump
+    step.before = _whole(dump)
+    tracked, _ = _track(run, dump, tracked)
+    _update(run, dump, tracked, gives_results=True)
+    if tracked and dump.body.closed:
+        tracked.waiting_step = step
+    run.running = run.open_steps[dump.header.name, dump.header.scope or tracked] = StepOnOp(step, tracked)
+    run.progress = None
+    return tracked
+
+
+def take_after_dump(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None) -> TrackedOp | None:
+    step.after_dump = dump
+    step.header = dump.header
+    if dump.body.op == llvm_body.PATCH:
+        other_side = copy.copy(dump)
+        other_side.header = dump.header._replace(when="Before")
+        step.before = Version.of(other_side)
+    elif step.before_dump and not _shows_something_else(step.before_dump, dump):
+        tracked, _ = _track(run, dump, tracked)
+        _update(run, dump, tracked, gives_results=True)
+    else:
+        tracked = _infer_before(run, step, dump, tracked)
+    step.after = _whole(dump)
+    if dump.header.failed and tracked:
+        run.failed.add(tracked)
+    run.running = run.progress = None
+    return tracked
+
+
+def take_progress_dump(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None) -> None:
+    """A pass's dump of its own progress leaves the known state alone, so the pass keeps its whole diff."""
+    step.after_dump = dump
+    step.parent = run.running.step if run.running else None
+    step.before = run.progress or (tracked.version() if tracked else None)
+    step.after = run.progress = _whole(dump)
+
+
+def take_omitted_dump(run: Run, step: Step, dump: Dump) -> None:
+    """LLVM's `-print-changed` names the passes whose dumps it leaves out."""
+    step.after_dump = dump
+    step.header = dump.header
+    run.running = None
+    if dump.header.verdict == LOST_DUMP:
+        run.has_unprinted_change = True
+    if not dump.header.verdict.startswith("omitted"):
+        return
+    function = dump.header.unit.strip("()")
+    if dump.header.unit == "[module]":
+        tracked = run.tree.top
+    else:
+        tracked = run.machine_tree.named((MACHINE_FUNCTION, function)) or run.tree.named((llvm_body.FUNCTION, function))
+    step.before = step.after = step.before or (tracked.version() if tracked else None)
+
+
+def _whole(dump: Dump) -> Version | None:
+    return Version.of(dump) if dump.body.closed else None
+
+
+def _shows_something_else(before: Dump, after: Dump) -> bool:
+    """LLVM prints the module after a pass that deletes its loop or function, and machine IR after selection."""
+    if not after.header.llvm or before.body.op == after.body.op or not after.body.closed:
+        return False
+    return before.language is not after.language or after.body.op == MODULE or before.body.op == llvm_body.LOOP
+
+
+def _infer_before(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None) -> TrackedOp | None:
+    """The before side is the op's last known state."""
+    if run.running and run.running.step is step and run.running.tracked:
+        run.running.tracked.waiting_step = None
+    step.before = tracked.version() if tracked else None
+    # LLVM's loop passes change their function, and its function passes their module, beyond what they print.
+    is_behind = run.loops or run.has_unprinted_change or (dump.header.llvm and step.before and step.before.patches)
+    if (tracked and tracked.waiting_step) or (is_behind and dump.body.op != llvm_body.LOOP):
+        step.warn(Caveat.SHARED)
+    if dump.body.op != llvm_body.LOOP:
+        run.has_unprinted_change = False
+    tracked, earlier_parts = _track(run, dump, tracked)
+    _update(run, dump, tracked, gives_results=False)
+    if earlier_parts:
+        step.before = earlier_parts
+        if dump.body.op != llvm_body.CALL_GRAPH_GROUP:
+            step.warn(Caveat.ONLY_PARTS)
+    if not dump.header.llvm and runs_other_passes(dump.header.name):
+        step.warn(Caveat.PARENT)
+    return tracked
+
+
+def _track(run: Run, dump: Dump, tracked: TrackedOp | None) -> tuple[TrackedOp | None, Version | None]:
+    """The dump's op, which is added if it is new. For a new op, also gives what was known of its parts."""
+    tree = run.tree_for(dump)
+    if run.loops and dump.body.op != llvm_body.LOOP:
+        for loop in run.loops:  # The function that they are part of is newer now.
+            if loop in run.tree.loose:
+                run.tree.remove(loop)
+        run.loops.clear()
+    if not dump.body.closed:
+        for each in [tracked] if tracked else tree.roots():
+            each.is_cut_off = True
+            each.waiting_step = None
+            each.mark_newer()
+        return tracked, None
+    if dump.body.op == llvm_body.CALL_GRAPH_GROUP:
+        return None, tree.update_functions(dump)
+    if tracked:
+        return tracked, None
+    tracked, earlier_parts = tree.add(dump)
+    if dump.body.op == llvm_body.LOOP:
+        run.loops.append(tracked)
+    return tracked, earlier_parts
+
+
+def _update(run: Run, dump: Dump, tracked: TrackedOp | None, *, gives_results: bool) -> None:
+    if not tracked or not dump.body.closed:
+        return
+    tree = run.tree_for(dump)
+    if gives_results and run.open_steps:
+        for step in give_results(tree, tracked, Version.of(dump)):
+            run.revise(step)
+    tracked.waiting_step = None
+    tree.update(tracked, dump)
