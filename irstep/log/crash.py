@@ -1,45 +1,74 @@
 """Reads the report of a crash: the assertion, the command line and the stack."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from irstep.log.marks import CRASH
+from irstep.log.marks import CRASH, CRASH_CAUSE, CRASH_SIGNAL
+from irstep.syntax.tokens import for_str
 
-_MESSAGE = re.compile(
-    r"(Assertion [`'].*' failed|Assertion failed: .*|LLVM ERROR: .*|UNREACHABLE executed.*|Segmentation fault.*"
-    r"|Fatal Python error.*|terminate called .*|A signal was caught.*)"
-)
+NO_MESSAGE = "crashed with no message"
+
+_CAUSE = for_str(CRASH_CAUSE)
+_SIGNAL = for_str(CRASH_SIGNAL)
+_PART_OF_REPORT = for_str(CRASH.pattern)
 _ARGUMENTS = re.compile(r"(?:Program arguments|^Args): (.*)", re.M)
-_FRAME = re.compile(r" *#?\d+ +(?:(\S+) +)?(0x[0-9a-fA-F]{8,}) ?(.*)")
-_RUNNING_PASS = re.compile(r"""\d+\.\s+Running pass ['"](.*?)['"] on""")
+_FRAME = re.compile(r" *#?\d+ +(?:(\S+) +)?(0x[0-9a-fA-F]{8,}) ?(?:in )?(.*)")
+_RUNNING_PASS = re.compile(r"""\s*\d+\.\s+Running pass ['"](.*?)['"] on""")
 _PASS_FRAME = re.compile(r"(\w+)(?:<.*>)?::runOn(?:Operation|Function|Module)\(\)")
+_PASS_MANAGER_FRAME = "OpToOpPassAdaptor::run"
 _SIGNAL_HANDLING = re.compile(
     r"PrintStackTrace|SignalHandler|RunSignalHandlers|CleanupOnSignal|libc\.so|libpthread|libsystem_|_sigtramp"
     r"|pthread_kill|\b(?:raise|abort|gsignal)\b|__assert|llvm_unreachable_internal|report_fatal_error|__restore_rt"
 )
 _MOST_LINES_BETWEEN = 6
+_DEEPEST_SIGNAL_HANDLING = 16
+_MOST_NAMELESS_HANDLERS = 4
+_FRAMES_THAT_START_A_PROGRAM = 3
 
 
 class Frame(NamedTuple):
+    """One line of a stack dump."""
+
     text: str
     line: int
     is_named: bool
 
+    @property
+    def function(self) -> str:
+        """Without its parameters, file and address, which differ between builds."""
+        if not self.is_named:
+            return ""
+        return re.split(r"[( ]", self.text.replace("(anonymous namespace)::", ""), maxsplit=1)[0]
+
 
 class Crash(NamedTuple):
+    """All that a program printed as it died."""
+
     message: str
     line: int
     last_line: int
-    command: str
-    frames: tuple[Frame, ...]
+    command: str = ""
+    frames: tuple[Frame, ...] = ()
     """Those below the signal handling."""
-    running_pass: str | None
+    running_pass: str | None = None
     """As LLVM's own pass managers name it."""
 
     @property
+    def names_its_cause(self) -> bool:
+        """True of an assertion, but not of a bare signal."""
+        return bool(_CAUSE.match(self.message)) or "Sanitizer" in self.message
+
+    @property
     def pass_in_frames(self) -> str | None:
-        names = (found[1] for frame in self.frames if (found := _PASS_FRAME.search(frame.text)))
-        return next((name for name in names if "Adaptor" not in name), None)
+        """The class of the pass that was running. A pass further down the stack only ran that one."""
+        for frame in self.frames:
+            if found := _PASS_FRAME.search(frame.text):
+                if "Adaptor" not in found[1]:
+                    return found[1]
+            elif _PASS_MANAGER_FRAME in frame.text:
+                break
+        return None
 
 
 def command_in(text: str) -> str:
@@ -49,31 +78,51 @@ def command_in(text: str) -> str:
 
 def read_crash(text: bytes, line: int) -> Crash:
     """`text` starts at the first line of the report."""
-    message, command, running, last = "", "", None, line
+    crash = Crash(NO_MESSAGE, line, line)
     frames: list[Frame] = []
-    previous = ""
-    for number, raw in enumerate(text.split(b"\n"), line):
-        current = raw.decode(errors="replace")
-        if number - last > _MOST_LINES_BETWEEN or "IR Dump" in current:
+    for number, current in enumerate(text.decode(errors="replace").split("\n"), line):
+        if number - crash.last_line > _MOST_LINES_BETWEEN or "IR Dump" in current:
             break
-        if frame := _FRAME.match(current):
-            library, address, function = frame.groups()
-            text_of_frame = f"{function or address} ({library})" if library else function or address
-            frames.append(Frame(text_of_frame, number, is_named=bool(function) and not function.startswith("(/")))
-        elif found := _RUNNING_PASS.match(current.strip()):
-            running = found[1]
-        elif found := _MESSAGE.search(current):
-            if frames and not found[1].startswith("Segmentation"):
-                break
-            message = message or found[1]
-        elif previous.startswith("terminate called") and "what():" in current:
-            message += ": " + current.partition("what():")[2].strip()
-        elif not (CRASH.search(raw) or command_in(current) or "Stack dump" in current):
+        if frame := _read_frame(current, number):
+            frames.append(frame)
+        elif _CAUSE.search(current) and (frames or crash.names_its_cause):
+            break  # It belongs to the next crash.
+        elif updated := _with_line(crash, current):
+            crash = updated
+        else:
             continue
-        command, last, previous = command or command_in(current), number, current
-    handling = [index for index, frame in enumerate(frames[:16]) if _SIGNAL_HANDLING.search(frame.text)]
-    # The frames that start the program are in libc too, so only an unbroken run from the top counts.
+        crash = crash._replace(last_line=number)
+    return crash._replace(frames=_below_signal_handling(frames))
+
+
+def _with_line(crash: Crash, line: str) -> Crash | None:
+    """None if the line is no part of a crash report."""
+    if command := command_in(line):
+        return crash._replace(command=crash.command or command)
+    if running := _RUNNING_PASS.match(line):
+        return crash._replace(running_pass=running[1])
+    if cause := _CAUSE.search(line):
+        return crash._replace(message=cause[0])
+    if (signal := _SIGNAL.search(line)) and crash.message == NO_MESSAGE:
+        return crash._replace(message=signal[0])
+    if crash.message.startswith("terminate called") and "what():" in line:
+        return crash._replace(message=f"{crash.message}: {line.partition('what():')[2].strip()}")
+    return crash if _PART_OF_REPORT.search(line) else None
+
+
+def _read_frame(line: str, number: int) -> Frame | None:
+    if not (found := _FRAME.match(line)):
+        return None
+    library, address, function = found.groups()
+    text = function or address
+    is_named = bool(function) and (not function.startswith("(") or function.startswith("(anonymous"))
+    return Frame(f"{text} ({library})" if library else text, number, is_named)
+
+
+def _below_signal_handling(frames: Sequence[Frame]) -> tuple[Frame, ...]:
+    """The frames that start the program are in libc too, so only a run from the top counts."""
     skipped = 0
-    for index in handling:
-        skipped = index + 1 if index - skipped <= 4 and index < len(frames) - 3 else skipped
-    return Crash(message or "crashed with no message", line, last, command, tuple(frames[skipped:]), running)
+    for index, frame in enumerate(frames[:-_FRAMES_THAT_START_A_PROGRAM][:_DEEPEST_SIGNAL_HANDLING]):
+        if index - skipped <= _MOST_NAMELESS_HANDLERS and _SIGNAL_HANDLING.search(frame.text):
+            skipped = index + 1
+    return tuple(frames[skipped:])

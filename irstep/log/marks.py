@@ -8,34 +8,48 @@ import stringzilla as sz
 from irstep.log.spans import MarkKind
 from irstep.log.wrappers import Wrapper, unwrap
 
+_FILE_POSITION = rb"(?:within split at \S+ offset |(?:[A-Za-z]:)?[^\s:]+)(?::\d+){1,2}"
+_PROGRAM_NAME = rb"[\w./+-]+"
 DIAGNOSTIC = re.compile(
-    rb"(?:(?:^|(?<=[ \r]))(?P<place>loc\(.*\)|(?:[A-Za-z]:)?[^\s:]+(?::\d+){1,2}|[\w./+-]+): |^\s*)"
-    rb"(?P<severity>error|warning|remark|note): ?(?P<message>.*)"
+    rb"(?:(?:^|(?<=[ \r]))(?P<place>loc\(.*\)|%s|%s): |^(?:E )?\s*)"  # pytest puts an E before an exception's lines.
+    rb"(?:fatal )?(?P<severity>error|warning|remark|note): ?(?P<message>.*)" % (_FILE_POSITION, _PROGRAM_NAME)
 )
+CRASH_CAUSE = (
+    rb"Assertion [`'].*' failed|Assertion failed: .*|LLVM ERROR: .*|UNREACHABLE executed.*|terminate called .*"
+    rb"|(?<=ERROR: )\w+Sanitizer: .*"
+)
+"""What a program says of its own crash."""
+CRASH_SIGNAL = (
+    rb"Segmentation fault.*|Fatal Python error.*|A signal was caught.*"
+    rb"|(?:Aborted|Bus error|Illegal instruction|Floating point exception|Trace/breakpoint trap) +\(core dumped\)"
+)
+"""What a shell or a signal handler adds."""
 CRASH = re.compile(
-    rb"Assertion [`'].*' failed|Assertion failed: |LLVM ERROR: |UNREACHABLE executed|PLEASE submit a bug report"
-    rb"|Please report issues to .* crash backtrace|Stack dump:|Segmentation fault|Fatal Python error"
-    rb"|terminate called |A signal was caught"
+    CRASH_CAUSE + b"|" + CRASH_SIGNAL + rb"|PLEASE submit a bug report|Please report issues to .* crash backtrace"
+    rb"|Stack dump(?::| without symbol names)"
 )
 _REPORT = re.compile(
-    rb"\.\.\. (?:Execution time|Pass statistics|Pass execution timing) report \.\.\.|\"name\": \"Total"
+    rb"\.\.\. (?:Execution time|Pass statistics) report \.\.\.|^[ .]*Pass execution timing report|\"name\": \"Total"
 )
+_REPRODUCER = re.compile(rb"\s*mlir_reproducer: \{")
 _COMMAND = re.compile(rb"^Args: \S")
 
-_NEEDLES: tuple[tuple[bytes, MarkKind], ...] = (
-    (b"error:", "error"),
-    (b"warning:", "warning"),
-    (b"remark:", "remark"),
-    (b"Assertion", "crash"),
-    (b"ERROR:", "crash"),
-    (b"UNREACHABLE", "crash"),
-    (b"dump:", "crash"),
-    (b"Segmentation", "crash"),
-    (b"terminate called", "crash"),
-    (b"report", "report"),
-    (b'"Total"', "report"),
-    (b"Args:", "command"),
+_NEEDLES = (
+    b"error:",
+    b"warning:",
+    b"remark:",
+    b"Assertion",
+    b"ERROR:",
+    b"UNREACHABLE",
+    b" dump",
+    b"Segmentation",
+    b"terminate called",
+    b"repo",  # Both "report" and "mlir_reproducer".
+    b'"Total"',
+    b"Args:",
 )
+"""Every marked line holds one of these. Each costs a search of all text between the dumps."""
+_SEVERITIES: dict[bytes, MarkKind] = {b"error": "error", b"warning": "warning", b"remark": "remark"}
 _TRACE_NEEDLES = (b"ing operation", b"Trying to match", b"Visiting op", "ing\xa0operation".encode())
 _TRACE = re.compile(rb'(?:Process|Legaliz)ing operation ?:|Trying to match "|Visiting op: ')
 _QUOTED = re.compile(rb"\s*(?:%|//|#\w+ = |#\d+ +0x)")
@@ -44,7 +58,9 @@ _LOOKED_AT = 4096
 
 def find_marks(data: bytes, start: int, end: int, wrapper: Wrapper) -> list[tuple[int, MarkKind]]:
     """The offset and kind of each marked line, in order."""
-    lines = {at for needle, _ in _NEEDLES for at in _lines_with(needle, data, start, end)}
+    lines: set[int] = set()
+    for needle in _NEEDLES:
+        lines.update(_lines_with(needle, data, start, end))
     kinds = ((at, _classify(_line_at(data, at, end, wrapper))) for at in sorted(lines))
     return [(at, kind) for at, kind in kinds if kind]
 
@@ -66,10 +82,11 @@ def _classify(line: bytes) -> MarkKind | None:
     if match_outside_quotes(CRASH, line):
         return "crash"
     if diagnostic := match_outside_quotes(DIAGNOSTIC, line):
-        severity = diagnostic["severity"].decode()
-        return next((kind for _, kind in _NEEDLES if kind == severity), None)
+        return _SEVERITIES.get(diagnostic["severity"])
     if _REPORT.search(line):
         return "report"
+    if _REPRODUCER.match(line):
+        return "reproducer"
     return "command" if _COMMAND.search(line) else None
 
 
