@@ -2,49 +2,42 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
 from irstep.ir.units import with_aliases_expanded
+from irstep.log.diagnostics import as_location
+from irstep.syntax.tokens import STRING, SYMBOL, VALUE_USE, start_of_op_named
 
 _TYPE = re.compile(rb"!?[\w.]+<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>|![\w.]+|\b(?:[su]?i|b?f)\d+\b|\bindex\b")
-_LITERAL = re.compile(rb'"[^"]*"(?!\()|@[\w$.-]+|(?<![\w%#.])-?\d[\w.+-]*')
-_VALUE = re.compile(rb"%[\w$.#-]+")
-_POSITION = re.compile(r'([^"(]+?)"?:(\d+):(\d+)')
+_LITERAL = re.compile(STRING + rb"(?!\()|" + SYMBOL + rb"|(?<![\w%#.])-?\d[\w.+-]*")
+_VALUE = re.compile(VALUE_USE)
 _MOST_COMPARED_BY_DATAFLOW = 5000
+
+
+class _Fit(NamedTuple):
+    """How well an op fits the one that was quoted. The strongest evidence comes first."""
+
+    same_location: bool
+    type_score: int
+    same_result_type: bool
+    shared_literals: int
+    same_repeated_operands: bool
 
 
 def instances(text: bytes, op: str, op_text: str, place: str) -> list[int]:
     """The lines, from 0, of the ops that fit best. More than one means that the log cannot tell them apart."""
     text = with_aliases_expanded(text, text)
     lines = text.split(b"\n")
-    names = {op, op.removeprefix("builtin.").removeprefix("func.")}
-    begins = re.compile(rb'\s*(?:%%[^=]*= )?"?(?:%s)(?![\w.])' % b"|".join(re.escape(name.encode()) for name in names))
+    short_name = op.removeprefix("builtin.").removeprefix("func.")
+    begins = re.compile(rb"\s*" + start_of_op_named({op, short_name}))
     needle = op.rpartition(".")[2].encode()
     found = [number for number, line in enumerate(lines) if needle in line and begins.match(line)]
     if len(found) < 2:
         return found
-    program = Program(text, Shapes())
-    wanted = op_text.encode().partition(b" loc(")[0]
-    types, literals, repeats = types_in(wanted), _literals(wanted), _repeats(wanted)
-    location = _location(place)
-
-    def fit(line: int) -> tuple[bool, int, bool, int, bool]:
-        last = lines[program.last_line(line)]
-        whole = lines[line].partition(b" loc(")[0] + (b"" if last is lines[line] else last.partition(b" loc(")[0])
-        own = _TYPE.findall(whole)
-        # Custom form often leaves out the operands' types, but the ops that make the operands tell them.
-        makers = (program.last_line(v) for v in program.operands[line] if 0 <= v < program.size)
-        fed = {kind for maker in makers for kind in _TYPE.findall(lines[maker].partition(b" loc(")[0])[-1:]}
-        return (
-            bool(location.search(last)),
-            len(types.intersection([*own, *fed])) - len(set(own) - types) if types else 0,
-            own[-1:] == _TYPE.findall(wanted)[-1:],
-            (literals & _literals(whole)).total(),
-            _repeats(lines[line]) == repeats,
-        )
-
-    fits = {line: fit(line) for line in found[:_MOST_COMPARED_BY_DATAFLOW]}
+    judge = _Judge(text, lines, op_text, place)
+    fits = {line: judge.fit(line) for line in found[:_MOST_COMPARED_BY_DATAFLOW]}
     best = max(fits.values())
     return [line for line in found if fits.get(line, best) == best]
 
@@ -59,13 +52,57 @@ def lines_at(text: bytes, place: str) -> list[int]:
     if not location.search(text):
         return []
     lines = with_aliases_expanded(text, text).split(b"\n")
-    return [number for number, line in enumerate(lines) if line.startswith(b" ") and location.search(line)]
+    inner = ((number, line) for number, line in enumerate(lines) if line.startswith(b" "))
+    return [number for number, line in inner if location.search(line.partition(b" loc(")[2])]
+
+
+class _Judge:
+    """Compares the ops of a text with the one that was quoted."""
+
+    def __init__(self, text: bytes, lines: list[bytes], op_text: str, place: str) -> None:
+        self._lines = lines
+        self._program = Program(text, Shapes())
+        quoted = _without_location(op_text.encode())
+        self._types = _TYPE.findall(quoted)
+        self._literals = _literals(quoted)
+        self._repeats = _repeats(quoted)
+        self._location = _location(place)
+
+    def fit(self, line: int) -> _Fit:
+        last_line = self._program.last_line(line)
+        whole = _without_location(self._lines[line])
+        if last_line != line:
+            whole += _without_location(self._lines[last_line])
+        types = _TYPE.findall(whole)
+        return _Fit(
+            same_location=bool(self._location.search(self._lines[last_line])),
+            type_score=self._type_score(set(types), line),
+            same_result_type=types[-1:] == self._types[-1:],
+            shared_literals=(self._literals & _literals(whole)).total(),
+            same_repeated_operands=_repeats(self._lines[line]) == self._repeats,
+        )
+
+    def _type_score(self, own: set[bytes], line: int) -> int:
+        """Custom form often leaves out the operands' types, but the ops that make the operands tell them."""
+        wanted = set(self._types)
+        if not wanted:
+            return 0
+        known = set(own)
+        for value in self._program.operands[line]:
+            if 0 <= value < self._program.size:
+                maker = self._lines[self._program.last_line(value)]
+                known.update(_TYPE.findall(_without_location(maker))[-1:])
+        return len(wanted & known) - len(own - wanted)
+
+
+def _without_location(op: bytes) -> bytes:
+    return op.partition(b" loc(")[0]
 
 
 def _location(place: str) -> re.Pattern[bytes]:
-    position = _POSITION.search(place)
-    spelled = '{}":{}:{}'.format(*position.groups()) if position else place
-    return re.compile(re.escape(spelled.encode()) + rb"(?!\d)" if spelled else rb"(?!)")
+    spelled = as_location(place).removeprefix("loc(").encode()
+    is_known = spelled and not spelled.startswith((b"unknown", b"<unknown>"))
+    return re.compile(re.escape(spelled) + rb"(?!\d)" if is_known else rb"(?!)")
 
 
 def _literals(op: bytes) -> Counter[bytes]:

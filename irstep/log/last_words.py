@@ -1,0 +1,76 @@
+"""Reads how a log ends when no diagnostic or stack dump tells it: in a Python exception, or with a shell's remark."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+_TRACEBACK = "Traceback (most recent call last):"
+_EXCEPTION = re.compile(r"(?:E +)?((?:\w+\.)*[A-Z]\w*(?:Error|Exception)(?::.*|$)|Exception:.*)")
+_SHELL = r"(?:.*: (?:line \d+: )? *\d+ +)?"
+_MOST_DETAILS = 12
+_LINES_THAT_END_A_LOG = 12
+
+
+class Ending(Enum):
+    """The ways in which a compile can end with no diagnostic."""
+
+    EXCEPTION = auto()
+    REFUSAL = auto()
+    """The compiler rejected its arguments, or whatever ran it reports that it failed."""
+    SIGNAL = auto()
+    STOPPED = auto()
+    """By the user, a time limit or a lack of memory."""
+
+
+_REMARKS = {
+    Ending.SIGNAL: re.compile(
+        _SHELL + r"(?:Aborted|Abort trap|Bus error|Illegal instruction|Floating point exception)(?:$|: \d|  )"
+        r"|.*\bCheck failed: "
+    ),
+    Ending.STOPPED: re.compile(_SHELL + r"(?:Killed|Terminated)(?:$|: \d|  )|KeyboardInterrupt$"),
+    Ending.REFUSAL: re.compile(
+        r"\S+: (?:Unknown command line argument|for the -\S+ option: )|ptxas fatal|cannot open input file"
+        r"|make(?:\[\d+\])?: \*\*\* |ninja: build stopped"
+    ),
+}
+
+
+class LastWords(NamedTuple):
+    """The line that tells how the compile ended."""
+
+    ending: Ending
+    message: str
+    line_index: int
+    """In the text that was read, from 0."""
+    details: tuple[tuple[int, str], ...] = ()
+    """The further lines of an exception's message, each with its index."""
+
+
+def read_last_words(text: bytes) -> LastWords | None:
+    """`text` is what follows the last dump."""
+    lines = [line.rstrip() for line in text.decode(errors="replace").split("\n")]
+    if found := _after_last_traceback(lines):
+        return found
+    written = [index for index, line in enumerate(lines) if line]
+    for index in written[-_LINES_THAT_END_A_LOG:]:
+        if exception := _EXCEPTION.match(lines[index]):
+            return LastWords(Ending.EXCEPTION, exception[1], index)
+        for ending, remark in _REMARKS.items():
+            if remark.match(lines[index]):
+                return LastWords(ending, lines[index], index)
+    return None
+
+
+def _after_last_traceback(lines: list[str]) -> LastWords | None:
+    """A traceback's frames are indented, and the exception is the first line that is not."""
+    starts = [index for index, line in enumerate(lines) if line.endswith(_TRACEBACK)]
+    if not starts:
+        return None
+    margin = len(lines[starts[-1]]) - len(_TRACEBACK)  # A logger may have put a prefix before each line.
+    rest = [(index, lines[index][margin:]) for index in range(starts[-1] + 1, len(lines))]
+    for position, (index, message) in enumerate(rest):
+        if message and not message.startswith((" ", 'File "')):
+            details = [detail for detail in rest[position + 1 :] if detail[1]]
+            ending = Ending.STOPPED if message.startswith("KeyboardInterrupt") else Ending.EXCEPTION
+            return LastWords(ending, message, index, tuple(details[:_MOST_DETAILS]))
+    return LastWords(Ending.EXCEPTION, "a Python traceback, cut off before its message", starts[-1])
