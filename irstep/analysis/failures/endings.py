@@ -1,0 +1,123 @@
+"""Finds the failures that print no error: a final exception, a pass that never ended, a driver that gave up."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import stringzilla as sz
+
+from irstep.analysis.failures.blame import Scene
+from irstep.analysis.failures.failure import Blame, Failure, Kind
+from irstep.analysis.patterns import summarise_tail
+from irstep.certainty import Certainty
+from irstep.compilers.messages import tells_of_a_failed_pass
+from irstep.log.crash import Crash
+from irstep.log.diagnostics import Diagnostic, Message, quoted_op
+from irstep.log.last_words import Ending, LastWords, read_last_words
+from irstep.log.spans import Gap
+from irstep.log.trace import GAVE_UP, ends_inside_a_block
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Step
+
+_GAVE_UP = re.compile(GAVE_UP)
+_TRACE_RULE = b"//===---"
+_TAIL = 1 << 20
+_NO_DUMPS = Blame(None, "the log has no dumps; if a pass is at fault, --mlir-print-ir-before-all shows which")
+_KINDS = {
+    Ending.EXCEPTION: Kind.EXCEPTION,
+    Ending.REFUSAL: Kind.ERROR,
+    Ending.SIGNAL: Kind.CRASH,
+    Ending.STOPPED: Kind.UNFINISHED,
+}
+
+
+def final_failure(log: Log, others: Sequence[Failure]) -> Failure | None:
+    """How the last compile ended, unless one of the `others` tells that already."""
+    last = log.steps[-1] if log.steps else None
+    if last and any(failure.shown_in and failure.shown_in.run == last.run for failure in others):
+        return None
+    tail = _tail(log, log.scanner.gap)
+    if words := read_last_words(tail):
+        return _from_last_words(log, last, words, _last_line(log) - tail.count(b"\n"))
+    if not last:
+        return None
+    return _never_ended(log, last, tail) or _gave_up_at_the_end(log, last)
+
+
+def give_ups(log: Log, step: Step) -> Iterator[tuple[int, str]]:
+    """The line and the words with which a greedy driver stopped before it was done."""
+    for gap in (gap for gap in step.gaps if gap.traced):
+        for first_line, text in log.texts.unwrapped(gap.span):
+            if not sz.contains(text, b"converge after"):
+                continue
+            for found in _GAVE_UP.finditer(text):
+                yield first_line + sz.count(text, b"\n", 0, found.start()), found[0].decode(errors="replace")
+
+
+def _tail(log: Log, gap: Gap) -> bytes:
+    span = gap.span._replace(start=max(gap.span.start, gap.span.end - _TAIL))
+    return b"".join(text for _, text in log.texts.unwrapped(span))
+
+
+def _last_line(log: Log) -> int:
+    """Counts the lines after the last dump, which may be many, so it is called only for a failure."""
+    span = log.scanner.gap.span
+    line = span.line
+    for first_line, text in log.texts.unwrapped(span):
+        line = first_line + sz.count(text, b"\n")
+    return line
+
+
+def _from_last_words(log: Log, last: Step | None, words: LastWords, first_line: int) -> Failure:
+    kind = _KINDS[words.ending]
+    line = first_line + words.line_index
+    error = _as_diagnostic(words, first_line)
+    crash = Crash(words.message, line, line) if kind is Kind.CRASH else None
+    if not last:
+        blame = _NO_DUMPS
+    elif kind in (Kind.CRASH, Kind.UNFINISHED) or log.status(last) == "unfinished":
+        blame = Scene(log, last).blame_running_pass()
+    elif tells_of_a_failed_pass(words.message):
+        blame = Scene(log, last).blame_error(error)
+    else:
+        blame = Blame(None, f"nothing says that a pass failed; the last one in the log is {last.label}")
+    errors = (error,) if kind is Kind.EXCEPTION else ()
+    return Failure(kind, words.message, line, last, blame, errors, crash)
+
+
+def _as_diagnostic(words: LastWords, first_line: int) -> Diagnostic:
+    """An exception may quote an op, as a diagnostic does."""
+    notes = [Message("note", "", text, first_line + index, quoted_op(text.strip())) for index, text in words.details]
+    head = Message("error", "", words.message, first_line + words.line_index, quoted_op(words.message))
+    return Diagnostic(head, tuple(notes))
+
+
+def _never_ended(log: Log, last: Step, tail: bytes) -> Failure | None:
+    if last.after_dump:
+        return None
+    is_traced = log.scanner.gap.traced
+    if is_traced and not _ends_by_giving_up(tail) and summarise_tail(log, last).ongoing_loop:
+        message = "the log ends inside a rewrite loop"
+    elif log.status(last) == "unfinished" or (is_traced and ends_inside_a_block(tail)):
+        message = "the log ends inside a pass: it hangs, is still running or was killed, or the log is cut off"
+    else:
+        return None
+    blame = Scene(log, last).blame_running_pass()
+    return Failure(Kind.UNFINISHED, message, last.line or last.spans()[0].line, last, blame)
+
+
+def _gave_up_at_the_end(log: Log, last: Step) -> Failure | None:
+    """Where the compile went on, a driver that gave up is only worth a warning."""
+    traced = [gap for gap in last.gaps if gap.traced]
+    if not traced or not _ends_by_giving_up(_tail(log, traced[-1])):
+        return None
+    line, message = list(give_ups(log, last))[-1]
+    if last.header:
+        blame = Blame.on(last, "the driver said so in its trace; the pass was not marked Failed", Certainty.INFERRED)
+    else:
+        blame = Scene(log, last).blame_running_pass()
+    return Failure(Kind.GAVE_UP, message, line, last, blame)
+
+
+def _ends_by_giving_up(tail: bytes) -> bool:
+    after_last_block = tail.rpartition(_TRACE_RULE)[2]
+    return b"converge after" in after_last_block and bool(_GAVE_UP.search(after_last_block))

@@ -1,0 +1,41 @@
+"""What the messages of particular compilers mean."""
+
+import re
+
+_AFTERMATH = re.compile(
+    r"Failures have been detected while processing|A signal was caught|Module does not conform to"
+    r"|failed to run (?:translation|configuration) of source executable|failed to serialize executable"
+    r"|conversion to vm\.module failed"
+)
+_FAILED_PIPELINE = re.compile(
+    r"PassManager::run failed|Failure while executing pass pipeline|failed with the following diagnostics"
+    r"|Error invoking IREE compiler tool"
+)
+_LEFT_OVER = re.compile(r"failed to legalize|illegal|unrealized_conversion_cast|LLVM Translation failed")
+_CAST = re.compile(r"unrealized_conversion_cast$|^torch_c\.")
+_CONSTANT = re.compile(r"\.const(?:ant)?\b|^torch\.(?:prim\.(?:List|Tuple)Construct|vtensor\.literal)$")
+
+
+def only_repeats_a_failure(message: str) -> bool:
+    """A driver, or a pass that runs other passes, adds such an error after the real one."""
+    return bool(_AFTERMATH.match(message))
+
+
+def tells_of_a_failed_pass(exception: str) -> bool:
+    """Whether a Python exception was raised because a pass failed, and not by some later stage."""
+    return bool(_FAILED_PIPELINE.search(exception))
+
+
+def tells_of_an_op_left_over(message: str) -> bool:
+    """Whether the complaint is that the op is still there."""
+    return bool(_LEFT_OVER.search(message))
+
+
+def is_cast(op: str) -> bool:
+    """A conversion puts these between the ops that it lowered and those that it did not."""
+    return bool(_CAST.search(op))
+
+
+def is_constant(op: str) -> bool:
+    """Such an op needs no lowering of its own: it dies with its last user."""
+    return bool(_CONSTANT.search(op))
