@@ -3,22 +3,16 @@
 example: irstep why failed.log --markdown
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from irstep.analysis.why import Explanation, explain_all, outcome_of
+from irstep.analysis.why import Verdict, verdict_on
 from irstep.pipeline.log import Log
 from irstep.questions.question import Question, flag
-from irstep.report.listing import Line, line, paragraph
-from irstep.report.why import NO_FAILURE, why_as_json, why_as_markdown, why_lines
+from irstep.report.listing import Line, paragraph
+from irstep.report.why import bug_report, verdict_lines, why_as_json
 
-
-class Verdict(NamedTuple):
-    """How the compile ended."""
-
-    outcome: str
-    failures: list[Explanation]
+__all__ = ["Verdict", "Why"]
 
 
 @dataclass(frozen=True)
@@ -32,20 +26,10 @@ class Why(Question[Verdict]):
         return "Why"
 
     def answer(self, log: Log) -> Verdict:
-        explanations = list(explain_all(log))
-        return Verdict(outcome_of([each.failure for each in explanations]), explanations)
+        return verdict_on(log)
 
     def lines(self, answer: Verdict) -> Iterable[Line]:
-        if self.markdown:
-            return paragraph(why_as_markdown(answer.failures))
-        return _lines(answer.failures)
+        return paragraph(bug_report(answer)) if self.markdown else verdict_lines(answer)
 
     def as_json(self, answer: Verdict) -> dict[str, object]:
-        return why_as_json(answer.failures)
-
-
-def _lines(explanations: list[Explanation]) -> Iterator[Line]:
-    if not explanations:
-        yield line((NO_FAILURE, "dim"))
-    for number, explanation in enumerate(explanations, 1):
-        yield from why_lines(explanation, number)
+        return why_as_json(answer)

@@ -1,91 +1,60 @@
-"""A failure explained: as lines, as JSON, and as the body of a bug report."""
+"""A failure explained, as lines and as JSON."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from irstep.analysis.origins import Origin
-from irstep.analysis.patterns import describe
-from irstep.analysis.why import Explanation, outcome_of
+from irstep.analysis.why import Explanation, Origin, Verdict
+from irstep.analysis.why.answer import Remark
+from irstep.certainty import Certainty
 from irstep.log.crash import Frame
-from irstep.log.trace import Node
-from irstep.report.listing import BLANK, Line, Part, Target, line
+from irstep.log.diagnostics import CURRENT_OP, LIVE_USER, Diagnostic
+from irstep.report.listing import BLANK, Line, Part, Target, how_sure, line
+from irstep.report.patterns import loop_in_words
 
 NO_FAILURE = "No error, failed pass or crash was seen in the log."
-_MOST_FRAMES = 6
+MOST_FRAMES = 6
+_MOST_INSERTS = 6
 _LONGEST_TEXT = 2000
+_TITLES = {"crash": "Crash", "exception": "Exception", "unfinished": "Unfinished", "gave up": "Gave up"}
+_UNUSED = "No op uses it. A later run of reconcile-unrealized-casts or canonicalize would remove it."
+
+
+def verdict_lines(verdict: Verdict) -> Iterator[Line]:
+    for number, explanation in enumerate(verdict.failures, 1):
+        yield from why_lines(explanation, number)
+    if verdict.failures and verdict.warnings:
+        yield BLANK
+    for warning in verdict.warnings:
+        target = Target(warning.step, log_line=warning.line) if warning.step else None
+        where = f" (line {warning.line})" if warning.line else ""
+        yield line((warning.text, "warning"), (where, "dim"), target=target)
+    if verdict.outcome == "ok":
+        yield line(("Apart from that, the log shows no failure." if verdict.warnings else NO_FAILURE, "dim"))
+
+
+def title_of(explanation: Explanation) -> str:
+    return _TITLES.get(explanation.kind, "Failure")
 
 
 def why_lines(explanation: Explanation, number: int) -> Iterator[Line]:
-    failure = explanation.failure
-    here = failure.shown_in.number
+    here = explanation.shown_in
     if number > 1:
         yield BLANK
-    kind = "crash" if failure.crash else "error"
-    title = f"{'Crash' if failure.crash else 'Failure'} {number}"
-    yield _fact(
-        title,
-        (failure.message if failure.crash or not failure.errors else failure.errors[0].head.gist, "error"),
-        log_line=failure.line,
-        step=here,
-        role="heading",
-    )
-    for index, error in enumerate(failure.errors):
-        if index:
-            yield _fact(kind, (error.head.message, "error"), log_line=error.head.line, step=here)
-        if error.head.place and not error.head.place.startswith("<unknown>"):
-            yield _fact("at", error.head.place, "  ", (error.source, "dim"))
-        for note in error.notes:
-            place = "" if note.place == error.head.place else f"  ({note.place})"
-            has_own_row = note.message.startswith(("see current operation", "see existing live user"))
-            text = note.gist if has_own_row and explanation.origin else f"{note.gist} {note.op_text}"
-            yield _fact("note", text, (place, "dim"), log_line=note.line, step=here)
-    step = failure.step
-    where = f" (step {step.number}, on {step.target})" if step else ""
-    yield _fact(
-        "pass",
-        (failure.culprit or "unknown", "accent"),
-        where,
-        (f": {failure.basis}", "dim"),
-        step=step.number if step else None,
-    )
-    for label, origin in (("op", explanation.origin), ("live user", explanation.user)):
-        if origin:
-            yield from _origin_lines(label, origin, here)
-    yield from _chain_lines(explanation.chain, here)
+    title = f"{title_of(explanation)} {number}"
+    yield _fact(title, (explanation.gist, "error"), log_line=explanation.line, step=here, role="heading")
+    for error in explanation.errors:
+        yield from _error_lines(error, explanation)
+    yield _pass_line(explanation)
+    yield from _op_lines(explanation)
+    yield from _remark_lines("fatal chain", explanation.chain, here)
+    for loop in explanation.loops:
+        yield _fact("loop", (loop_in_words(loop), "error"), log_line=loop.line, step=loop.step)
     if rewrite := explanation.last_rewrite:
-        yield _fact("last rewrite", f"{describe(rewrite)}, {rewrite.outcome}", log_line=rewrite.line, step=here)
-    for event in explanation.replaced_twice:
-        yield _fact("replaced twice", (f"{event.op} ({event.address:#x})", "error"), log_line=event.line, step=here)
-    yield from _frame_lines(failure.crash.frames if failure.crash else (), here)
-    for index, (log_line, text) in enumerate(explanation.stray):
-        yield _fact("" if index else "printed before", text, log_line=log_line, step=here)
-
-
-def why_as_json(explanations: Sequence[Explanation]) -> dict[str, object]:
-    return {
-        "outcome": outcome_of([each.failure for each in explanations]),
-        "failures": [_failure_as_json(each) for each in explanations],
-    }
-
-
-def why_as_markdown(explanations: Sequence[Explanation]) -> str:
-    """All that comes from the log stands in code fences, so none of it is read as Markdown or HTML."""
-    sections = []
-    for number, explanation in enumerate(explanations, 1):
-        body = "\n".join(each.text.rstrip() for each in why_lines(explanation, number)).strip("\n")
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-        sections.append(
-            f"### {'Crash' if explanation.failure.crash else 'Failure'} {number}\n\n{fence}text\n{body}\n{fence}"
-        )
-    return "\n\n".join(sections) or NO_FAILURE
-
-
-def _frame_lines(frames: Sequence[Frame], here: int) -> Iterator[Line]:
-    has_names = any(frame.is_named for frame in frames[:_MOST_FRAMES])
-    for index, frame in enumerate(frames[: _MOST_FRAMES if has_names else 2]):
-        yield _fact("" if index else "stack", frame.text, log_line=frame.line, step=here)
-    if frames and not has_names:
-        yield _fact("", ("The frames have no names. Put llvm-symbolizer on PATH to get them.", "dim"))
+        text = f"{rewrite.text}, {explanation.last_rewrite_outcome}"
+        yield _fact("last rewrite", text, log_line=rewrite.line, step=here)
+    yield from _remark_lines("replaced twice", explanation.replaced_twice, here)
+    yield from _frame_lines(explanation.frames, here)
+    yield from _remark_lines("printed before", explanation.printed_before, here)
 
 
 def _fact(
@@ -96,72 +65,145 @@ def _fact(
     role: str = "dim",
     target: Target | None = None,
 ) -> Line:
-    target = target or (Target(step, log_line=log_line) if step else None)
-    fact = line(
-        (f"{label:<15}", role), (f"{f'line {log_line}' if log_line else '':<11} ", "dim"), *parts, target=target
-    )
+    """One row: a label, a line of the log, and what is said."""
+    if step and not target:
+        target = Target(step, log_line=log_line)
+    where = f"line {log_line}" if log_line else ""
+    fact = line((f"{label:<15}", role), (f"{where:<11} ", "dim"), *parts, target=target)
     return fact._replace(parts=tuple((text[:_LONGEST_TEXT], role) for text, role in fact.parts))
 
 
-def _origin_lines(label: str, origin: Origin, here: int) -> Iterator[Line]:
-    found = origin.found_at
-    target = Target(found[0].number, found[2], found[1]) if found else None
-    yield _fact(label, (origin.text or origin.op, "code"), target=target)
-    if origin.step:
-        moment = origin.moment
-        pattern = f" by {moment.pattern}" if moment and moment.pattern else ""
-        target = Target(origin.step.number, moment.line if moment else None)
-        where = f" (step {origin.step.number}){pattern}"
-        yield _fact("introduced by", (origin.step.label, "accent"), where, log_line=origin.step.line, target=target)
-        for source in moment.related[:1] if moment and len(moment.related) == 1 else ():
-            yield _fact("in place of", (source, "code"), ("  (inferred)" if moment and moment.inferred else "", "dim"))
-    for index, (node, event) in enumerate(origin.inserted_by[:_MOST_FRAMES]):
-        yield _fact("or by" if index else "inserted by", describe(node), log_line=event.line, step=here)
-    if origin.remark and not origin.inserted_by:
-        yield _fact("" if origin.step else "origin", origin.remark)
+def _sureness(certainty: Certainty | None) -> Part:
+    return how_sure(certainty) if certainty else ("", "dim")
 
 
-def _chain_lines(chain: Sequence[Node], here: int) -> Iterator[Line]:
-    for depth, node in enumerate(chain):
-        end = " matched, and was rolled back" if node.kind == "pattern" else ""
-        declined = [each for each in node.children if each.kind == "pattern" and each.outcome != "applied"]
-        if node is chain[-1]:
-            end = ": every pattern declined" if declined else ": no pattern"
-        text = f"{'  ' * depth}{describe(node)}{end}"
-        yield _fact("" if depth else "fatal chain", text, log_line=node.line, step=here)
-        for each in declined if node.kind == "operation" else ():
-            if each not in chain:
-                reason = (f": {each.reason or 'no reason given'}", "dim")
-                yield _fact("", f"{'  ' * (depth + 1)}{describe(each)} declined", reason, log_line=each.line, step=here)
+def _doubt(certainty: Certainty) -> Part:
+    """For what the log says outright, where "proven" would only be noise."""
+    return _sureness(None if certainty.is_proven else certainty)
 
 
-def _failure_as_json(explanation: Explanation) -> dict[str, object]:
-    failure, origin = explanation.failure, explanation.origin
+def _remark_lines(label: str, remarks: Iterable[Remark], here: int | None) -> Iterator[Line]:
+    for index, remark in enumerate(remarks):
+        yield _fact("" if index else label, "  " * remark.depth + remark.text, log_line=remark.line, step=here)
+
+
+def _error_lines(error: Diagnostic, explanation: Explanation) -> Iterator[Line]:
+    head = error.head
+    here = explanation.shown_in
+    if head.line != explanation.line:
+        yield _fact("error", (head.gist, "error"), log_line=head.line, step=here)
+    if head.place and "unknown" not in head.place:
+        yield _fact("at", head.place, "  ", (error.source, "dim"))
+    for note in error.notes:
+        is_shown_below = explanation.origin and note.message.startswith((CURRENT_OP, LIVE_USER))
+        text = note.gist if is_shown_below else f"{note.gist} {note.op_text}".strip()
+        place = "" if note.place == head.place else f"  ({note.place})"
+        yield _fact(
+            "" if explanation.kind == "exception" else "note", text, (place, "dim"), log_line=note.line, step=here
+        )
+
+
+def _pass_line(explanation: Explanation) -> Line:
+    step = explanation.step
+    where = f" (step {step}, on {explanation.target})" if step else ""
+    name = (explanation.pass_name or "unknown", "accent")
+    return _fact("pass", name, where, (f": {explanation.basis}", "dim"), _sureness(explanation.certainty), step=step)
+
+
+def _op_lines(explanation: Explanation) -> Iterator[Line]:
+    here = explanation.shown_in
+    if explanation.origin:
+        yield from _origin_lines("op", explanation.origin, explanation.operation_certainty, here)
+    if explanation.is_unused:
+        yield _fact("live user", _UNUSED)
+    for cause in explanation.causes:
+        yield from _origin_lines(cause.role, cause.origin, cause.certainty, here)
+    if explanation.not_lowered:
+        counts = (name if count == 1 else f"{name} ({count})" for name, count in explanation.not_lowered)
+        yield _fact("not lowered", (", ".join(counts), "op"))
+
+
+def _origin_lines(label: str, origin: Origin, certainty: Certainty, here: int | None) -> Iterator[Line]:
+    found = Target(*origin.found_at) if origin.found_at else None
+    yield _fact(label, (origin.text or origin.operation, "code"), _doubt(certainty), target=found)
+    if origin.introduced_by and origin.made_at:
+        pattern = f" by {origin.pattern}" if origin.pattern else ""
+        parts = (
+            (origin.introduced_by, "accent"),
+            f" (step {origin.introduced_at}){pattern}",
+            _sureness(origin.certainty),
+        )
+        yield _fact("introduced by", *parts, log_line=origin.header_line, target=Target(*origin.made_at))
+    if origin.in_place_of:
+        yield _fact("in place of", (origin.in_place_of, "code"), _doubt(origin.in_place_of_certainty))
+    for index, insert in enumerate(origin.inserted_by[:_MOST_INSERTS]):
+        yield _fact("or by" if index else "inserted by", insert.text, log_line=insert.line, step=here)
+    if origin.note and not origin.inserted_by:
+        if origin.introduced_by:
+            yield _fact("", origin.note)
+        else:
+            yield _fact("origin", origin.note, _sureness(origin.certainty))
+
+
+def _frame_lines(frames: Sequence[Frame], here: int | None) -> Iterator[Line]:
+    has_names = any(frame.is_named for frame in frames[:MOST_FRAMES])
+    shown = frames[: MOST_FRAMES if has_names else 2]
+    yield from _remark_lines("stack", (Remark(frame.text, frame.line) for frame in shown), here)
+    if frames and not has_names:
+        yield _fact("", ("The frames have no names. Put llvm-symbolizer on PATH to get them.", "dim"))
+
+
+def why_as_json(verdict: Verdict) -> dict[str, object]:
     return {
-        "pass": failure.culprit,
-        "step": failure.step.number if failure.step else None,
+        "outcome": verdict.outcome,
+        "failures": [_failure_as_json(failure) for failure in verdict.failures],
+        "warnings": [{"text": text, "line": number, "step": step} for text, number, step, _ in verdict.warnings],
+    }
+
+
+def _failure_as_json(failure: Explanation) -> dict[str, object]:
+    causes = [
+        {"role": cause.role, "certainty": cause.certainty.value, **_origin_as_json(cause.origin)}
+        for cause in failure.causes
+    ]
+    return {
+        "pass": failure.pass_name,
+        "step": failure.step,
         "message": failure.message,
-        **_origin_as_json(origin),
-        "kind": "crash" if failure.crash else "error",
+        **_origin_as_json(failure.origin),
+        "kind": failure.kind,
         "line": failure.line,
         "basis": failure.basis,
-        "notes": [note.message for error in failure.errors for note in error.notes],
-        "further_errors": [error.head.message for error in failure.errors[not failure.crash :]],
-        "live_user": _origin_as_json(explanation.user) if explanation.user else None,
-        "chain": [describe(node) for node in explanation.chain],
-        "frames": [frame.text for frame in failure.crash.frames[:_MOST_FRAMES]] if failure.crash else [],
-        "last_rewrite": describe(explanation.last_rewrite) if explanation.last_rewrite else None,
-        "replaced_twice": [event.line for event in explanation.replaced_twice],
-        "printed_before": [{"line": number, "text": text} for number, text in explanation.stray],
+        "certainty": failure.certainty.value if failure.certainty else None,
+        "operation_certainty": failure.operation_certainty.value if failure.origin else None,
+        "notes": failure.notes,
+        "further_errors": [error.head.message for error in failure.errors if error.head.line != failure.line],
+        "live_user": _origin_as_json(failure.live_user) if failure.live_user else None,
+        "causes": causes,
+        "not_lowered": dict(failure.not_lowered),
+        "chain": list(failure.fatal_chain),
+        "loops": [loop._asdict() for loop in failure.loops],
+        "frames": [frame.text for frame in failure.frames[:MOST_FRAMES]],
+        "last_rewrite": failure.last_rewrite.text if failure.last_rewrite else None,
+        "replaced_twice": [remark.line for remark in failure.replaced_twice],
+        "printed_before": [{"line": remark.line, "text": remark.text} for remark in failure.printed_before],
     }
 
 
 def _origin_as_json(origin: Origin | None) -> dict[str, object]:
-    step = origin.step if origin else None
+    origin = origin or Origin("")
     return {
-        "operation": origin.op if origin else None,
-        "introduced_by": step.name if step else None,
-        "introduced_at": step.number if step else None,
-        "inserted_by": [{"pattern": describe(n), "line": e.line} for n, e in origin.inserted_by] if origin else [],
-        "origin_note": (origin.remark or None) if origin else None,
+        "operation": origin.operation or None,
+        "introduced_by": origin.introduced_by,
+        "introduced_at": origin.introduced_at,
+        "origin_certainty": origin.certainty.value if origin.certainty else None,
+        "inserted_by": [{"pattern": insert.text, "line": insert.line} for insert in origin.inserted_by],
+        "origin_note": origin.note or None,
     }
+
+
+def bug_report(verdict: Verdict) -> str:
+    """All that comes from the log stands in code fences, so none of it is read as Markdown or HTML."""
+    body = "\n".join(each.text.rstrip() for each in verdict_lines(verdict))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+    return f"### What failed\n\n{fence}text\n{body}\n{fence}"

@@ -1,21 +1,21 @@
 import pytest
 
-from irstep.analysis.why import explain_all
-from irstep.report.why import why_as_json, why_as_markdown, why_lines
+from irstep.analysis.why import verdict_on
+from irstep.report.why import bug_report, verdict_lines, why_as_json
 from tests.helpers import FAILED_CONVERSION, constant, dump, function, greedy_block, module, raw, read
 
 
 def why(data):
-    return why_as_json(list(explain_all(read(data))))
+    return why_as_json(verdict_on(read(data)))
 
 
 def screen(data):
-    return "\n".join(line.text for each in explain_all(read(data)) for line in why_lines(each, 1))
+    return "\n".join(line.text for line in verdict_lines(verdict_on(read(data))))
 
 
 @pytest.mark.parametrize("name", ["forward", "traces", "iree-both", "opt-after"])
 def test_a_compile_that_worked(name):
-    assert why(raw(name)) == {"outcome": "ok", "failures": []}
+    assert (why(raw(name))["outcome"], why(raw(name))["failures"]) == ("ok", [])
 
 
 @pytest.mark.parametrize("name", ["failed", "torch-changed"])
@@ -144,5 +144,5 @@ def test_the_ways_to_spell_a_place(line):
 
 
 def test_log_text_cannot_leave_the_markdown_fence():
-    body = why_as_markdown(list(explain_all(read("a.mlir:1:1: error: ````` <b>\n"))))
+    body = bug_report(verdict_on(read("a.mlir:1:1: error: ````` <b>\n")))
     assert body.count("\n``````") == 2

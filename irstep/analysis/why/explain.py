@@ -1,0 +1,136 @@
+"""Puts the answer to `why` together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from irstep.analysis.failures import Failure, Kind, find_failures
+from irstep.analysis.failures.endings import give_ups
+from irstep.analysis.patterns import describe, summarise
+from irstep.analysis.why.answer import Cause, Explanation, Origin, Outcome, Remark, Verdict
+from irstep.analysis.why.evidence import Trace, chain_in_words, printed_before
+from irstep.analysis.why.origins import Tracer
+from irstep.analysis.why.suspects import (
+    Suspect,
+    causes_of,
+    errors_of,
+    is_left_over_glue,
+    ops_left_of_dialect,
+    subject_of,
+)
+from irstep.pipeline.log import Log
+
+MOST_TRACED = 25
+_MOST_WARNINGS = 5
+_NOT_TRACED = f"Only the ops of the first {MOST_TRACED} failures are traced back. `irstep history` traces any other."
+_NOTHING_RECOGNISED = (
+    "No dump, trace, error or crash was recognised, so this file does not show how a compile ended. "
+    "Logs are read as UTF-8. MLIR tools print dumps to standard error with --mlir-print-ir-after-all."
+)
+
+
+def verdict_on(log: Log) -> Verdict:
+    failures = list(explain_all(log))
+    if not failures and not log.steps:
+        return Verdict("unknown", [], [Remark(_NOTHING_RECOGNISED)])
+    warnings = list(islice(_give_ups(log, failures), _MOST_WARNINGS))
+    if not failures:
+        warnings += _doubts_about_the_end(log)
+    return Verdict(_outcome(failures), failures, warnings)
+
+
+def explain_all(log: Log) -> Iterator[Explanation]:
+    """Past the first few, failures are listed but their ops are not traced back: they tend to repeat."""
+    for index, failure in enumerate(find_failures(log)):
+        if index < MOST_TRACED:
+            yield _explain(log, failure)
+        else:
+            named = (Origin(error.op, error.op_text, note=_NOT_TRACED) for error in errors_of(failure) if error.op)
+            yield replace(_bare_facts(failure), origin=next(named, None))
+
+
+def _outcome(failures: Sequence[Explanation]) -> Outcome:
+    kinds = {failure.kind for failure in failures}
+    if Kind.CRASH in kinds:
+        return "crashed"
+    if kinds - {Kind.UNFINISHED}:
+        return "failed"
+    return "unfinished" if kinds else "ok"
+
+
+def _give_ups(log: Log, failures: Sequence[Explanation]) -> Iterator[Remark]:
+    told = {failure.line for failure in failures}
+    for step in log.steps:
+        for line, words in give_ups(log, step):
+            if line in told:
+                continue
+            where = f" in {step.name}" if step.name else ""
+            loops = [" -> ".join(loop.cycle) for loop in summarise(log, [step]).loops.values()]
+            looping = f" It loops on {'; '.join(loops)}." if loops else ""
+            yield Remark(f"A driver gave up{where}, and the compile went on. {words}.{looping}", line, step.number)
+            break
+
+
+def _doubts_about_the_end(log: Log) -> Iterator[Remark]:
+    last = log.steps[-1]
+    if last.dump and not last.dump.body.closed and last.dump.header.has_body:
+        text = f"The log is cut off inside the dump of {last.label}, so it does not show how the compile ended."
+        yield Remark(text, last.line, last.number)
+    elif last.before_dump and not last.after_dump:
+        text = f"The log does not show that its last pass, {last.label}, ended. If the compile hangs, it is there."
+        yield Remark(text, last.line, last.number)
+
+
+def _bare_facts(failure: Failure) -> Explanation:
+    step = failure.step
+    return Explanation(
+        kind=failure.kind.value,
+        message=failure.message,
+        line=failure.line,
+        pass_name=failure.culprit,
+        basis=failure.blame.basis,
+        certainty=failure.blame.certainty,
+        step=step.number if step else None,
+        target=step.target if step else "",
+        shown_in=failure.shown_in.number if failure.shown_in else None,
+        errors=failure.errors,
+        frames=failure.crash.frames if failure.crash else (),
+        command=failure.command,
+    )
+
+
+def _explain(log: Log, failure: Failure) -> Explanation:
+    facts = replace(_bare_facts(failure), printed_before=printed_before(log, failure))
+    trace = Trace(log, failure)
+    if failure.kind in (Kind.ERROR, Kind.EXCEPTION):
+        return _with_ops(facts, Tracer(log, failure), trace, failure)
+    if loops := trace.loops():
+        return replace(facts, loops=loops)
+    if rewrite := trace.last_rewrite():
+        remark = Remark(describe(rewrite), rewrite.line)
+        facts = replace(facts, last_rewrite=remark, last_rewrite_outcome=rewrite.outcome)
+    return replace(facts, replaced_twice=trace.replaced_twice())
+
+
+def _with_ops(facts: Explanation, tracer: Tracer, trace: Trace, failure: Failure) -> Explanation:
+    def origin_of(suspect: Suspect) -> Origin:
+        return replace(tracer.origin_of(suspect), inserted_by=trace.inserts_of(suspect.op, suspect.text))
+
+    flow = tracer.flow
+    if not (found := subject_of(flow, failure)):
+        return facts
+    error, subject = found
+    causes = causes_of(flow, error, subject)
+    chain = trace.fatal_chain(subject.op)
+    if is_left_over_glue(error, subject) and subject.lines:
+        facts = replace(facts, is_unused=not any(flow.users(line) for line in subject.lines))
+        if causes and causes[0].lines:
+            facts = replace(facts, not_lowered=tuple(ops_left_of_dialect(flow, causes[0].op)))
+    return replace(
+        facts,
+        origin=origin_of(subject),
+        operation_certainty=subject.certainty,
+        causes=tuple(Cause(cause.role, origin_of(cause), cause.certainty) for cause in causes),
+        chain=tuple(chain_in_words(chain)),
+        fatal_chain=tuple(map(describe, chain)),
+    )

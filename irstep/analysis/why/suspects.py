@@ -1,0 +1,181 @@
+"""Finds the op that a failure is about in a text of IR, and walks on from that symptom to the cause."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from irstep.analysis.failures import Failure
+from irstep.analysis.instances import instances, lines_at
+from irstep.analysis.why.answer import LIVE_USER
+from irstep.analysis.why.dataflow import Dataflow
+from irstep.certainty import Certainty
+from irstep.compilers.messages import is_cast, is_constant, only_repeats_a_failure, tells_of_an_op_left_over
+from irstep.log import diagnostics
+from irstep.log.diagnostics import Diagnostic, op_name_in
+from irstep.syntax.tokens import DIALECT_OP_NAME, for_str
+
+_OPERAND_NUMBER = re.compile(r"\b(?:operand|argument) #(\d+)", re.I)
+_DOTTED_NAME = for_str(rb"(?<![\w.!#/-])" + DIALECT_OP_NAME)
+_MOST_NAMES_TRIED = 5
+_MOST_INSTANCES_FOLLOWED = 40
+
+
+class Suspect(NamedTuple):
+    """An op, with the lines of all that fit its description. There are none if the text lacks it."""
+
+    op: str
+    text: str
+    lines: list[int]
+    certainty: Certainty
+    role: str = ""
+    """For a cause: what it is to the op that the error names."""
+
+
+def errors_of(failure: Failure) -> list[Diagnostic]:
+    return [error for error in failure.errors if not only_repeats_a_failure(error.head.message)]
+
+
+def suspect_lines(text: bytes, failure: Failure) -> list[int]:
+    """The lines, from 0, of the ops that `why` names in any version of the IR. The causes come first."""
+    flow = Dataflow(text)
+    if not (found := subject_of(flow, failure)):
+        return []
+    error, subject = found
+    lines = [line for cause in causes_of(flow, error, subject) for line in cause.lines]
+    return list(dict.fromkeys([*lines, *subject.lines]))
+
+
+def subject_of(flow: Dataflow, failure: Failure) -> tuple[Diagnostic, Suspect] | None:
+    """The op that the failure is about, and the error that tells so."""
+    errors = errors_of(failure)
+    for error in errors:
+        if error.op:
+            lines = instances(flow.text, error.op, error.op_text, error.head.place)
+            return error, Suspect(error.op, error.op_text, lines, Certainty.PROVEN_BY_LOG)
+    for error in errors:
+        if subject := _by_location(flow, error) or _by_name_in_words(flow, error) or _by_source_line(flow, error):
+            return error, subject
+    return None
+
+
+def _by_location(flow: Dataflow, error: Diagnostic) -> Suspect | None:
+    lines = [flow.first_line_of_op(line) for line in lines_at(flow.text, error.head.place)]
+    lines = [line for line in dict.fromkeys(lines) if flow.name(line)]
+    if not lines:
+        return None
+    certainty = Certainty.PROVEN_BY_LOG if len(lines) == 1 else Certainty.INFERRED
+    return Suspect(flow.name(lines[0]), flow.op_text(lines[0]), lines, certainty)
+
+
+def _by_name_in_words(flow: Dataflow, error: Diagnostic) -> Suspect | None:
+    """A name with a dot in it may be a file's or a module's, so it counts only if the IR has such an op."""
+    words = " ".join(message.message for message in (error.head, *error.notes))
+    for name in list(dict.fromkeys(_DOTTED_NAME.findall(words)))[:_MOST_NAMES_TRIED]:
+        if lines := instances(flow.text, name, "", error.head.place):
+            return Suspect(name, flow.op_text(lines[0]), lines, Certainty.INFERRED)
+    return None
+
+
+def _by_source_line(flow: Dataflow, error: Diagnostic) -> Suspect | None:
+    """The quoted line of the input is the op at fault, unless a pass has replaced it since."""
+    name = op_name_in(error.source)
+    lines = instances(flow.text, name, error.source, "") if name else []
+    return Suspect(name, error.source, lines, Certainty.INFERRED) if name and lines else None
+
+
+def causes_of(flow: Dataflow, error: Diagnostic, subject: Suspect) -> list[Suspect]:
+    """The likeliest first."""
+    user_text = error.note(diagnostics.LIVE_USER)
+    if name := op_name_in(user_text):
+        return [Suspect(name, user_text, instances(flow.text, name, user_text, ""), Certainty.PROVEN_BY_LOG, LIVE_USER)]
+    if not subject.lines:
+        return []
+    if number := _OPERAND_NUMBER.search(error.head.gist):
+        return _numbered_operand(flow, subject, int(number[1]))
+    if is_left_over_glue(error, subject):
+        return _not_lowered_around(flow, subject)
+    return []
+
+
+def is_left_over_glue(error: Diagnostic, subject: Suspect) -> bool:
+    """Whether the op is a cast or constant that should have died once its neighbours were lowered."""
+    return is_cast(subject.op) or (is_constant(subject.op) and tells_of_an_op_left_over(error.head.message))
+
+
+def ops_left_of_dialect(flow: Dataflow, op: str) -> list[tuple[str, int]]:
+    names = (name for name in flow.op_names() if _dialect(name) == _dialect(op) and not _is_glue(name))
+    return Counter(names).most_common()
+
+
+def _numbered_operand(flow: Dataflow, subject: Suspect, number: int) -> list[Suspect]:
+    line = subject.lines[0]
+    operands = flow.operands(line)
+    maker = flow.maker(operands[number]) if number < len(operands) else None
+    if maker is None:
+        return []
+    # Custom form may print the operands in another order.
+    is_proven = flow.is_generic(line) and len(subject.lines) == 1
+    certainty = Certainty.PROVEN_BY_LOG if is_proven else Certainty.INFERRED
+    role = f"operand #{number}"
+    text = flow.op_text(maker)
+    if flow.is_argument(operands[number]):
+        text = f"a block argument of {text}"
+    return [Suspect(flow.name(maker), text, [maker], certainty, role)]
+
+
+def _not_lowered_around(flow: Dataflow, subject: Suspect) -> list[Suspect]:
+    lines = subject.lines[:_MOST_INSTANCES_FOLLOWED]
+    users = _users_through_glue(flow, lines)
+    if not is_cast(subject.op):  # A constant with users of other dialects only is itself what was not lowered.
+        users = [user for user in users if _dialect(flow.name(user)) == _dialect(subject.op)]
+    counts = Counter(map(_dialect, flow.op_names()))
+
+    def rarity(line: int) -> int:
+        """Of the two sides of a cast, the one that was not lowered has few ops of its dialect left."""
+        return counts[_dialect(flow.name(line))]
+
+    causes = []
+    if users:
+        causes.append(_cause(flow, min(users, key=rarity), LIVE_USER))
+    maker = _maker_of_operand(flow, lines[0]) if is_cast(subject.op) else None
+    if maker is not None and users and rarity(maker) < min(map(rarity, users)):
+        causes.insert(0, _cause(flow, maker, "cast from"))
+    return causes
+
+
+def _cause(flow: Dataflow, line: int, role: str) -> Suspect:
+    return Suspect(flow.name(line), flow.op_text(line), [line], Certainty.INFERRED, role)
+
+
+def _users_through_glue(flow: Dataflow, lines: list[int]) -> list[int]:
+    """A constant in a list that is cast is kept alive by whatever uses that cast."""
+    seen = set(lines)
+    pending = list(lines)
+    users = []
+    while pending:
+        for user in flow.users(pending.pop()):
+            if user in seen:
+                continue
+            seen.add(user)
+            if _is_glue(flow.name(user)):
+                pending.append(user)
+            else:
+                users.append(user)
+    return sorted(users)
+
+
+def _maker_of_operand(flow: Dataflow, cast: int) -> int | None:
+    for value in flow.operands(cast)[:1]:
+        maker = flow.maker(value)
+        if maker is not None and not flow.is_argument(value) and not _is_glue(flow.name(maker)):
+            return maker
+    return None
+
+
+def _is_glue(op: str) -> bool:
+    return is_cast(op) or is_constant(op)
+
+
+def _dialect(op: str) -> str:
+    """Inside a function, the ops of `func` are printed without it."""
+    return op.partition(".")[0] if "." in op else "func"
