@@ -1,0 +1,30 @@
+"""Kinds of op that IR text does not mark, so that they are known by name."""
+
+import re
+from functools import cache
+
+_BRIDGE = re.compile(rb"unrealized_conversion_cast$|torch_c\.|bufferization\.to_")
+_CAST = re.compile(rb"(?:cast|convert|convert_layout)$")
+_SHAPE_QUERIES = (b"tensor.dim", b"memref.dim", b"shape.shape_of", b"stablehlo.get_dimension_size")
+
+
+def is_bridge(name: bytes) -> bool:
+    """A cast that a conversion puts between the converted ops and the rest. No pattern asked for it."""
+    return bool(_BRIDGE.match(name))
+
+
+@cache
+def is_cast(name: bytes) -> bool:
+    return bool(_CAST.search(name))
+
+
+def is_reshape(name: bytes) -> bool:
+    return name.endswith(b"reshape")
+
+
+def reads_only_the_shape(name: bytes) -> bool:
+    return name in _SHAPE_QUERIES
+
+
+def ends_a_region(name: bytes) -> bool:
+    return name.endswith((b"yield", b"return", b"terminator", b"scf.condition"))
