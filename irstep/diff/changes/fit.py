@@ -1,0 +1,228 @@
+"""How well a run of added ops stands for one removed op, as a cost: 0 is a perfect fit.
+
+A true run reads what its op read and nothing else, and only its last value is used later, by the op's users.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from irstep.compilers.ops import is_cast, is_reshape
+from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.likeness import names_agree, result_count, same_data
+from irstep.diff.changes.places import Places
+
+# What a true run hardly ever does.
+STRAY_READ = 3.0
+EXTRA_RESULT = 3.0
+NOT_WHAT_USERS_READ = 3.0
+OTHER_LOCATION = 3.0
+OTHER_DATA = 3.0
+# What a true run does now and then.
+UNREAD_OPERAND = 2.0
+OPERAND_LIVES_ON = 2.0
+OTHER_DIMENSIONS = 2.0
+OTHER_USERS = 1.5
+OTHER_ELEMENT = 1.0
+SHARED_CONSTANT = 1.0
+# What decides between runs that fit equally well.
+OVERSHOOT = 0.4
+NAME_AGREES = -1.0
+UNEVEN = 0.05
+"""Divided by the length of the run, so that ops with nothing else to tell them apart get equal shares."""
+
+MARGIN = 4.0
+"""What costs this much more than the cheapest is dropped."""
+_WORST_RUN = 6.0
+_LONGEST_FRUITLESS_SCAN = 200
+_MOST_PERFECT_ENDS = 3
+
+
+class Added(NamedTuple):
+    """An added op at which a run may end."""
+
+    line: int
+    last_line: int
+    reads: list[int]
+    last_use: int
+    constants_end: int
+    """The last use in this gap of the constants that stand just before it."""
+
+
+class Inputs(NamedTuple):
+    """The values after that stand for the operands of a removed op."""
+
+    allowed: set[int]
+    needed: list[tuple[int, ...]]
+    """For each operand that a rewrite can hardly ignore, the values that stand for it."""
+    dying: list[int]
+    """Those that no later op has a reason to read."""
+
+
+class Fit(NamedTuple):
+    """One run that a removed op may have."""
+
+    cost: float
+    stop: int
+    """The index of the first added op that is not in it."""
+    values: tuple[int, ...]
+    """What it leaves for the op's users to read."""
+
+
+class Removed:
+    """A removed op, and what its run should look like."""
+
+    def __init__(
+        self,
+        op: int,
+        before: Dataflow,
+        after: Dataflow,
+        places: Places,
+        read_instead: int | None,
+        following: int | None,
+    ) -> None:
+        self._feeds_following = following is not None and op in before.reads(following)
+        self._is_like_following = following is not None and before.names[following] == before.names[op]
+        self._op = op
+        self._before = before
+        self._after = after
+        self._places = places
+        self._read_instead = read_instead
+        self._name = before.names[op]
+        self._type = before.type_of(op)
+        self._results = result_count(before.program.shapes[op])
+        self._has_unused_result = any(each not in before.last_uses for each in before.program.more_results.get(op, ()))
+        self._last_use = before.last_uses.get(op)
+        self._place = places.of_before(op)
+
+    def fits(self, added: Sequence[Added], start: int, inputs: Inputs) -> Iterator[Fit]:
+        """Each run from `start` that is worth a thought."""
+        read: set[int] = set()
+        live: dict[int, int] = {}
+        first_line = added[start - 1].last_line + 1 if start else added[0].line
+        gap_end = added[-1].last_line
+        owner = self._after.program.owner
+        cost = 0.0
+        bonus = 0.0
+        best = _WORST_RUN - MARGIN
+        best_at = start
+        outliving = 0
+        perfect_ends = 0
+        constants_end = 0
+        for index in range(start, len(added)):
+            line, last_line, reads, last_use, own_constants_end = added[index]
+            for value in reads:
+                if value in live:
+                    if live[value] <= last_line:
+                        del live[value]
+                elif value not in read and owner(value) < first_line:
+                    read.add(value)
+                    if value not in inputs.allowed:
+                        cost += self._stray(value)
+            if self._place and self._places.rules_out(self._place, line):
+                cost += OTHER_LOCATION
+            if last_use > last_line:
+                live[line] = last_use
+                outliving += last_use > gap_end
+            if own_constants_end > constants_end:
+                constants_end = own_constants_end
+            if not bonus and self._is_named_like(line, last_line):
+                bonus = NAME_AGREES
+            least = cost + bonus + EXTRA_RESULT * max(0, outliving - self._results)
+            if least > best + MARGIN or index > best_at + _LONGEST_FRUITLESS_SCAN:
+                return
+            if len(live) > self._results + 1:
+                continue
+            values = tuple(live)
+            misfit = self._misfit_of_inputs(inputs, read, last_line) + self._misfit_of_end(line, values)
+            if constants_end > last_line:
+                misfit += SHARED_CONSTANT
+            if index + 1 < len(added) and line in added[index + 1].reads:
+                misfit += self._misfit_of_break(line, added[index + 1].line)
+            if perfect_ends and not misfit and self._only_tidies_up(added[index], first_line):
+                perfect_ends -= 1
+                cost -= OVERSHOOT / 4
+            total = cost + bonus + misfit + OVERSHOOT * perfect_ends + UNEVEN / (index + 1 - start)
+            if total < best:
+                best = total
+                best_at = index
+            yield Fit(total, index + 1, values)
+            perfect_ends += not misfit and self._type is not None
+            if perfect_ends == _MOST_PERFECT_ENDS:
+                return
+
+    def _stray(self, value: int) -> float:
+        """The cost of reading a value that the removed op did not."""
+        after = self._after
+        if after.is_leaf(value):
+            return SHARED_CONSTANT if after.type_of(value) else 0.0
+        is_argument = not after.is_result(value) or not after.program.shapes[value].is_op
+        is_unknown = value < 0 or (is_argument and value not in after.value_partners)
+        return 0.0 if is_unknown else STRAY_READ
+
+    def _is_named_like(self, line: int, last_line: int) -> bool:
+        names = self._after.names
+        if line == last_line:
+            return names_agree(self._name, names[line])
+        return any(names_agree(self._name, name) for name in names[line:last_line])
+
+    def _only_tidies_up(self, op: Added, first_line: int) -> bool:
+        """Patterns end with a cast to the type that they owe, and with the results that nobody uses."""
+        name = self._after.names[op.line]
+        if op.last_use < 0:
+            return self._has_unused_result and self._after.type_of(op.line) is not None
+        return (is_cast(name) or is_reshape(name)) and any(value >= first_line for value in op.reads[:1])
+
+    def _misfit_of_break(self, end: int, reader: int) -> float:
+        """For a run whose last value the very next op reads."""
+        if not self._feeds_following:
+            return OTHER_USERS
+        is_one_chain = self._after.names[end] == self._after.names[reader] and not self._is_like_following
+        return OVERSHOOT if is_one_chain and not self._after.type_of(end) else 0.0
+
+    def _misfit_of_inputs(self, inputs: Inputs, read: set[int], last_line: int) -> float:
+        cost = 0.0
+        for values in inputs.needed:
+            if read.isdisjoint(values):
+                cost += UNREAD_OPERAND
+        for value in inputs.dying:
+            if self._after.last_uses.get(value, -1) > last_line:
+                cost += OPERAND_LIVES_ON
+        return cost
+
+    def _misfit_of_end(self, end: int, values: tuple[int, ...]) -> float:
+        """For a run that ends with the op `end`, and leaves `values` to later ops."""
+        before, after = self._before, self._after
+        cost = EXTRA_RESULT if len(values) > self._results else 0.0
+        if not self._results:
+            return cost + (OTHER_USERS if after.program.shapes[end].results else 0.0)
+        if self._read_instead == end:
+            return cost
+        if self._read_instead is not None and self._read_instead not in values:
+            cost += NOT_WHAT_USERS_READ
+        if self._last_use is None:
+            return cost + (OTHER_USERS if values else self._misfit_of_value(end))
+        if not values:
+            return cost + NOT_WHAT_USERS_READ + OTHER_USERS
+        value = values[-1]
+        if value != end and not self._has_unused_result:
+            cost += OVERSHOOT
+        if self._results == 1 and before.gaps[self._last_use] != after.gaps[after.last_uses[value]]:
+            cost += OTHER_USERS
+        return cost + self._misfit_of_value(value)
+
+    def _misfit_of_value(self, value: int) -> float:
+        before, after = self._before, self._after
+        cost = 0.0
+        if after.is_leaf(value) and before.is_leaf(self._op):
+            cost += 0.0 if same_data(before.type_line(self._op), after.type_line(value)) else OTHER_DATA
+        expected = self._type
+        found = after.type_of(value)
+        if expected == found:
+            return cost
+        if not expected or not found:
+            return cost + OTHER_ELEMENT
+        if expected.dimensions != found.dimensions:
+            cost += OTHER_DIMENSIONS
+        if expected.element != found.element and self._results == 1:
+            cost += OTHER_ELEMENT
+        return cost
