@@ -1,0 +1,194 @@
+"""Finds the one op that each added op came from: by its location if that tells, else by dataflow and order."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+from irstep.certainty import Certainty
+from irstep.compilers.ops import ends_a_region
+from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.places import Locations, Places
+from irstep.diff.changes.runs import Cutter, Run
+from irstep.diff.prepare import Paired
+from irstep.diff.result import CHANGED, SAME, Replacements, Stretch
+from irstep.ir.shapes import LABEL
+
+
+class Sources:
+    """For the added ops of a diff, the ops before that they came from."""
+
+    def __init__(self, paired: Paired, locations: Locations | None = None) -> None:
+        """`locations` stand in for those of the texts, as when a rerun has supplied better ones."""
+        if locations is None and paired.locations:
+            locations = Locations(paired.locations[0], paired.locations[1])
+        diff = paired.diff
+        self.before = Dataflow(paired.before, diff.before_kinds, diff.before_partners)
+        self.after = Dataflow(paired.after, diff.after_kinds, diff.after_partners)
+        self.of: dict[int, int] = {}
+        """For an added or inlined op, the op before that it came from."""
+        self._proven: set[int] = set()
+        """Those whose location names their source."""
+        self.read_instead = _read_instead(self.before, self.after)
+        """For a removed op, the value that a surviving user reads in its place."""
+        self.places = Places(self.before, self.after, locations)
+        self._cutter = Cutter(self.before, self.after, self.read_instead, self.places)
+        self._by_symbol()
+        self._open_dissolved_regions()
+        self._by_order()
+        self._by_users()
+        self._by_location()
+        self._by_outer_op()
+
+    @cached_property
+    def made_from(self) -> dict[int, list[int]]:
+        """For each source, the ops that came from it, in order."""
+        made = defaultdict(list)
+        for op in sorted(self.of):
+            made[self.of[op]].append(op)
+        return dict(made)
+
+    def certainty(self, added: int) -> Certainty:
+        """Of the source of an added op."""
+        return self.places.proof if added in self._proven else Certainty.INFERRED
+
+    def replacements(self) -> Replacements:
+        before, after = self.before, self.after
+        found = {}
+        for source, made in self.made_from.items():
+            ops = [op for op in made if after.gaps[op] == before.gaps[source]]
+            if not ops:
+                continue
+            lines_before = range(source, before.program.last_line(source) + 1)
+            lines_after = range(ops[0], max(ops[-1], after.program.last_line(after.outermost(ops[-1]))) + 1)
+            found[source] = Stretch(lines_before, lines_after, aligned=False)
+        return found
+
+    def _by_symbol(self) -> None:
+        """`func.func @f` became `llvm.func @f`. The ops inside then have sources of their own."""
+        removed = dict(_definitions(self.before))
+        for symbol, op in _definitions(self.after):
+            if (source := removed.pop(symbol, None)) is not None:
+                self.of[op] = source
+                self.before.open_ops.add(source)
+                self.after.open_ops.add(op)
+
+    def _open_dissolved_regions(self) -> None:
+        """A loop that became branches, say: its ops stayed where they were, and no added op holds them."""
+        before, after = self.before, self.after
+        for op in before.program.ops if before.unpaired else ():
+            if before.kinds[op] in (SAME, CHANGED) and before.outer_op(op) is not None:
+                is_still_held = after.outer_op(before.partners[op]) is not None
+                while not is_still_held and (outer := before.outer_op(op)) is not None:
+                    before.open_ops.add(outer)
+                    op = outer
+
+    def _by_order(self) -> None:
+        before, after = self.before, self.after
+        removed = [op for op in before.unpaired if before.outer_op(op) is None]
+        added = [op for op in after.unpaired if after.outer_op(op) is None]
+        self._credit_ends_of_regions(_by_gap(after, added))
+        self._cut_each_gap(removed, sorted(op for op in added + self._inlined() if op not in self.of))
+
+    def _inlined(self) -> list[int]:
+        """The ops that moved in from a function that is gone. They stand where its call stood, like added ops."""
+        before, after = self.before, self.after
+        moved = (op for op in after.program.ops if after.is_moved(op))
+        return [
+            op
+            for op in moved
+            if before.is_function(before.outermost(after.partners[op])) and after.outer_op(op) is None
+            if not after.is_function(op) and after.program.operands[op]
+        ]
+
+    def _cut_each_gap(self, removed: Iterable[int], added: Iterable[int]) -> None:
+        before, after = self.before, self.after
+        removed_by_gap = _by_gap(before, removed)
+        added_by_gap = _by_gap(after, added)
+        for gap, ops in removed_by_gap.items():
+            candidates = [op for op in added_by_gap.get(gap, ()) if after.program.shapes[op].is_op]
+            for run in self._cutter.cut([op for op in ops if before.program.shapes[op].is_op], candidates):
+                self._credit(run)
+
+    def _credit_ends_of_regions(self, added_by_gap: dict[Hashable, list[int]]) -> None:
+        """Where a dissolved region ended, there is now a branch and the start of a block."""
+        before = self.before
+        shapes = self.after.program.shapes
+        dissolved = (op for op in before.open_ops if not before.is_function(op))
+        for line in sorted(line for op in dissolved for line in before.program.parts.get(op, ())):
+            if before.program.shapes[line].role == LABEL:
+                continue
+            added = added_by_gap.get(before.gap_of(line), [])
+            count = next((index for index, each in enumerate(added, 1) if shapes[each].role == LABEL), 0)
+            self.of.update(dict.fromkeys(added[:count], before.program.parents[line]))
+            del added[:count]
+
+    def _credit(self, run: Run) -> None:
+        after = self.after
+        if not run.ops:
+            return
+        last_line = after.program.last_line(run.ops[-1])
+        for op in run.ops:
+            is_shared_constant = after.last_uses.get(op, 0) > last_line and op not in run.values and after.is_leaf(op)
+            if not is_shared_constant:
+                self.of[op] = run.source
+        if run.source in self.before.program.parts and run.source not in self.before.open_ops:
+            self._cut_regions(run)
+
+    def _cut_regions(self, run: Run) -> None:
+        """The ops inside a replaced op may have been replaced one by one, as when `affine.for` becomes `scf.for`."""
+        before, after = self.before, self.after
+        removed = [op for op in before.unpaired_inside(run.source) if not ends_a_region(before.names[op])]
+        if all(map(before.is_leaf, removed)):
+            return
+        added = [inner for op in run.ops for inner in after.unpaired_inside(op)]
+        if any(op in before.program.parts for op in removed) or not any(op in after.program.parts for op in added):
+            self._cut_each_gap(removed, (op for op in added if not ends_a_region(after.names[op])))
+
+    def _by_users(self) -> None:
+        """A folded value may stand anywhere, as a constant does at the top of its function."""
+        for source, value in self.read_instead.items():
+            if self.after.is_unpaired(value) and self.after.program.shapes[value].is_op:
+                self.of.setdefault(value, source)
+
+    def _by_location(self) -> None:
+        for op in self.after.unpaired:
+            holder = self.places.only_holder(op)
+            if holder is not None and self.before.kinds[holder] != SAME and op not in self.after.bridges:
+                self.of[op] = holder
+                self._proven.add(op)
+
+    def _by_outer_op(self) -> None:
+        after = self.after
+        for op in after.unpaired:
+            if op not in self.of and (outer := after.outer_op(op)) in self.of:
+                self.of[op] = self.of[outer]
+
+
+def _read_instead(before: Dataflow, after: Dataflow) -> dict[int, int]:
+    found: dict[int, int] = {}
+    for line, kind in enumerate(before.kinds):
+        partner = before.partners[line]
+        if kind == SAME or partner < 0:
+            continue
+        operands_before = before.program.operands[line]
+        operands_after = after.program.operands[partner]
+        if len(operands_before) == len(operands_after):
+            for was, now in zip(map(before.behind, operands_before), operands_after, strict=True):
+                if before.is_unpaired(was):
+                    found.setdefault(was, after.behind(now))
+    return found
+
+
+def _definitions(side: Dataflow) -> list[tuple[tuple[bytes, bytes], int]]:
+    shapes = side.program.shapes
+    return [((side.scopes[op], shapes[op].symbol), op) for op in side.unpaired if shapes[op].symbol]
+
+
+def _by_gap(side: Dataflow, ops: Iterable[int]) -> dict[Hashable, list[int]]:
+    found: dict[Hashable, list[int]] = defaultdict(list)
+    shapes = side.program.shapes
+    for op in ops:
+        is_end_of_open_op = side.is_end_of_dissolved(op)
+        if op not in side.bridges and not shapes[op].symbol and not side.is_function(op) and not is_end_of_open_op:
+            found[side.gap_of(op)].append(op)
+    return found
