@@ -1,0 +1,222 @@
+"""Puts each op that differs in one change: with its source, with the op that it serves, or alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.edits import edit_of
+from irstep.diff.changes.sources import Sources
+from irstep.diff.result import CHANGED
+
+
+@dataclass(eq=False)
+class Members:
+    """The ops of one change. An op that survived is listed by its line after."""
+
+    source: int | None
+    edited: int | None = None
+    """The source, if it survived: edited or moved."""
+    removed: list[int] = field(default_factory=list)
+    added: list[int] = field(default_factory=list)
+    followers: list[int] = field(default_factory=list)
+    lines_before: list[int] = field(default_factory=list)
+    lines_after: list[int] = field(default_factory=list)
+
+
+class Gatherer:
+    """Each stage places some of the ops, and may rely on those that earlier stages placed."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._before = sources.before
+        self._after = sources.after
+        self.of_before: dict[int, Members] = {}
+        self.of_after: dict[int, Members] = {}
+        self.changes: list[Members] = []
+        lost_a_line = map(self._before.partners.__getitem__, self._before.differing_survivors())
+        survivors = sorted(self._after.differing_survivors().union(lost_a_line))
+        self._place_credited()
+        self._place_edited(survivors)
+        self._place_added()
+        self._place_removed()
+        self._place_followers(survivors)
+        self._place_lines()
+        self.changes = [change for change in self.changes if change.lines_before or change.lines_after]
+        for change in self.changes:
+            change.lines_before.sort()
+            change.removed.sort()
+            change.added.sort()
+
+    def _start(self, source: int | None) -> Members:
+        change = Members(source)
+        self.changes.append(change)
+        return change
+
+    def _about(self, op: int) -> Members:
+        """The change of an op before. It starts one if it has none."""
+        if op not in self.of_before:
+            change = self.of_before[op] = self._start(op)
+            if self._before.is_unpaired(op):
+                change.removed.append(op)
+            else:
+                change.edited = self._before.partners[op]
+                self.of_after[change.edited] = change
+        return self.of_before[op]
+
+    def _place_credited(self) -> None:
+        for source, ops in self._sources.made_from.items():
+            change = self._about(source)
+            for op in ops:
+                if self._after.is_unpaired(op):
+                    self._add(op, change)
+                elif op not in self.of_after:
+                    self._add(op, change)
+                    self.of_before[self._after.partners[op]] = change
+
+    def _add(self, op: int, change: Members) -> None:
+        self.of_after[op] = change
+        change.added.append(op)
+
+    def _place_edited(self, survivors: list[int]) -> None:
+        """An op that has only other operands, or their other types, may just follow another change."""
+        for op in survivors:
+            edit = edit_of(op, self._before, self._after)
+            if edit and not (edit.is_in_types and any(self._rewired_operands(op))):
+                self._about(self._after.partners[op])
+
+    def _place_added(self) -> None:
+        """Goes from the last op up, so that an op's users are placed before it is."""
+        after = self._after
+        unplaced = [op for op in after.unpaired if op not in self.of_after]
+        outermost = [op for op in unplaced if after.outer_op(op) is None]
+        users = after.users_of(outermost)
+        for op in reversed(outermost):
+            self._add(op, self._served_by_added(op, users[op]) or self._start(None))
+        for op in unplaced:
+            if op not in self.of_after:
+                self._add(op, self.of_after[after.program.parents[op]])
+
+    def _served_by_added(self, op: int, users: list[int]) -> Members | None:
+        after = self._after
+        if after.is_function(op):
+            return None
+        if op in after.bridges:
+            value = after.behind(op)
+            return self.of_after.get(value) if after.is_unpaired(value) else None
+        if wrapped := self._wrapped_by(op):
+            return wrapped
+        served = _change_of_all(users, after, self.of_after)
+        if served and not after.is_shared_constant(op, users):
+            return served
+        for value in after.reads(op):
+            if value in self.of_after and after.gaps[value] == after.gaps[op] and not after.is_leaf(value):
+                return self.of_after[value]
+        return _change_of_parent(op, after, self.of_after)
+
+    def _wrapped_by(self, op: int) -> Members | None:
+        """The change of the op that a new loop holds, as after tiling."""
+        after = self._after
+        inside = range(op + 1, after.program.last_line(op))
+        return next((self.of_after[line] for line in inside if line in self.of_after), None)
+
+    def _place_removed(self) -> None:
+        before = self._before
+        unplaced = [op for op in before.unpaired if op not in self.of_before]
+        outermost = [op for op in unplaced if before.outer_op(op) is None and not before.is_end_of_dissolved(op)]
+        users = before.users_of(outermost)
+        for op in reversed(outermost):
+            if served := self._served_by_removed(op, users[op]):
+                self._remove(op, served)
+            else:
+                self._about(op)
+        for op in unplaced:
+            if op not in self.of_before:
+                self._remove(op, self.of_before[before.program.parents[op]])
+
+    def _remove(self, op: int, change: Members) -> None:
+        self.of_before[op] = change
+        change.removed.append(op)
+
+    def _served_by_removed(self, op: int, users: list[int]) -> Members | None:
+        """An op was fused into its user, or died with it, unless it was merely folded away."""
+        before = self._before
+        if op in before.bridges or before.is_function(op) or before.is_shared_constant(op, users):
+            return None
+        served = _change_of_all(users, before, self.of_before)
+        if served and served.added and before.type_of(op) and before.has_an_operands_type(op):
+            return None
+        return served or _change_of_parent(op, before, self.of_before)
+
+    def _place_followers(self, survivors: list[int]) -> None:
+        for op in survivors:
+            if op in self.of_after:
+                continue
+            partner = self._after.partners[op]
+            if change := self._carrier(op) or self._cause(op):
+                change.followers.append(op)
+                self.of_after[op] = self.of_before[partner] = change
+            else:
+                self._about(partner)
+
+    def _place_lines(self) -> None:
+        """Labels and closing lines go with their op. Where the two sides print an op in different forms, it may be
+        in no change while one of those lines differs."""
+        before, after = self._before, self._after
+        for line in after.differing_lines():
+            change = self.of_after.get(line) or self.of_after.get(after.program.op_of(line))
+            if not change:
+                self._add(line, change := self._start(None))
+            change.lines_after.append(line)
+            if after.partners[line] >= 0:
+                change.lines_before.append(after.partners[line])
+        for line in before.differing_lines():
+            if before.partners[line] < 0:
+                change = self.of_before.get(line) or self.of_before.get(before.program.op_of(line))
+                (change or self._about(line)).lines_before.append(line)
+
+    def _carrier(self, op: int) -> Members | None:
+        """For an op that moved, the change of the op whose region it left, entered, or moved along with."""
+        before, after = self._before, self._after
+        if after.kinds[op] == CHANGED:
+            return None
+        parent_before = before.program.parents[after.partners[op]]
+        if before.outer_op(after.partners[op]) is not None:
+            return self.of_before[parent_before]
+        parent_after = after.program.parents[op]
+        if after.outer_op(op) is not None or after.is_moved(parent_after):
+            return self.of_after.get(parent_after)
+        return None
+
+    def _cause(self, op: int) -> Members | None:
+        """The change that took away one of the op's operands, or else the one that gave it another."""
+        for was, now in self._rewired_operands(op):
+            cause = _change_of_value(was, self._before, self.of_before)
+            if cause := cause or _change_of_value(now, self._after, self.of_after):
+                return cause
+        return _change_of_parent(op, self._after, self.of_after) if any(self._rewired_operands(op)) else None
+
+    def _rewired_operands(self, op: int) -> Iterator[tuple[int, int]]:
+        """The operands that are other values than before, as they were and as they are."""
+        before, after = self._before, self._after
+        operands = zip(before.program.operands[after.partners[op]], after.program.operands[op], strict=False)
+        return ((was, now) for was, now in operands if before.value_partners[was] != now)
+
+
+def _change_of_all(users: list[int], side: Dataflow, changes: dict[int, Members]) -> Members | None:
+    found = {changes.get(side.outermost(user)) or changes.get(user) for user in users}
+    return found.pop() if len(found) == 1 else None
+
+
+def _change_of_parent(op: int, side: Dataflow, changes: dict[int, Members]) -> Members | None:
+    """That of an edited op whose region holds this one."""
+    parent = side.program.parents[op]
+    return None if side.is_function(parent) or parent in side.open_ops else changes.get(parent)
+
+
+def _change_of_value(value: int, side: Dataflow, changes: dict[int, Members]) -> Members | None:
+    """That of the unpaired op that defines the value: behind any bridge if there is one, else the bridge."""
+    for each in (side.behind(value), value):
+        op = side.program.op_of(side.program.owner(each)) if each >= 0 else each
+        if side.is_unpaired(op):
+            return changes[op]
+    return None
