@@ -1,0 +1,136 @@
+"""The form of a change: what two changes must have in common to be in one group."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.edits import Edit, edit_of
+from irstep.diff.changes.gather import Members
+from irstep.diff.changes.result import Rank
+from irstep.diff.changes.sources import Sources
+
+_OUTSIDE = -1
+ANY_CONSTANT = b"constants"
+ANY_BRIDGE = b"casts"
+ANY_LABEL_OR_ALIAS = b"labels, aliases or blobs"
+ANY_OP = b"ops"
+
+
+class Fate(Enum):
+    """Why an op could go with nothing in its place. The value is the start of the title."""
+
+    UNUSED = "removed unused"
+    DUPLICATE = "removed duplicate"
+    FOLDED = "folded away"
+    UNKNOWN = "removed"
+
+
+class Survivor(NamedTuple):
+    """How an op that is on both sides differs."""
+
+    name: bytes
+    edit: Edit | None
+    is_moved: bool
+    is_rewired: bool
+
+
+class Form(NamedTuple):
+    """The names of a change's ops and their wiring. Constants, bridges and followers are left out."""
+
+    rank: Rank
+    removed: tuple[bytes, ...] = ()
+    added: tuple[bytes, ...] = ()
+    survivor: Survivor | None = None
+    wiring: tuple[int, ...] = ()
+    fate: Fate = Fate.UNKNOWN
+
+
+def form_of(change: Members, sources: Sources) -> Form:
+    before, after = sources.before, sources.after
+    removed = main_removed(change, before)
+    added = after.working(change.added)
+    survivor = None if change.edited is None else _survivor(change.edited, before, after)
+    if change.edited is not None and survivor and not removed and not added:
+        return _form_of_survivor(change.edited, survivor, after)
+    if not added and not before.working(removed) and not survivor:
+        return _form_of_shared_ops(change, sources)
+    if not added and not survivor:
+        added = [op for op in change.added[-1:] if op not in after.bridges]
+    elif added and change.source is None and after.is_function(added[0]):
+        del added[1:]
+    fate = Fate.UNKNOWN if added or survivor else _fate(removed[-1], sources)
+    return Form(Rank.WORK, _names(before, removed), _names(after, added), survivor, _wiring(added, after), fate)
+
+
+def main_removed(change: Members, before: Dataflow) -> list[int]:
+    """The source if it was removed, and the working ops that went with it, but not their inner ops."""
+    if len(change.removed) == 1 and change.edited is None:
+        return change.removed
+    others = before.working(change.removed)
+    found = {op for op in others if before.outer_op(op) is None and not before.is_end_of_dissolved(op)}
+    if change.source is not None and change.edited is None:
+        found.add(change.source)
+    return sorted(found)
+
+
+def _names(side: Dataflow, ops: list[int]) -> tuple[bytes, ...]:
+    return tuple(map(side.names.__getitem__, ops))
+
+
+def _survivor(op: int, before: Dataflow, after: Dataflow) -> Survivor:
+    edit = edit_of(op, before, after)
+    operands = tuple(map(after.value_partners.__getitem__, after.program.operands[op]))
+    is_rewired = not edit and operands != before.program.operands[after.partners[op]]
+    return Survivor(after.names[op], edit, after.is_moved(op), is_rewired)
+
+
+def _form_of_survivor(op: int, survivor: Survivor, after: Dataflow) -> Form:
+    if not (survivor.edit or survivor.is_moved or survivor.is_rewired):
+        return Form(Rank.MINOR, survivor=survivor._replace(name=ANY_OP))
+    if not after.program.shapes[op].is_op:
+        edit = survivor.edit and Edit((), (), (), is_in_types=False)
+        return Form(Rank.MINOR, survivor=survivor._replace(name=ANY_LABEL_OR_ALIAS, edit=edit))
+    if survivor.edit and survivor.edit.is_in_types and not survivor.is_moved:
+        return Form(Rank.TYPES, survivor=survivor._replace(name=ANY_OP))
+    if not survivor.edit and not after.working([op]):
+        return Form(Rank.MINOR, survivor=survivor._replace(name=_kind_of_shared(op, after)))
+    return Form(Rank.WORK, survivor=survivor)
+
+
+def _form_of_shared_ops(change: Members, sources: Sources) -> Form:
+    """Weights that became other weights are work. Numbers that came or went are not."""
+    before, after = sources.before, sources.after
+    added = [op for op in change.added if op not in after.bridges][-1:] or change.added[-1:]
+    if change.source is None:
+        return Form(Rank.MINOR, added=(_kind_of_shared(added[0], after),))
+    if not added:
+        return Form(Rank.MINOR, removed=(_kind_of_shared(change.source, before),))
+    rank = Rank.WORK if before.type_of(change.source) else Rank.MINOR
+    return Form(rank, _names(before, [change.source]), _names(after, added))
+
+
+def _kind_of_shared(op: int, side: Dataflow) -> bytes:
+    if op in side.bridges:
+        return ANY_BRIDGE
+    return ANY_CONSTANT if side.program.shapes[op].is_op else ANY_LABEL_OR_ALIAS
+
+
+def _wiring(added: list[int], after: Dataflow) -> tuple[int, ...]:
+    """For each operand of each added op: which of those ops, or of their regions' arguments, it is."""
+    program = after.program
+    numbers = {op: number for number, op in enumerate(added)}
+    for op in filter(program.arguments.__contains__, added):
+        for argument in program.arguments[op]:
+            numbers[argument] = len(numbers)
+    return tuple([numbers.get(value, _OUTSIDE) for op in added for value in program.operands[op]])
+
+
+def _fate(op: int, sources: Sources) -> Fate:
+    before, after = sources.before, sources.after
+    if op not in before.last_uses:
+        return Fate.UNUSED if before.program.shapes[op].results else Fate.UNKNOWN
+    instead = sources.read_instead.get(op)
+    if instead is None:
+        return Fate.FOLDED if before.type_of(op) and before.has_an_operands_type(op) else Fate.UNKNOWN
+    is_twin = after.is_result(instead) and after.names[instead] == before.names[op]
+    return Fate.DUPLICATE if is_twin and after.value_partners[instead] not in before.reads(op) else Fate.FOLDED

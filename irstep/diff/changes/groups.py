@@ -1,0 +1,71 @@
+"""Sorts the changes of a diff into groups, and the groups by how much they say."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from irstep.certainty import Certainty
+from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.forms import Form, form_of, main_removed
+from irstep.diff.changes.gather import Gatherer, Members
+from irstep.diff.changes.result import Change, Changes, Group, Rank
+from irstep.diff.changes.sources import Sources
+from irstep.diff.changes.titles import difference_from, main_added, title_of
+
+
+def find_changes(sources: Sources) -> Changes:
+    by_form: dict[Form, list[Members]] = defaultdict(list)
+    for members in sorted(Gatherer(sources).changes, key=lambda each: (each.lines_before[:1], each.lines_after[:1])):
+        by_form[form_of(members, sources)].append(members)
+    groups = []
+    usual: dict[str, Form] = {}
+    for form, alike in sorted(by_form.items(), key=lambda item: -len(item[1])):
+        title = title_of(form, alike, sources)
+        if usual.setdefault(title, form) is not form:
+            title += f" ({difference_from(usual[title], form)})"
+        changes = tuple(_change(each, sources) for each in alike)
+        groups.append(Group(title, changes, form.rank, *_main_lines(alike[0], sources)))
+    return Changes(_in_order(groups, sources.before))
+
+
+def _change(members: Members, sources: Sources) -> Change:
+    certainty = sources.places.proof if _is_proven(members, sources) else Certainty.INFERRED
+    before = tuple(members.lines_before)
+    after = tuple(members.lines_after)
+    return Change(before, after, members.source, frozenset(members.followers), certainty)
+
+
+def _is_proven(members: Members, sources: Sources) -> bool:
+    """Whether the locations say of each op after that it came from the one op before."""
+    if not sources.places or members.source is None:
+        return False
+    if any(sources.before.outermost(op) != members.source for op in sources.before.working(members.removed)):
+        return False
+    ops = [*(sources.after.working(members.added) or members.added), *_edited(members)]
+    if not ops:
+        return sources.places.left_no_trace(members.source)
+    return all(sources.places.only_holder(op) == members.source for op in ops)
+
+
+def _edited(members: Members) -> list[int]:
+    return [] if members.edited is None else [members.edited]
+
+
+def _main_lines(members: Members, sources: Sources) -> tuple[frozenset[int], frozenset[int]]:
+    before, after = sources.before, sources.after
+    edited = [line for op in _edited(members) for line in (op, after.program.last_line(op))]
+    main_before = {*main_removed(members, before), *(after.partners[line] for line in edited)}
+    return frozenset(main_before), frozenset({*main_added(members, after), *edited})
+
+
+def _in_order(groups: Sequence[Group], before: Dataflow) -> list[Group]:
+    """Larger first. Groups about ops of one name stay together, so that the odd one is seen beside the usual."""
+
+    def subject(group: Group) -> tuple[Rank, bytes | str]:
+        source = group.changes[0].source
+        return group.rank, group.title if source is None else before.names[source]
+
+    sizes: dict[tuple[Rank, bytes | str], int] = defaultdict(int)
+    for group in groups:
+        sizes[subject(group)] += sum(len(change.before) + len(change.after) for change in group.changes)
+    places = {key: place for place, key in enumerate(sorted(sizes, key=lambda key: -sizes[key]))}
+    return sorted(groups, key=lambda group: (list(Rank).index(group.rank), places[subject(group)]))

@@ -1,0 +1,141 @@
+"""Names a group in one short line, such as `softmax -> max, sub, exp, sum, div`."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from irstep.compilers.ops import ends_a_region, is_cast, reads_only_the_shape
+from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.edits import Edit
+from irstep.diff.changes.forms import ANY_BRIDGE, ANY_CONSTANT, ANY_OP, Form, Survivor
+from irstep.diff.changes.gather import Members
+from irstep.diff.changes.sources import Sources
+
+_MOST_NAMES = 7
+_MOST_WORDS = 3
+
+
+def title_of(form: Form, changes: Sequence[Members], sources: Sources) -> str:
+    removed = _decoded(form.removed)
+    added = _decoded(form.added)
+    if len(added) > 1:
+        added = _decoded(sources.after.names[op] for op in main_added(changes[0], sources.after))
+    if form.survivor:
+        return _title_of_survivor(form.survivor, removed, added, _subjects(changes, sources))
+    if removed and added:
+        shared = _shared_prefix(removed + added)
+        before = _listed(name.removeprefix(shared) for name in removed)
+        return f"{before} -> {_listed(name.removeprefix(shared) for name in added)}"
+    title = f"added {_listed(added)}" if added else f"{form.fate.value} {_listed(removed)}"
+    is_mixed = form.removed + form.added in ((ANY_CONSTANT,), (ANY_BRIDGE,))
+    return f"{title}: {_listed(_subjects(changes, sources))}" if is_mixed else title
+
+
+def difference_from(usual: Form, form: Form) -> str:
+    """Tells a group from the largest one of the same title."""
+    counts = Counter(_decoded(form.removed + form.added))
+    counts.subtract(_decoded(usual.removed + usual.added))
+    parts = [f"{count:+} {name.partition('.')[2] or name}" for name, count in counts.items() if count]
+    if parts:
+        return _shortened(parts, _MOST_WORDS + 1)
+    return "wired differently" if form.survivor == usual.survivor else "another edit"
+
+
+def main_added(change: Members, after: Dataflow) -> list[int]:
+    """The added ops that carry data from the inputs to the result: not the checks, nor the arithmetic on sizes."""
+    ops = after.working(change.added)
+    on_the_way = _fed_by_inputs(ops, set(change.added), after) & _feeding_results(ops, after)
+    main = [op for op in ops if op in on_the_way and not ends_a_region(after.names[op])]
+    without_casts = [op for op in main if not is_cast(after.names[op])]
+    return without_casts or main or ops or change.added[-1:]
+
+
+def _fed_by_inputs(ops: list[int], own: set[int], after: Dataflow) -> set[int]:
+    def is_input(value: int) -> bool:
+        return value not in own and not (after.is_leaf(value) and not after.type_of(value))
+
+    fed: set[int] = set()
+    for op in ops:
+        is_fed = any(value in fed or is_input(value) for value in after.reads(op))
+        if is_fed and not reads_only_the_shape(after.names[op]):
+            fed.add(op)
+    return fed
+
+
+def _feeding_results(ops: list[int], after: Dataflow) -> set[int]:
+    """If nothing is left for later ops, all of them count: they are there for their effects."""
+    end = max(map(after.program.last_line, ops), default=0)
+    feeding = {op for op in ops if after.last_uses.get(op, 0) > end}
+    if not feeding:
+        return set(ops)
+    yields = {op for op in ops if ends_a_region(after.names[op])}
+    for op in reversed(ops):
+        if op in feeding or op in yields:
+            feeding.update(map(after.behind, after.program.operands[op]))
+    return feeding
+
+
+def _subjects(changes: Sequence[Members], sources: Sources) -> list[str]:
+    """The names of the ops that the changes are about, the commonest first."""
+    counts = Counter(
+        sources.after.names[change.added[-1]] if change.source is None else sources.before.names[change.source]
+        for change in changes
+    )
+    return _decoded(name for name, _ in counts.most_common())
+
+
+def _title_of_survivor(survivor: Survivor, removed: list[str], added: list[str], subjects: list[str]) -> str:
+    name = survivor.name.decode(errors="replace")
+    if survivor.name in (ANY_OP, ANY_CONSTANT, ANY_BRIDGE):
+        name = _listed(subjects, _MOST_WORDS + 1)
+    differences = ["moved"] if survivor.is_moved else []
+    if survivor.edit:
+        differences.append(_in_words(survivor.edit))
+    elif survivor.is_rewired:
+        differences.append("other operands")
+    parts = [f"{name}: {', '.join(differences) or 'other location'}"]
+    if removed:
+        parts.append(f"took in {_listed(removed)}")
+    if added:
+        parts.append(f"added {_listed(added)}")
+    return "; ".join(parts)
+
+
+def _in_words(edit: Edit) -> str:
+    gone = _shortened(edit.gone, _MOST_WORDS)
+    come = _shortened(edit.come, _MOST_WORDS)
+    if gone and come:
+        return f"{gone} -> {come}"
+    if gone:
+        return f"lost {gone}"
+    if come:
+        return f"gained {come}"
+    return f"other {_shortened(edit.renumbered, _MOST_WORDS)}" if edit.renumbered else "edited"
+
+
+def _shared_prefix(names: list[str]) -> str:
+    """`torch.aten.`, if every name starts with it."""
+    prefix = names[0]
+    while prefix := prefix.rpartition(".")[0]:
+        if all(name.startswith(prefix + ".") for name in names):
+            return prefix + "."
+    return ""
+
+
+def _decoded(names: Iterable[bytes]) -> list[str]:
+    return [name.decode(errors="replace") for name in names]
+
+
+def _listed(names: Iterable[str], most: int = _MOST_NAMES) -> str:
+    """Each name once. A dialect is written only where it is not that of the name before."""
+    kept = list(dict.fromkeys(names))
+    shown = []
+    previous = ""
+    for name in kept[:most]:
+        dialect, _, rest = name.partition(".")
+        shown.append(rest if rest and dialect == previous else name)
+        previous = dialect if rest else ""
+    return ", ".join([*shown, "..."] if len(kept) > most else shown)
+
+
+def _shortened(items: Sequence[str], most: int) -> str:
+    return ", ".join([*items[:most], "..."] if len(items) > most else items)
