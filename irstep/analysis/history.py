@@ -1,13 +1,14 @@
 """The life of one op: the step that made it and from what, each step that changed it, and what it became."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from irstep.analysis.lineage import Hop, Trail
 from irstep.analysis.patterns import display_name, trace_of
-from irstep.analysis.replacement import counterparts
+from irstep.analysis.replacement import became, came_from
 from irstep.analysis.sides import sides_of
+from irstep.certainty import Certainty
 from irstep.diff.diff import diff_ops
 from irstep.diff.result import CHANGED, MOVED, MOVED_AND_CHANGED
 from irstep.errors import IrstepError
@@ -16,6 +17,7 @@ from irstep.ir.display import op_name_of, shorten_constants
 from irstep.ir.outline import holds_symbols, op_bounds
 from irstep.ir.units import Unit, cut, masked_lines, paths, unit_at
 from irstep.pipeline.log import Log
+from irstep.pipeline.program import Side
 from irstep.pipeline.steps import Step
 
 Kind = Literal["present", "created", "changed", "moved", "replaced", "erased", "last seen"]
@@ -34,9 +36,14 @@ class Moment(NamedTuple):
     """From 1, in the step's IR after; for an op that ends here, before."""
     related: tuple[str, ...] = ()
     """What it was made from, or what it became."""
-    inferred: bool = False
+    certainty: Certainty = Certainty.PROVEN_BY_LOG
+    """Of the link to the related ops."""
     pattern: str | None = None
     position: str | None = None
+
+    @property
+    def inferred(self) -> bool:
+        return not self.certainty.is_proven
 
 
 def history(log: Log, step: Step, line: int, before: bool = False) -> list[Moment]:
@@ -74,7 +81,7 @@ def follow(trail: Trail, unit: Unit, line: int, through_replacements: bool = Tru
             unit, line = elsewhere
             hops = trail.hops(unit, after=hop.step)
             yield moment._replace(kind="moved")
-        elif not hop.far or not hop.diff:
+        elif not hop.far or not hop.diff or not hop.comparison:
             known = hop.step.before if trail.backward else hop.step.after
             ends: tuple[Kind, Kind] = ("present", "created") if trail.backward else ("last seen", "erased")
             yield moment._replace(kind=ends[bool(known)])
@@ -87,21 +94,32 @@ def follow(trail: Trail, unit: Unit, line: int, through_replacements: bool = Tru
                 yield moment._replace(kind="changed" if kind == CHANGED else "moved")
             unit, line = hop.far, partner
         else:
-            texts = (hop.far.text, hop.near.text) if trail.backward else (hop.near.text, hop.far.text)
-            found = counterparts(*texts, hop.diff, line, trail.backward, hop.step.language)
-            shown = found.lines[:1] if found.sure_of_first and trail.backward else found.lines[:_MOST_RELATED]
-            related = [_moment(hop.step, "changed", hop.far, each, None) for each in shown]
+            found = came_from(hop.comparison, line) if trail.backward else became(hop.comparison, line)
+            related = [_moment(hop.step, "changed", hop.far, each, None) for each in found.lines[:_MOST_RELATED]]
             yield moment._replace(
                 kind="created" if trail.backward else "replaced" if related else "erased",
                 related=tuple(each.text for each in related),
-                inferred=found.inferred and bool(related),
+                certainty=found.certainty if related else Certainty.PROVEN_BY_LOG,
                 pattern=_pattern(trail, hop.step, moment.op, related[0].op if len(related) == 1 else None),
             )
-            if not (through_replacements and found.sure_of_first):
+            if not (through_replacements and related):
                 return
             unit, line = hop.far, found.lines[0]
     if trail.backward and (first := trail.steps[-1] if trail.steps else last):
         yield _moment(first, "present", unit, line, None)
+
+
+def births(log: Log, step: Step, side: Side, lines: Sequence[int]) -> list[Moment | None]:
+    """The oldest moment of the op on each line, from 0, of that side. It is not followed to what it replaced."""
+    version = step.before if side is Side.BEFORE else step.after
+    text = log.texts.shown(version, blobs=False) if version else b""
+    trail = Trail(log, step, backward=True, inclusive=side is Side.AFTER, remember=len(lines) > 1)
+    found = []
+    for line in lines:
+        unit = unit_at(text, line, step.language)
+        moments = list(follow(trail, unit, line - unit.first_line, through_replacements=False))
+        found.append(moments[-1] if moments else None)
+    return found
 
 
 def creators(log: Log, step: Step, near_line: int) -> Iterator[dict[int, int]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from irstep.diff.diff import diff_ops
+from irstep.diff.diff import Comparison
 from irstep.diff.result import Diff
 from irstep.ir.compare import same_ir
 from irstep.ir.outline import holds_symbols
@@ -21,18 +21,23 @@ class Hop(NamedTuple):
     """Where `near` starts in the step's near side, if that side shows it exactly so."""
     far: Unit | None
     """The function on the step's other side; None if it is not there, or the log lacks that side."""
-    diff: Diff | None
+    comparison: Comparison | None
     """From the earlier of the two to the later."""
+
+    @property
+    def diff(self) -> Diff | None:
+        return self.comparison.diff if self.comparison else None
 
 
 class Trail:
     """The steps of one compile on one side of a step, the step included or not. To walk it often, `remember`."""
 
     def __init__(self, log: Log, start: Step, backward: bool, inclusive: bool, remember: bool = False) -> None:
-        self._diff_ops = cache(diff_ops) if remember else diff_ops
+        self._comparison = cache(Comparison) if remember else Comparison
         self.log = log
         self.backward = backward
         steps = [s for s in log.steps if s.run == start.run and s.header and s.header.when != "Inside"]
+        steps = [step for step in steps if step.language is start.language]
         # A pass that runs others does its own work around theirs, so it comes after them either way.
         edge = _end(start) if backward == inclusive else _beginning(start)
         if backward:
@@ -52,7 +57,7 @@ class Trail:
             if far and same_ir(far.text, unit.text):
                 continue
             offset = near.first_line if near and same_ir(near.text, unit.text) else None
-            yield Hop(step, unit, offset, far, self._diff(far, unit, step) if far else None)
+            yield Hop(step, unit, offset, far, self._compare(far, unit, step) if far else None)
             if not far:
                 return
             unit = far
@@ -70,9 +75,9 @@ class Trail:
         text = self.log.texts.shown(version, blobs=False) if version else b""
         return find_unit(text, unit, step.language) if text and unit.symbol.encode() in text else None
 
-    def _diff(self, far: Unit, near: Unit, step: Step) -> Diff:
+    def _compare(self, far: Unit, near: Unit, step: Step) -> Comparison:
         before, after = (far, near) if self.backward else (near, far)
-        return self._diff_ops(before.text, after.text, language=step.language, spliced=True)
+        return self._comparison(before.text, after.text, language=step.language, spliced=True)
 
 
 def _may_hold(step: Step, unit: Unit) -> bool:

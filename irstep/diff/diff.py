@@ -3,35 +3,89 @@
 import gc
 from array import array
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from irstep.diff.cuts import find_cuts
 from irstep.diff.match import align
 from irstep.diff.prepare import pair_texts
-from irstep.diff.result import ADDED, REMOVED, SAME, Diff
+from irstep.diff.result import ADDED, REMOVED, SAME, Diff, Replacements
 from irstep.syntax.language import MLIR, Language
 
-
-def diff_ops(old: bytes, new: bytes, language: Language = MLIR, spliced: bool = False) -> Diff:
-    """`spliced` says that a side was put together from several dumps, so its aliases and blobs may be stale."""
-    collecting = gc.isenabled()
-    gc.disable()  # Millions of small tuples and no cycles: collecting would take a third of the time.
-    try:
-        paired = pair_texts(old, new, language, spliced)
-        return paired.diff._replace(cuts=find_cuts(paired.before, paired.after, paired.diff))
-    finally:
-        if collecting:
-            gc.enable()
+if TYPE_CHECKING:
+    from irstep.diff.changes.result import Changes
+    from irstep.diff.changes.sources import Sources
 
 
-def diff_lines(old: bytes, new: bytes) -> Diff:
+class Comparison:
+    """The diff of two texts by op. What became what is worked out only when it is asked for."""
+
+    def __init__(self, before: bytes, after: bytes, language: Language = MLIR, spliced: bool = False) -> None:
+        """`spliced` says that a side was put together from several dumps, so its aliases and blobs may be stale."""
+        with _no_garbage_collection():
+            self._paired = pair_texts(before, after, language, spliced)
+        self.diff = self._paired.diff
+
+    @cached_property
+    def sources(self) -> "Sources":
+        from irstep.diff.changes.sources import Sources
+
+        with _no_garbage_collection():
+            return Sources(self._paired)
+
+    @cached_property
+    def replacements(self) -> Replacements:
+        counts = self.diff.counts
+        return self.sources.replacements() if counts.added and counts.removed else {}
+
+    @cached_property
+    def changes(self) -> "Changes":
+        from irstep.diff.changes.groups import find_changes
+
+        with _no_garbage_collection():
+            return find_changes(self.sources)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Another process gets the answers, which are far smaller than what they were worked out from."""
+        return {"diff": self.diff, "replacements": self.replacements, "changes": self.changes}
+
+
+def diff_ops(before: bytes, after: bytes, language: Language = MLIR, spliced: bool = False) -> Diff:
+    return Comparison(before, after, language, spliced).diff
+
+
+def diff_lines(before: bytes, after: bytes) -> Diff:
     """The plain text diff."""
-    before, after = old.splitlines(), new.splitlines()
-    before_kinds, after_kinds = bytearray([REMOVED]) * len(before), bytearray([ADDED]) * len(after)
-    before_partners, after_partners = array("i", [-1]) * len(before), array("i", [-1]) * len(after)
-    shared = set(before).intersection(after)
-    old_lines, new_lines = ([i for i, line in enumerate(lines) if line in shared] for lines in (before, after))
-    for i, j in align([before[i] for i in old_lines], [after[j] for j in new_lines]):
-        a, b = old_lines[i], new_lines[j]
-        before_kinds[a] = after_kinds[b] = SAME
-        before_partners[a], after_partners[b] = b, a
+    lines_before = before.splitlines()
+    lines_after = after.splitlines()
+    before_kinds = bytearray([REMOVED]) * len(lines_before)
+    after_kinds = bytearray([ADDED]) * len(lines_after)
+    before_partners = array("i", [-1]) * len(lines_before)
+    after_partners = array("i", [-1]) * len(lines_after)
+    for line_before, line_after in _equal_lines(lines_before, lines_after):
+        before_kinds[line_before] = after_kinds[line_after] = SAME
+        before_partners[line_before] = line_after
+        after_partners[line_after] = line_before
     return Diff(bytes(before_kinds), bytes(after_kinds), before_partners, after_partners, {}, Counter())
+
+
+def _equal_lines(before: list[bytes], after: list[bytes]) -> Iterator[tuple[int, int]]:
+    """Aligning is the slow part, so the lines that only one side has are left out of it."""
+    shared = set(before).intersection(after)
+    kept_before = [number for number, line in enumerate(before) if line in shared]
+    kept_after = [number for number, line in enumerate(after) if line in shared]
+    aligned = align([before[number] for number in kept_before], [after[number] for number in kept_after])
+    return ((kept_before[index_before], kept_after[index_after]) for index_before, index_after in aligned)
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Millions of small tuples and no cycles: collecting would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

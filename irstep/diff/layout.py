@@ -2,10 +2,10 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from irstep.diff.result import CHANGED, SAME, SPELLING, Diff
+from irstep.diff.result import CHANGED, SAME, SPELLING, Diff, Replacements, Stretch
 
 View = Literal["split", "unified", "before", "after"]
 NONE = -1
@@ -15,75 +15,103 @@ _CONTEXT = 3
 
 
 class Rows(NamedTuple):
+    """What each row of a view shows."""
+
     before: "array[int]"
     after: "array[int]"
     """The line of each side in each row, or NONE."""
     kinds: bytes
 
     def row_of(self, line: int, after: bool) -> int | None:
+        lines = self.after if after else self.before
         try:
-            return None if line == NONE else (self.after if after else self.before).index(line)
+            return None if line == NONE else lines.index(line)
         except ValueError:
             return None
 
 
 def one_side(count: int, after: bool, kinds: bytes | None = None) -> Rows:
-    lines, nothing = array("i", range(count)), array("i", [NONE]) * count
-    return Rows(*((nothing, lines) if after else (lines, nothing)), kinds or bytes([SAME]) * count)
+    lines = array("i", range(count))
+    nothing = array("i", [NONE]) * count
+    kinds = kinds or bytes([SAME]) * count
+    return Rows(nothing, lines, kinds) if after else Rows(lines, nothing, kinds)
 
 
-def arrange(diff: Diff, view: View) -> Rows:
-    """In the split view a removed op stands beside the ops that took its place."""
-    if view in ("before", "after"):
-        kinds = diff.after_kinds if view == "after" else diff.before_kinds
-        return one_side(len(kinds), view == "after", kinds)
-    return _side_by_side(diff) if view == "split" else _one_above_the_other(diff)
+def arrange(diff: Diff, view: View, replacements: Replacements | None = None) -> Rows:
+    """A removed op stands beside the ops that took its place, or just above them."""
+    if view == "before":
+        return one_side(len(diff.before_kinds), after=False, kinds=diff.before_kinds)
+    if view == "after":
+        return one_side(len(diff.after_kinds), after=True, kinds=diff.after_kinds)
+    stretches = _cut_at(replacements or {}, diff.stretches())
+    return _side_by_side(diff, stretches) if view == "split" else _one_above_the_other(diff, stretches)
 
 
-def _side_by_side(diff: Diff) -> Rows:
-    old: list[int] = []
-    new: list[int] = []
-    for stretch in diff.stretches():
-        for before, after, _ in (stretch,) if stretch.aligned or not stretch.after else diff.replacements(stretch):
-            old += before
-            new += after
-            if surplus := len(old) - len(new):
-                (new if surplus > 0 else old).extend([NONE] * abs(surplus))
+def _cut_at(replacements: Replacements, stretches: Iterable[Stretch]) -> Iterator[Stretch]:
+    """Gives each replaced op and its replacement a stretch of their own."""
+    for stretch in stretches:
+        before, after, aligned = stretch
+        for line in stretch.before if replacements and after and not aligned else ():
+            own = replacements.get(line)
+            if own and line in before and own.after.start in after:
+                yield Stretch(range(before.start, line), range(after.start, own.after.start), aligned=False)
+                before_stop = min(own.before.stop, before.stop)
+                after_stop = min(own.after.stop, after.stop)
+                yield Stretch(range(line, before_stop), range(own.after.start, after_stop), aligned=False)
+                before = range(before_stop, before.stop)
+                after = range(after_stop, after.stop)
+        yield Stretch(before, after, aligned)
+
+
+def _side_by_side(diff: Diff, stretches: Iterable[Stretch]) -> Rows:
+    before: list[int] = []
+    after: list[int] = []
+    for stretch in stretches:
+        before += stretch.before
+        after += stretch.after
+        surplus = len(before) - len(after)
+        shorter = after if surplus > 0 else before
+        shorter += [NONE] * abs(surplus)
     # With NONE as an index, a missing line gets the kind at the end. Of two kinds in a row, a change counts.
-    before_kinds, after_kinds = diff.before_kinds + b".", diff.after_kinds + b"."
-    kinds = [kind if (kind := after_kinds[b]) != SPELLING else before_kinds[a] for a, b in zip(old, new, strict=True)]
-    return Rows(array("i", old), array("i", new), bytes(kinds))
+    before_kinds = diff.before_kinds + bytes([SPELLING])
+    after_kinds = diff.after_kinds + bytes([SPELLING])
+    both_kinds = zip(map(before_kinds.__getitem__, before), map(after_kinds.__getitem__, after), strict=True)
+    kinds = [kind_before if kind_after == SPELLING else kind_after for kind_before, kind_after in both_kinds]
+    return Rows(array("i", before), array("i", after), bytes(kinds))
 
 
-def _one_above_the_other(diff: Diff) -> Rows:
-    old: list[int] = []
-    new: list[int] = []
+def _one_above_the_other(diff: Diff, stretches: Iterable[Stretch]) -> Rows:
+    before: list[int] = []
+    after: list[int] = []
 
-    def add(before: Sequence[int], after: Sequence[int]) -> None:
-        old.extend([*before, *[NONE] * len(after)])
-        new.extend([*[NONE] * len(before), *after])
+    def stack(lines_before: Sequence[int], lines_after: Sequence[int]) -> None:
+        before.extend([*lines_before, *[NONE] * len(lines_after)])
+        after.extend([*[NONE] * len(lines_before), *lines_after])
 
-    for stretch in diff.stretches():
+    for stretch in stretches:
         if not stretch.aligned:
-            for before, after, _ in diff.replacements(stretch):
-                add(before, after)
+            stack(stretch.before, stretch.after)
             continue
         for run in _ALIGNED_RUN.finditer(diff.after_kinds[stretch.after.start : stretch.after.stop]):
-            before, after = (lines[run.start() : run.end()] for lines in (stretch.before, stretch.after))
-            if run[0] == b"~":
-                add(before, after)
+            part = slice(*run.span())
+            if run[0][0] == SAME:
+                before += stretch.before[part]
+                after += stretch.after[part]
             else:
-                old += before
-                new += after
-    kinds = [diff.after_kinds[b] if b != NONE else diff.before_kinds[a] for a, b in zip(old, new, strict=True)]
-    return Rows(array("i", old), array("i", new), bytes(kinds))
+                stack(stretch.before[part], stretch.after[part])
+    kinds = [
+        diff.before_kinds[line_before] if line_after == NONE else diff.after_kinds[line_after]
+        for line_before, line_after in zip(before, after, strict=True)
+    ]
+    return Rows(array("i", before), array("i", after), bytes(kinds))
 
 
 def quiet_stretches(kinds: bytes, keep: Iterable[int] = ()) -> list[tuple[int, int]]:
     """The rows to fold: what did not change, less some context and `keep`. If nothing changed, nothing folds."""
-    stretches, marked = [], bytearray(kinds)
+    marked = bytearray(kinds)
     for row in keep:
         marked[row] = CHANGED
+    stretches = []
     for run in _QUIET.finditer(marked):
         start = run.start() + _CONTEXT if run.start() else 0
         end = run.end() - _CONTEXT if run.end() < len(kinds) else run.end()

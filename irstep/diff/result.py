@@ -36,6 +36,10 @@ class Stretch(NamedTuple):
     """Whether the lines pair up one by one; if not, each is removed, added or moved."""
 
 
+Replacements = dict[int, Stretch]
+"""For the first line of a removed op: its lines, and those of the ops that stand in its place."""
+
+
 class Diff(NamedTuple):
     before_kinds: bytes
     after_kinds: bytes
@@ -46,8 +50,6 @@ class Diff(NamedTuple):
     ops: Counter[str]
     """By how many each op's count rose or fell."""
     attributes_compared: bool = True
-    cuts: dict[int, int] | None = None
-    """Among ops that were all replaced: for the line after an old op, the line after its replacement."""
 
     @property
     def counts(self) -> Counts:
@@ -77,14 +79,6 @@ class Diff(NamedTuple):
             passed = aligned
         if old < len(self.before_kinds):
             yield Stretch(range(old, len(self.before_kinds)), range(new, len(self.after_kinds)), aligned=True)
-
-    def replacements(self, gap: Stretch) -> Iterator[Stretch]:
-        """A stretch that is not aligned, cut into each old op and the ops that took its place."""
-        old, new = gap.before.start, gap.after.start
-        for line in gap.before[1:] if self.cuts else ():
-            if self.cuts and line in self.cuts:
-                yield Stretch(range(old, old := line), range(new, new := self.cuts[line]), aligned=False)
-        yield Stretch(range(old, gap.before.stop), range(new, gap.after.stop), aligned=False)
 
     def rows(self) -> Iterator[dict[str, object]]:
         """Every line once, numbered from 1. A moved op has its row where it stands after."""

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from irstep.analysis.history import Kind, Moment, history
+from irstep.certainty import Certainty
 from irstep.pipeline.log import Log
 from irstep.questions.question import InApp, Question, flag, positional
-from irstep.report.listing import Line, Target, line
+from irstep.report.listing import Line, Target, how_sure, line
 
 _ROLES = {"created": "added", "changed": "changed", "moved": "moved", "replaced": "removed", "erased": "removed"}
 _ENDINGS = ("replaced", "erased", "last seen")
@@ -29,9 +30,14 @@ class Event(NamedTuple):
     """From 1, in the IR after the step; for an op that ends here, before it."""
     related: tuple[str, ...]
     """The op that it was made from, or the ops that it became."""
-    inferred: bool
+    certainty: Certainty
+    """Of the link to the related ops."""
     pattern: str | None
     position: str | None
+
+    @property
+    def inferred(self) -> bool:
+        return not self.certainty.is_proven
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class History(Question[list[Event]]):
             yield from _event_lines(event, name_width)
 
     def as_json(self, answer: list[Event]) -> dict[str, object]:
-        events = [event._asdict() for event in answer]
+        events = [{**each._asdict(), "certainty": each.certainty.value, "inferred": each.inferred} for each in answer]
         for event in events:
             event["pass"] = event.pop("pass_name")
         return {"events": events}
@@ -70,7 +76,7 @@ def _event(moment: Moment) -> Event:
         moment.text,
         moment.line,
         moment.related,
-        moment.inferred,
+        moment.certainty,
         moment.pattern,
         moment.position,
     )
@@ -88,15 +94,7 @@ def _event_lines(event: Event, name_width: int) -> Iterator[Line]:
     for label, value in (("by pattern", event.pattern), ("at", event.position)):
         if value:
             yield line((f"{_MARGIN}{label} ", "dim"), value, target=target)
+    verb = "from" if event.kind == "created" else "became"
+    relation = verb + how_sure(event.certainty)[0].removeprefix(" ")
     for text in event.related:
-        yield line((f"{_MARGIN}{_relation(event)} ", "dim"), (text, "code"), target=target)
-
-
-def _relation(event: Event) -> str:
-    if event.kind != "created":
-        words = "became"
-    elif len(event.related) > 1:
-        words = "from one of"
-    else:
-        words = "from"
-    return f"{words} (inferred)" if event.inferred else words
+        yield line((f"{_MARGIN}{relation} ", "dim"), (text, "code"), target=target)

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from irstep.analysis.sides import Sides
+from irstep.diff.changes.result import Changes
+from irstep.diff.diff import Comparison
 from irstep.diff.layout import Rows, View, arrange, one_side, quiet_stretches
 from irstep.diff.marks import Marks, changed_tokens
 from irstep.diff.result import CHANGED, MOVED_AND_CHANGED, SAME, Diff
@@ -49,6 +51,8 @@ class Document:
         self.banner = banner
         self.exact = options.exact
         self.diff: Diff | None = None
+        self.comparison: Comparison | None = None
+        """None for a plain text diff, and where the two texts are equal."""
         self.pending = sides.before is not None and sides.after is not None
         """The diff is still being worked out."""
         self.diagnostics: dict[int, list[tuple[str, str]]] = {}
@@ -63,12 +67,16 @@ class Document:
     def last_side(self) -> int:
         return 1 if self.texts[1] else 0
 
+    @property
+    def changes(self) -> Changes | None:
+        return self.comparison.changes if self.comparison else None
+
     def rows(self, view: View) -> Rows:
         if not self.diff:
             text = self.texts[self.last_side]
             return one_side(len(text.lines) if text else 0, after=bool(self.last_side))
         if view not in self._rows:
-            self._rows[view] = arrange(self.diff, view)
+            self._rows[view] = arrange(self.diff, view, self.comparison.replacements if self.comparison else None)
         return self._rows[view]
 
     def rows_with_diagnostics(self, view: View) -> list[int]:

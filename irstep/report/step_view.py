@@ -6,6 +6,7 @@ from itertools import islice
 from irstep.analysis.failures import diagnostics_of, find_failures
 from irstep.analysis.instances import instances, lines_at
 from irstep.analysis.sides import Sides, cut_off_text, sides_between, sides_of
+from irstep.diff.diff import Comparison
 from irstep.diff.layout import quiet_stretches
 from irstep.diff.result import KIND_NAMES
 from irstep.log.diagnostics import Diagnostic
@@ -45,7 +46,12 @@ def step_document(log: Log, step: Step, options: Options, base: Step | None = No
 
 
 def complete(document: Document, sides: Sides) -> None:
-    diff = document.diff = sides.diff(document.exact)
+    if sides.before is None or sides.after is None or sides.before == sides.after or document.exact:
+        diff = sides.diff(document.exact)
+    else:
+        document.comparison = Comparison(sides.before, sides.after, sides.language, sides.spliced)
+        diff = document.comparison.diff
+    document.diff = diff
     document.pending = False
     if not diff:
         return
