@@ -1,0 +1,183 @@
+"""Say what a step did: its changes, in groups of one form, each with its count and one example.
+
+examples: irstep changes forward.log 7
+          irstep changes forward.log 7 2      all of group 2's example, and where its other changes are
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from irstep.certainty import Certainty, least_sure
+from irstep.diff.changes import result
+from irstep.diff.changes.result import Rank
+from irstep.errors import IrstepError
+from irstep.pipeline.log import Log
+from irstep.questions.change_examples import ExampleLine, example_lines
+from irstep.questions.question import InApp, Question, positional
+from irstep.report.document import Document, Options
+from irstep.report.listing import BLANK, Line, Target, counted, how_sure, line
+from irstep.report.step_view import complete, step_document
+
+_SCREEN = 45
+_MOST_IN_EXAMPLE = 6
+_HEADINGS = {Rank.TYPES: "Only types changed", Rank.MINOR: "Constants, casts and locations"}
+
+
+class Change(NamedTuple):
+    """The smallest set of removed, added, edited or moved ops that belong together. Lines count from 1."""
+
+    before: tuple[int, ...]
+    after: tuple[int, ...]
+    source: int | None
+    """The line before of the op that it is about. None if it only adds ops."""
+    certainty: Certainty
+    """Of the claim that these lines belong together."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """All changes of one form: the same ops, wired in the same way."""
+
+    title: str
+    pattern: str | None
+    rank: Rank
+    changes: tuple[Change, ...]
+    example: tuple[ExampleLine, ...] = field(compare=False)
+    """The diff of the first change."""
+
+    @property
+    def certainty(self) -> Certainty:
+        return least_sure(*(change.certainty for change in self.changes))
+
+    def __repr__(self) -> str:
+        return f"<Group {self.title!r} x{len(self.changes)}>"
+
+
+class Answer(NamedTuple):
+    """What one step did."""
+
+    groups: list[Group]
+    compared: bool
+    """False if the log lacks a side of the step."""
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Changes(Question[Answer]):
+    step: int = positional("STEP", "a step, as `irstep list` numbers them", int, in_app=InApp.SELECTED_STEP)
+    group: int | None = positional("GROUP", "show this group in full", int, default=None)
+
+    needs_steps = True
+
+    @property
+    def title(self) -> str:
+        return f"Changes of step {self.step}"
+
+    def answer(self, log: Log) -> Answer:
+        step = log.step(self.step)
+        document, sides = step_document(log, step, Options("unified"))
+        complete(document, sides)
+        groups = [_group(each, document) for each in document.changes.groups] if document.changes else []
+        if self.group is not None:
+            if not 1 <= self.group <= len(groups):
+                raise IrstepError(
+                    f"there is no group {self.group}: step {self.step} has {counted(len(groups), 'group')}"
+                )
+            groups = [groups[self.group - 1]]
+        return Answer(groups, document.diff is not None, [caveat.value for caveat in log.caveats(step)])
+
+    def as_json(self, answer: Answer) -> dict[str, object]:
+        groups = [_group_as_json(group) for group in answer.groups]
+        return {"step": self.step, "groups": groups, "compared": answer.compared, "notes": answer.notes}
+
+    def lines(self, answer: Answer) -> Iterator[Line]:
+        yield from (line((note, "dim")) for note in answer.notes)
+        if not answer.groups:
+            yield line("Nothing changed." if answer.compared else "The log lacks one side of this step.")
+        elif self.group is not None:
+            yield from self._in_full(self.group, answer.groups[0])
+        else:
+            yield from self._overview(answer.groups)
+
+    def _overview(self, groups: Sequence[Group]) -> Iterator[Line]:
+        """If the examples would push rows off the first screen, all the rows come first."""
+        count = sum(len(group.changes) for group in groups)
+        certainty = least_sure(*(group.certainty for group in groups))
+        yield line((f"{counted(count, 'change')} in {counted(len(groups), 'group')}", "heading"), how_sure(certainty))
+        examples = [list(self._short_example(group)) for group in groups]
+        fits = len(groups) + sum(map(len, examples)) <= _SCREEN
+        rank = Rank.WORK
+        for number, group in enumerate(groups, 1):
+            if group.rank is not rank:
+                rank = group.rank
+                yield line((_HEADINGS[rank], "dim"))
+            yield self._row(number, group)
+            if fits:
+                yield from examples[number - 1]
+        for number, example in enumerate(() if fits else examples, 1):
+            if example:
+                yield BLANK
+                yield self._row(number, groups[number - 1])
+                yield from example
+
+    def _row(self, number: int, group: Group) -> Line:
+        role = "dim" if group.rank is Rank.MINOR else "heading"
+        pattern = f"  by {group.pattern}" if group.pattern else ""
+        count = f"x{len(group.changes):,}"
+        target = self._target(group.changes[0])
+        return line((f"{number:>3} ", "dim"), f"{count:>6}  ", (group.title, role), (pattern, "dim"), target=target)
+
+    def _short_example(self, group: Group) -> Iterator[Line]:
+        if group.rank is Rank.MINOR:
+            return
+        shown = list(group.example)
+        if len(shown) > _MOST_IN_EXAMPLE:
+            shown = [each for each in shown if each.is_main][:_MOST_IN_EXAMPLE]
+        yield from map(self._example_line, shown)
+        if hidden := len(group.example) - len(shown):
+            yield line((f"{'':>9} and {counted(hidden, 'more line')}", "dim"), depth=1)
+
+    def _example_line(self, each: ExampleLine) -> Line:
+        target = Target(self.step, each.line, before=each.side == "before")
+        role = "removed" if each.side == "before" else "added"
+        return line((f"{each.line:>7} ", "dim"), (f"{each.sign} {each.text}", role), target=target, depth=1)
+
+    def _in_full(self, number: int, group: Group) -> Iterator[Line]:
+        yield self._row(number, group)
+        yield from map(self._example_line, group.example)
+        yield BLANK
+        for change in group.changes:
+            where = f"before: {_ranges(change.before)}   after: {_ranges(change.after)}"
+            yield line(where, how_sure(change.certainty), target=self._target(change), depth=1)
+
+    def _target(self, change: Change) -> Target:
+        if change.source:
+            return Target(self.step, change.source, before=True)
+        return Target(self.step, change.after[0])
+
+
+def _group(group: result.Group, document: Document) -> Group:
+    changes = tuple(map(_change, group.changes))
+    return Group(group.title, group.pattern, group.rank, changes, tuple(example_lines(document, group)))
+
+
+def _change(change: result.Change) -> Change:
+    before = tuple(number + 1 for number in change.before)
+    after = tuple(number + 1 for number in change.after)
+    return Change(before, after, None if change.source is None else change.source + 1, change.certainty)
+
+
+def _group_as_json(group: Group) -> dict[str, object]:
+    changes = [{**change._asdict(), "certainty": change.certainty.value} for change in group.changes]
+    about = {"title": group.title, "pattern": group.pattern, "rank": group.rank.value}
+    return {**about, "certainty": group.certainty.value, "changes": changes}
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    """`3-5, 9` for 3, 4, 5 and 9."""
+    present = set(numbers)
+    starts = [number for number in numbers if number - 1 not in present]
+    ends = [number for number in numbers if number + 1 not in present]
+    spans = [str(start) if start == end else f"{start}-{end}" for start, end in zip(starts, ends, strict=True)]
+    return ", ".join(spans) or "none"
