@@ -31,6 +31,7 @@ class Listed(NamedTuple):
 
 QUESTIONS = (
     Listed("why", "explain each failure or crash", (Shortcut("why", "space w", "why it failed"),)),
+    Listed("changes", "say what a step did, in groups of like changes"),
     Listed("history", "follow one op through the pipeline", (Shortcut("history", "space h", "history of the op"),)),
     Listed(
         "patterns",
