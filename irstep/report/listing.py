@@ -23,6 +23,8 @@ class Target(NamedTuple):
 
 
 class Rewrite(NamedTuple):
+    """One applied pattern, and the lines of the log that show its op and the IR after it. 0 stands for no line."""
+
     title: str
     op_line: int = 0
     dump_line: int = 0
@@ -31,11 +33,14 @@ class Rewrite(NamedTuple):
 
 
 class Line(NamedTuple):
+    """One line of an answer. In the app, deeper lines fold under the line above them."""
+
     parts: tuple[Part, ...]
     target: Target | None = None
     depth: int = 0
     rewrite: Rewrite | None = None
     part_of: Rewrite | None = None
+    """For a line about something that a rewrite did."""
 
     @property
     def text(self) -> str:
@@ -46,7 +51,8 @@ BLANK = Line(())
 
 
 def line(*parts: Part | str, target: Target | None = None, depth: int = 0, rewrite: Rewrite | None = None) -> Line:
-    return Line(tuple((part, "text") if isinstance(part, str) else part for part in parts), target, depth, rewrite)
+    with_roles = [(part, "text") if isinstance(part, str) else part for part in parts]
+    return Line(tuple(with_roles), target, depth, rewrite)
 
 
 def paragraph(text: str, role: str = "text", depth: int = 0) -> Iterable[Line]:
@@ -54,7 +60,10 @@ def paragraph(text: str, role: str = "text", depth: int = 0) -> Iterable[Line]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")
+    if count == 1:
+        return f"1 {noun}"
+    ending = "es" if noun.endswith(("s", "ch")) else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def how_sure(certainty: Certainty) -> Part:

@@ -14,6 +14,8 @@ BUILT_IN = Path(str(import_module("irstep.themes").__file__)).parent
 
 
 class Theme(NamedTuple):
+    """A style for each role, such as `added` or `dim`."""
+
     name: str
     dark: bool
     styles: dict[str, Style]
@@ -30,8 +32,11 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def theme_files(user_folder: Path | None) -> dict[str, Path]:
-    folders = [BUILT_IN, *([user_folder] if user_folder else [])]
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
+    """A user's theme takes the place of a built-in one of the same name."""
+    paths = sorted(BUILT_IN.glob("*.toml"))
+    if user_folder:
+        paths += sorted(user_folder.glob("*.toml"))
+    return {path.stem: path for path in paths}
 
 
 def load_theme(name: str, user_folder: Path | None = None) -> Theme:
@@ -47,8 +52,13 @@ def load_theme(name: str, user_folder: Path | None = None) -> Theme:
     dark = data.pop("dark", base.dark if base else True)
     if not isinstance(dark, bool):
         raise IrstepError(f"{path}: dark: expected true or false")
+    return Theme(name, dark, _styles(path, data, base))
+
+
+def _styles(path: Path, sections: dict[str, Any], base: Theme | None) -> dict[str, Style]:
+    """Only the dark theme has no base, so it decides which roles there are."""
     styles = dict(base.styles) if base else {}
-    for section, roles in data.items():
+    for section, roles in sections.items():
         if section not in ("chrome", "syntax", "diff") or not isinstance(roles, dict):
             raise IrstepError(f"{path}: {section}: expected base, dark, [chrome], [syntax] or [diff]")
         for role, value in roles.items():
@@ -58,4 +68,4 @@ def load_theme(name: str, user_folder: Path | None = None) -> Theme:
                 styles[role] = Style.parse(str(value))
             except StyleSyntaxError as error:
                 raise IrstepError(f"{path}: {section}.{role}: {error}") from None
-    return Theme(name, dark, styles)
+    return styles
