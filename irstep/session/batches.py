@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from irstep.analysis.sides import Sides
 from irstep.log.spans import MarkKind
-from irstep.report.listing import Line, Target, line
+from irstep.report.listing import Line, Target, line, paragraph
 
 _MOST_LINES = 1000
 _SECONDS_BETWEEN = 0.05
@@ -16,6 +16,8 @@ _ROLES: dict[MarkKind, str] = {"error": "error", "crash": "error", "warning": "w
 
 
 class Batch(NamedTuple):
+    """Up to a few thousand lines of a listing."""
+
     text: bytes
     """One line each, for searching."""
     depths: bytes
@@ -31,18 +33,20 @@ class Batch(NamedTuple):
         if self.packed:
             unpacked: list[Line] = pickle.loads(self.packed)
             return unpacked
-        marks = self.marks or {}
-        return [
-            line(
-                (f"{number:>7} {'!' if marks.get(number) in _ROLES else ' '} ", "dim"),
-                (text.decode(errors="replace"), _ROLES.get(marks.get(number, "report"), "text")),
-                target=Target(self.step, log_line=number),
-            )
-            for number, text in enumerate(self.text.split(b"\n")[:-1], self.first_log_line)
-        ]
+        texts = self.text.split(b"\n")[:-1]
+        return [self._log_line(number, text) for number, text in enumerate(texts, self.first_log_line)]
+
+    def _log_line(self, number: int, text: bytes) -> Line:
+        mark = self.marks.get(number) if self.marks else None
+        role = _ROLES.get(mark) if mark else None
+        margin = f"{number:>7} {'!' if role else ' '} "
+        words = text.decode(errors="replace")
+        return line((margin, "dim"), (words, role or "text"), target=Target(self.step, log_line=number))
 
 
 class Heading(NamedTuple):
+    """What to add to the drawer's title, and a warning to show below it."""
+
     text: str
     alarm: str = ""
 
@@ -54,6 +58,13 @@ class Replayed(NamedTuple):
     sides: dict[int, Sides]
 
 
+class NotRun(NamedTuple):
+    """A rerun was refused, because the log asks for things that could reach outside its private folder."""
+
+    reasons: dict[str, str]
+    """For the text of each, why it is a risk."""
+
+
 class Verdicts(NamedTuple):
     """For the timeline: which steps' results differ from the other log's, and where to go first."""
 
@@ -63,8 +74,14 @@ class Verdicts(NamedTuple):
 
 def batch_of(lines: Sequence[Line]) -> Batch:
     text = "".join(each.text + "\n" for each in lines).encode()
-    depths, rewrites = bytes(each.depth for each in lines), bytes(bool(each.rewrite) for each in lines)
+    depths = bytes(each.depth for each in lines)
+    rewrites = bytes(bool(each.rewrite) for each in lines)
     return Batch(text, depths, rewrites, pickle.dumps(lines, pickle.HIGHEST_PROTOCOL))
+
+
+def note(text: str) -> Batch:
+    """In place of a listing that would be empty."""
+    return batch_of(list(paragraph(text, "dim")))
 
 
 def batches(lines: Iterable[Line | None]) -> Iterator[Batch]:
@@ -76,7 +93,8 @@ def batches(lines: Iterable[Line | None]) -> Iterator[Batch]:
             waiting.append(each)
         if waiting and (len(waiting) >= _MOST_LINES or time.monotonic() > due):
             yield batch_of(waiting)
-            waiting, due = [], time.monotonic() + _SECONDS_BETWEEN
+            waiting = []
+            due = time.monotonic() + _SECONDS_BETWEEN
     if waiting:
         yield batch_of(waiting)
 

@@ -56,7 +56,7 @@ def record(source: Source, signals: int) -> None:
                 _tell(signals, explain(error))
             if not _tell(signals) and source.store.size():
                 recording = False
-                source.append(None)
+                source.store.clear()
             if not recording and not source.is_pipe:
                 return
     except (IrstepError, OSError) as error:

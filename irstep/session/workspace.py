@@ -26,6 +26,9 @@ class Request(NamedTuple):
     watch: bool = False
     tool: str | None = None
     actions: str | None = None
+    allowed: tuple[str, ...] = ()
+    """The risky options from the log that a rerun may pass on without asking."""
+    rerun_seconds: float | None = None
 
     @property
     def inputs(self) -> "list[Input | None]":

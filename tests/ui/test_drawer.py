@@ -114,3 +114,21 @@ async def test_comparing_steps_through_both_logs(opened, tmp_path):
         )
         await user.types("J")
         await user.sees("B: other.log after 13")
+
+
+async def test_a_risky_option_is_shown_and_runs_only_once_it_is_allowed(opened, tmp_path):
+    calls = tmp_path / "calls"
+    tool = tmp_path / "toy-opt"
+    tool.write_text(f'#!/bin/sh\n[ "$1" = --help-hidden ] && exec echo "  --log-actions-to"\necho "$@" >> {calls}\n')
+    tool.chmod(0o755)
+    calls.touch()
+    header = "// -----// IR Dump Before LocationSnapshot: snapshot-op-locations{filename=notes.txt} //----- //"
+    async with opened(f"{header}\nmodule {{\n}}\n\n", tool=str(tool)) as user:
+        await user.types(":allow")
+        await user.sees("no rerun is waiting")
+        await user.types("enter", "enter", "y")
+        await user.sees("Nothing was run", "filename=notes.txt", ":allow")
+        assert "notes.txt" not in calls.read_text()
+        await user.types(":allow")
+        await user.sees(gone="Nothing was run")
+        assert "filename=notes.txt" in calls.read_text()

@@ -36,12 +36,10 @@ def step(workspace: Workspace, subject: Subject, options: Options) -> Iterator[D
 
 def staged(document: Document, sides: Sides, options: Options) -> Iterator[Document]:
     """A large document goes out at once with its after side, and again when the diff is ready."""
-    if (
-        document.pending
-        and len(sides.before or b"") + len(sides.after or b"") > _QUICK_TO_DIFF
-        and sides.before != sides.after
-    ):
-        before, document.texts[0] = document.texts[0], None
+    is_large = len(sides.before or b"") + len(sides.after or b"") > _QUICK_TO_DIFF
+    if document.pending and is_large and sides.before != sides.after:
+        before = document.texts[0]
+        document.texts[0] = None
         yield document
         document.texts[0] = before
     complete(document, sides)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from irstep.errors import IrstepError
 from irstep.ir.display import shorten_constants, size_in_words
 from irstep.log.spans import MarkKind, Span
-from irstep.report.listing import Target, line, paragraph
-from irstep.session.batches import Batch, batch_of, raw_batches
+from irstep.report.listing import Target, line
+from irstep.session.batches import Batch, batch_of, note, raw_batches
 from irstep.session.workspace import Workspace
 from irstep.source.store import Store
 from irstep.source.writer import Writer
@@ -47,12 +47,12 @@ def stdout(workspace: Workspace, *, constants: bool) -> Iterator[Batch]:
     store = _stdout_of(workspace)
     size = store.size()
     if not size:
-        yield batch_of(list(paragraph("The compiler wrote no standard output.", "dim")))
+        yield note("The compiler wrote no standard output.")
         return
     text = store.read(0, _PAGE)
     yield from raw_batches(text if constants else shorten_constants(text), first_line=1, step=0, marks={})
     if size > _PAGE:
-        yield batch_of(list(paragraph(f"{size_in_words(size)} in all; :stdout FILE saves it", "dim")))
+        yield note(f"{size_in_words(size)} in all; :stdout FILE saves it")
 
 
 def save_log(workspace: Workspace, path: str, *, force: bool) -> Iterator[str]:

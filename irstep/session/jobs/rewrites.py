@@ -7,12 +7,14 @@ from irstep.analysis.rewrites import fate_of, op_text, rewrite_sides
 from irstep.analysis.sides import Sides
 from irstep.errors import IrstepError
 from irstep.log.trace import Event
+from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.report.document import Document, Options
-from irstep.report.listing import Rewrite, Target, counted, line, paragraph
-from irstep.report.patterns import attempt_lines, loop_in_words, rewrite_lines, totals
+from irstep.report.listing import Rewrite, Target, line
+from irstep.report.patterns import loop_in_words, rewrite_lines, totals
 from irstep.report.step_view import step_document
-from irstep.session.batches import Batch, Heading, Replayed, batch_of, batches
+from irstep.session.batches import Batch, Heading, batches, note
+from irstep.session.jobs.attempts import Listed, without_trace
 from irstep.session.jobs.documents import staged
 from irstep.session.workspace import Workspace
 
@@ -22,31 +24,20 @@ _NOT_IN_TRACE = (
     "It may use no patterns, or a driver that --debug-only did not name "
     "(greedy-rewriter, dialect-conversion, walk-rewriter)."
 )
-_NO_ATTEMPT = (
-    "The action log shows no pattern attempt in this pass.\n"
-    "Folds, and changes that a pass makes by itself, are not logged."
-)
 _NO_BEFORE = "The log does not show this op just before the rewrite."
 
 
-def drilldown(workspace: Workspace, number: int, declined: bool) -> Iterator[Batch | Heading | Replayed]:
-    log, request = workspace.log, workspace.request
+def drilldown(workspace: Workspace, number: int, allowed: frozenset[str], *, declined: bool) -> Iterator[Listed]:
+    log = workspace.log
     step = log.step(number)
-    if not step.traced:
-        if request.tool or request.actions:
-            yield from _without_trace(workspace, step, declined)
-        else:
-            traced = any(each.traced for each in log.steps)
-            yield batch_of(list(paragraph(_NOT_IN_TRACE if traced else NO_TRACE, "dim")))
-        return
-    summary, shown = Summary(), False
-    for batch in batches(rewrite_lines(log, step, declined, summary)):
-        shown = True
-        yield batch
-        yield _heading(summary)
-    if not shown:
-        yield batch_of([line(("No pattern applied. Space d shows the attempts that declined.", "dim"))])
-    yield _heading(summary)
+    if step.traced:
+        yield from _from_trace(log, step, declined=declined)
+    elif workspace.request.tool or workspace.request.actions:
+        yield from without_trace(workspace, step, allowed, declined=declined)
+    elif any(each.traced for each in log.steps):
+        yield note(_NOT_IN_TRACE)
+    else:
+        yield note(NO_TRACE)
 
 
 def loop(workspace: Workspace, number: int) -> Iterator[str]:
@@ -63,8 +54,10 @@ def rewrite(
     step = log.step(number)
     echo = op_text(log, step, chosen.op_line) if chosen.op_line else ""
     banner = [line(" ", (echo, "code"))] if echo else []
-    sides = replayed or (rewrite_sides(log, step, chosen.dump_line, earlier) if chosen.dump_line else Sides(None, None))
-    if sides.after is None:
+    sides = replayed
+    if not sides and chosen.dump_line:
+        sides = rewrite_sides(log, step, chosen.dump_line, earlier)
+    if not sides or sides.after is None:
         document, sides = step_document(log, step, options)
         document.banner[:0] = [*banner, line((_NO_DUMP, "dim"))]
         return staged(document, sides, options)
@@ -74,39 +67,25 @@ def rewrite(
 
 
 def fate(workspace: Workspace, number: int, inserted: Event) -> Iterator[Target]:
-    if not (found := fate_of(workspace.log, workspace.log.step(number), inserted)):
+    found = fate_of(workspace.log, workspace.log.step(number), inserted)
+    if not found:
         raise IrstepError(f"no later rewrite in the log touches this {inserted.op}")
-    yield Target(found[0].number, log_line=found[1].line)
+    later_step, attempt = found
+    yield Target(later_step.number, log_line=attempt.line)
+
+
+def _from_trace(log: Log, step: Step, *, declined: bool) -> Iterator[Batch | Heading]:
+    summary = Summary()
+    is_empty = True
+    for batch in batches(rewrite_lines(log, step, declined, summary)):
+        is_empty = False
+        yield batch
+        yield _heading(summary)
+    if is_empty:
+        yield note("No pattern applied. Space d shows the attempts that declined.")
+    yield _heading(summary)
 
 
 def _heading(summary: Summary) -> Heading:
     worst = max(summary.loops.values(), key=lambda each: each.rounds, default=None)
     return Heading(totals(summary), loop_in_words(worst) if worst else "")
-
-
-def _without_trace(workspace: Workspace, step: Step, declined: bool) -> Iterator[Batch | Heading | Replayed]:
-    from irstep.analysis.replay import Rerun, recorded_executions
-
-    log, request = workspace.log, workspace.request
-    rerun = Rerun(log, step, request.tool) if request.tool else None
-    yield Heading("rerunning the step" if rerun else "")
-    execution = recorded_executions(log, request.actions).get(step.number) if request.actions else None
-    execution = execution or (rerun.attempts() if rerun else None)
-    if not execution or not execution.attempts:
-        yield Heading("")
-        yield batch_of(list(paragraph(_NO_ATTEMPT if execution else "The action log lacks this step.", "dim")))
-        return
-    tried = counted(len(execution.attempts), "attempt")
-    yield from batches(attempt_lines(execution, None, declined))
-    if not rerun:
-        yield Heading(f"{tried}, outcomes unknown; give --tool PATH to replay them")
-        return
-    yield Heading(f"{tried}, replaying")
-    try:
-        effects = dict(rerun.effects(execution))
-    except IrstepError as error:
-        yield Heading(f"{tried}, outcomes unknown", f"Not replayed: {error}")
-        return
-    lines = list(attempt_lines(execution, set(effects), declined))
-    yield Replayed(lines or [line(("No attempt changed the IR. Space d shows them.", "dim"))], effects)
-    yield Heading(f"{len(effects.keys() - {0})} of {tried} changed the IR, by replay")

@@ -16,5 +16,8 @@ ACTIONS = [
     *in_group(Group.VIEW, ("toggle_declined", "space d", "declined attempts")),
 ]
 
-COMMANDS = [Command(listed.name, usage="", help=listed.summary) for listed in QUESTIONS]
-"""Their usage is known only once the questions are loaded, so the help works it out."""
+# The usage of a question is known only once it is loaded, so the help works that out.
+COMMANDS = [
+    *(Command(listed.name, usage="", help=listed.summary) for listed in QUESTIONS),
+    Command("allow", ":allow", "rerun with the risky options that the drawer shows"),
+]

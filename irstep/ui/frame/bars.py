@@ -58,6 +58,7 @@ class TopBar(Bar):
     def __init__(self, state: State, brush: Brush, source_name: str) -> None:
         super().__init__("top", brush)
         self._state = state
+        self._source_name = source_name
         self._log_name = os.path.basename(source_name.rstrip("/")) or source_name
 
     def lines(self, width: int) -> list[BarLine]:
@@ -68,8 +69,8 @@ class TopBar(Bar):
         latest = self._state.steps.latest
         status = latest.exit_status
         news: list[Part] = []
-        if latest.notice:
-            news.append((latest.notice, "error"))
+        if latest.notice:  # A long path would push the cause off the screen.
+            news.append((latest.notice.replace(self._source_name, self._log_name), "error"))
         if latest.is_scanning:
             news.append((f"scanning {latest.scanned / latest.size:.0%} of {size_in_words(latest.size)}", "warning"))
         if status is not None:

@@ -1,0 +1,18 @@
+"""What the drawer says in place of a rerun that needs the user's consent."""
+
+from collections.abc import Iterator
+
+from irstep.report.listing import Line, line
+from irstep.session.batches import NotRun
+
+_COLUMNS = 64
+
+
+def consent_lines(refusal: NotRun) -> Iterator[Line]:
+    """A long option is cut into lines, so that no part of it can hide beyond the right edge."""
+    yield line(("Nothing was run. The log asks the compiler for the following.", "warning"))
+    for text, reason in refusal.reasons.items():
+        for start in range(0, len(text), _COLUMNS):
+            yield line((f"  {text[start : start + _COLUMNS]}", "accent"))
+        yield line((f"  ({reason})", "dim"))
+    yield line("If you trust the log, type :allow to rerun the step with it.")
