@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from irstep.analysis.replay import Replay
-    from irstep.cli.output import note_progress, print_json, print_lines, say
+    from irstep.cli.output import note_activity, print_json, print_lines, say
     from irstep.errors import IrstepError
     from irstep.report.replay import replay_as_json, replay_lines
 
@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> None:
     effects = []
     problem = None
     try:
-        for effect in replay.effects(lambda _: note_progress(replay.replayed / len(replay.execution.attempts))):
+        for effect in replay.effects(note_activity):
             effects.append(effect)
     except IrstepError as error:
         problem = str(error)

@@ -50,7 +50,7 @@ def _run_in_app(command: list[str], options: argparse.Namespace) -> None:
 
 def _run_and_list(command: list[str], options: argparse.Namespace) -> None:
     from irstep.cli.list import print_steps
-    from irstep.cli.output import expect_a_wait, note_progress, say
+    from irstep.cli.output import expect_a_wait, note_activity, note_progress, say
     from irstep.pipeline.log import Log
     from irstep.source.compiler import Compile
     from irstep.source.writer import Writer
@@ -60,6 +60,7 @@ def _run_and_list(command: list[str], options: argparse.Namespace) -> None:
     if options.stdout:
         writer.check(options.stdout)
     expect_a_wait()
+    note_activity(f"running {compilation.source.name}")
     log = Log.read(compilation.source, progress=note_progress)
     if options.stdout:
         writer.write(options.stdout, compilation.stdout.chunks())

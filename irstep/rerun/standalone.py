@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from irstep.compilers.tools import readable_again
 from irstep.errors import IrstepError
 from irstep.ir.outline import OpSpan
 from irstep.ir.units import paths
@@ -31,7 +32,7 @@ def standalone(program: Program, ops: ProgramText) -> Standalone:
         notes.append(
             f"The log lacks {len(blobs.missing)} resource blobs; give --input, or add --mlir-print-ir-module-scope."
         )
-    return Standalone(ops.text + blobs.text, notes)
+    return Standalone(readable_again(ops.text) + blobs.text, notes)
 
 
 def spans_down_to_op(ops: ProgramText) -> tuple[OpSpan, ...]:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cache
 
 from irstep.errors import IrstepError
-from irstep.source.source import Source, read_pipe
+from irstep.source.source import read_pipe, recorded
 from irstep.source.store import CHUNK, Store
 
 _TRACES = "--debug-only=greedy-rewriter,dialect-conversion,pattern-application,walk-rewriter"
@@ -81,10 +81,7 @@ class Compile:
     def _start_afresh(self) -> None:
         self.stdout = Store.temporary()
         self._status = Store.temporary()  # A file, since another process may do the running.
-        inputs: tuple[str | int, ...] = (*self.watched_files, 0)
-        self.source = Source(
-            self._name, Store.temporary(), producer=self._run, is_pipe=True, limit=self._limit, inputs=inputs
-        )
+        self.source = recorded(self._name, self._run, self._limit, is_pipe=True, inputs=(*self.watched_files, 0))
 
     def _run(self, _: bool) -> Iterator[bytes]:
         command = [*self.command, *printing_flags(self.command)]

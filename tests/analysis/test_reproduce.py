@@ -87,3 +87,11 @@ def test_an_option_that_names_a_file_is_noted_in_the_script_too():
     reproducer = reproducer_for("LocationSnapshot: snapshot-op-locations{filename=notes.txt}")
     assert "filename=notes.txt" in risk_notes(reproducer)[0]
     assert script_text(reproducer, "mlir-opt").split(b"\n")[1].startswith(b"# Before you run")
+
+
+@pytest.mark.parametrize("location", ["", ' loc("a.mlir":1:1)'])
+def test_a_message_that_iree_cannot_read_back_is_escaped(location):
+    lines = [f'vm.cond_fail %x, "no <"local">"{location}', f'vm.fail %x, "a \\22b\\22"{location}']
+    text = reproducer_for("CSE (cse)", module(function(*lines))).text.decode()
+    assert f'"no <\\22local\\22>"{location}' in text
+    assert lines[1] in text
