@@ -62,11 +62,10 @@ def _search(bisection: "Bisection", tool: "Tool | None") -> None:
 
 
 def _report_each(trials: "Iterator[Trial]") -> None:
-    from irstep.cli.output import expect_a_wait, note_activity, say
+    from irstep.cli.output import note_activity, say
     from irstep.report.bisect import trial_in_words
 
     note_activity("running the test")
     for trial in trials:
         say(trial_in_words(trial))
-        expect_a_wait()
         note_activity("running the test")

@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
     step = log.step(options.step)
     reproducer = reproduce(log, step)
     folder = Path(options.output)
-    writer = Writer([0 if options.log == "-" else options.log, options.input], force=options.force)
+    writer = Writer([*log.inputs, options.input], force=options.force)
     writer.check(folder / INPUT, folder / SCRIPT)
     folder.mkdir(parents=True, exist_ok=True)
     writer.write(folder / INPUT, reproducer.text)

@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> None:
     folder = Path(options.output)
     wanted = [step for step in log.steps if not options.changed or log.status(step) != "unchanged"]
     paths = {step: folder / _file_name(step, len(log.steps)) for step in wanted if step.after}
-    writer = Writer([0 if options.log == "-" else options.log, options.input], force=options.force)
+    writer = Writer([*log.inputs, options.input], force=options.force)
     writer.check(*paths.values())
     folder.mkdir(parents=True, exist_ok=True)
     programs = Programs(log)
