@@ -2,14 +2,23 @@
 
 from typing import NamedTuple
 
+from irstep.analysis.failures import Failure, Kind, failures_in, find_failures
+from irstep.analysis.failures.command_line import passes_named
 from irstep.errors import IrstepError
 from irstep.pipeline.log import Log
 from irstep.pipeline.program import Programs, Side
 from irstep.pipeline.steps import Caveat, Step
-from irstep.rerun.reproducer import Reproducer, reproducer_of
+from irstep.pipeline.versions import Version
+from irstep.rerun.embedded import embedded_reproducer
+from irstep.rerun.nesting import TOP, nesting_that_fits
+from irstep.rerun.process import Result
+from irstep.rerun.reproducer import Reproducer, flags_to_parse, pipeline_of, reproducer_of
+from irstep.rerun.standalone import Standalone, standalone
 from irstep.rerun.step_rerun import Outcome, StepRerun, logged_op, same_op
 from irstep.rerun.tool import Tool
 from irstep.syntax.language import MLIR
+
+_SUCCEEDS = "The reproducer succeeds, though the logged pass did not."
 
 
 class Check(NamedTuple):
@@ -20,35 +29,89 @@ class Check(NamedTuple):
     note: str | None = None
 
 
-def reproduce(log: Log, step: Step) -> Reproducer:
+def reproduce(log: Log, step: Step, tool: Tool | None = None) -> Reproducer:
+    """A tool is asked only what the log of a crash may leave open: which op the pass runs on."""
     header = step.header
-    if not header or step.language is not MLIR or header.when == "Inside":
+    if header and (step.language is not MLIR or header.when == "Inside"):
         raise IrstepError(f"step {step.number} is not an execution of an MLIR pass")
-    program = Programs(log).at(step, Side.BEFORE)
-    if not program:
-        raise IrstepError(f"the log does not show the input of step {step.number}; add --mlir-print-ir-before-all")
-    reproducer = reproducer_of(program, header.argument, header.options)
-    warnings = [caveat.value for caveat in step.caveats if caveat is not Caveat.PARENT]
-    if Caveat.PARENT in step.caveats:
-        warnings.append("This pass runs other passes, and the log shows its input only after they ran.")
-    return reproducer._replace(warnings=(*warnings, *reproducer.warnings))
+    if header and (program := Programs(log).at(step, Side.BEFORE)):
+        reproducer = reproducer_of(program, header.argument, header.options)
+        return reproducer._replace(warnings=(*_caveats_of_input(step), *reproducer.warnings))
+    if embedded := embedded_reproducer(log, step):
+        return embedded
+    failure = None if header else failure_of(log, step)
+    if failure and failure.step and failure.step is not step:
+        return reproduce(log, failure.step)
+    if failure and (without_step := _reproduce_without_step(log, failure, tool)):
+        return without_step
+    lacking = "the input" if header else "the pass and the input"
+    raise IrstepError(f"the log does not show {lacking} of step {step.number}; add --mlir-print-ir-before-all")
+
+
+def failure_of(log: Log, step: Step) -> Failure | None:
+    """The failure of the step's pass, or the one that a step with no header shows."""
+    if log.status(step) not in ("failed", "unfinished"):
+        return None
+    failures = (each for each in find_failures(log) if each.step is step or (each.shown_in is step and not step.header))
+    return next(failures, None)
 
 
 def check(log: Log, step: Step, reproducer: Reproducer, tool: Tool) -> Check:
     if not reproducer.pipeline:
         return Check(None, "The reproducer was not run, since it names no pass.")
     outcome = StepRerun(step, reproducer, tool).outcome()
-    if log.status(step) == "failed":
-        return _check_failure(outcome)
-    if not outcome.result.succeeded:
-        return Check(False, f"The reproducer fails, though the logged pass did not: {outcome.result.error}")
-    return _check_result(log, step, outcome)
-
-
-def _check_failure(outcome: Outcome) -> Check:
+    if failure := failure_of(log, step):
+        return _check_failure(failure, outcome.result)
     if outcome.result.succeeded:
-        return Check(False, "The reproducer succeeds, though the logged pass failed.")
-    return Check(True)
+        if log.status(step) == "failed":
+            return Check(False, _SUCCEEDS)
+        return _check_result(log, step, outcome)
+    if log.status(step) == "failed" or not step.after:
+        return Check(None, f"The log has no message to compare with. The reproducer fails: {outcome.result.error}")
+    return Check(False, f"The reproducer fails, though the logged pass did not: {outcome.result.error}")
+
+
+def _caveats_of_input(step: Step) -> list[str]:
+    parent = "This pass runs other passes, and the log shows its input only after they ran."
+    return [parent if caveat is Caveat.PARENT else caveat.value for caveat in step.caveats]
+
+
+def _reproduce_without_step(log: Log, failure: Failure, tool: Tool | None) -> Reproducer | None:
+    """A pass that crashes prints no After dump. The program arguments may name it, and the last dump be its input."""
+    blame = failure.blame
+    given = _input_of(log, failure)
+    if not blame.argument or not given:
+        return None
+    notes = list(given.notes)
+    if not (blame.certainty and blame.certainty.is_proven):
+        notes.append(f"The pass is inferred: {blame.basis}.")
+    nesting = blame.nesting
+    if not nesting and tool:
+        nesting = nesting_that_fits(tool, blame.argument)
+    elif not nesting:
+        nesting = TOP
+        notes.append("The log does not show which op the pass runs on, so it runs on the module. --check finds out.")
+    pipeline = pipeline_of(nesting, blame.argument, blame.options or "")
+    return Reproducer(given.text, pipeline, tuple(notes), flags_to_parse(given.text))
+
+
+def _input_of(log: Log, failure: Failure) -> Standalone | None:
+    if previous := failure.blame.input_step:
+        program = Programs(log).at(previous, Side.AFTER)
+        return standalone(program, program.whole()) if program else None
+    if log.given_input and len(passes_named(failure.command)) == 1:
+        return Standalone(log.texts.shown(Version.of(log.given_input)), [])
+    return None
+
+
+def _check_failure(logged: Failure, result: Result) -> Check:
+    if result.succeeded:
+        return Check(False, _SUCCEEDS)
+    if logged.kind is Kind.UNFINISHED:
+        return Check(None, f"The log ends inside the pass, and the reproducer does not get through it: {result.error}")
+    if logged.signature in (each.signature for each in failures_in(result.stderr)):
+        return Check(True)
+    return Check(False, f"The reproducer fails otherwise than the logged pass: {result.error}")
 
 
 def _check_result(log: Log, step: Step, outcome: Outcome) -> Check:

@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> None:
     tool = named_tool(options) if options.check else None
     log = read_log(options)
     step = log.step(options.step)
-    reproducer = reproduce(log, step)
+    reproducer = reproduce(log, step, tool)
     folder = Path(options.output)
     writer = Writer([*log.inputs, options.input], force=options.force)
     writer.check(folder / INPUT, folder / SCRIPT)
@@ -56,6 +56,6 @@ def run(options: argparse.Namespace) -> None:
         return
     print_text(inert(shlex.join(command)))
     if checked.matches:
-        say("checked: it gives the logged result")
+        say("checked: it fails as logged" if log.status(step) == "failed" else "checked: it gives the logged result")
     for note in notes:
         say(note)

@@ -46,7 +46,7 @@ def reproducer_of(program: Program, argument: str | None, options: str | None) -
         return Reproducer(text, "", tuple(warnings), flags)
     if options is None:
         warnings.append("The log does not show the pass's options, so it runs with its defaults.")
-    pipeline = _pipeline(nesting, argument, options or "")
+    pipeline = pipeline_of(nesting, argument, options or "")
     for name in dict.fromkeys(_NAME.findall(pipeline)):
         if not can_be_named(name):
             warnings.append(f"The pass {name} cannot be named on a command line, so the compiler will refuse it.")
@@ -63,9 +63,9 @@ def flags_to_parse(text: bytes) -> tuple[str, ...]:
     return (UNREGISTERED,)
 
 
-def _pipeline(nesting: tuple[str, ...], argument: str, options: str) -> str:
+def pipeline_of(nesting: tuple[str, ...], argument: str, options: str) -> str:
     """Reads back what it wrote, so that no bracket in a header can close the pass and start another."""
     wanted = Pass(nesting, argument, " ".join(split_options(options)))
     if list(passes_in(wanted.pipeline)) != [wanted]:
-        raise IrstepError(f"the log's header does not name one pass: {argument[:200]}")
+        raise IrstepError(f"the log does not name one pass: {argument[:200]}")
     return wanted.pipeline

@@ -3,6 +3,7 @@ import pytest
 from irstep.analysis.replay import recorded_executions
 from irstep.analysis.reproduce import reproduce
 from irstep.errors import IrstepError
+from irstep.rerun.embedded import read_reproducer
 from irstep.rerun.script import risk_notes, script_text
 from tests.helpers import LOGS, constant, dump, function, module, raw, read
 
@@ -95,3 +96,41 @@ def test_a_message_that_iree_cannot_read_back_is_escaped(location):
     text = reproducer_for("CSE (cse)", module(function(*lines))).text.decode()
     assert f'"no <\\22local\\22>"{location}' in text
     assert lines[1] in text
+
+
+def reproducer_in(name, number):
+    log = read((LOGS / "reruns" / name).read_bytes())
+    return reproduce(log, log.step(number))
+
+
+def test_a_crash_with_no_header_starts_from_the_last_dump():
+    reproducer = reproducer_in("crash-repro.log", 2)
+    assert reproducer.pipeline == "builtin.module(transform-interpreter)"
+    assert b'"my.step"' in reproducer.text
+    assert "inferred" in reproducer.warnings[0]
+
+
+def test_a_crash_is_not_reproduced_from_a_dump_that_may_not_be_its_input():
+    log = read((LOGS / "reruns/crash-repro.log").read_bytes().replace(b"after-all", b"after=cse"))
+    with pytest.raises(IrstepError, match="--mlir-print-ir-before-all"):
+        reproduce(log, log.step(2))
+
+
+@pytest.mark.parametrize(
+    ("name", "op", "argument"),
+    [("triton-reproducer.log", b"tt.dot", "accelerate-matmul"), ("failed-pipeline.mlir", b"@main", "lower-affine")],
+)
+def test_a_reproducer_in_the_log_gives_the_input_and_the_pipeline(name, op, argument):
+    reproducer = reproducer_in(name, 1)
+    assert reproducer.text.startswith(b"module {") and reproducer.text.endswith(b"\n}\n")
+    assert op in reproducer.text
+    assert argument in reproducer.pipeline
+    assert risk_notes(reproducer) == []
+
+
+def test_a_reproducer_in_the_log_keeps_its_aliases_and_blobs():
+    ir = "#map = affine_map<() -> ()>\nmodule {\n}\n#loc = loc(unknown)\n\n{-#\n  dialect_resources: {\n  }"
+    settings = ',\n  external_resources: {\n    mlir_reproducer: {\n      pipeline: "a{b=\\22c\\22}"\n    }\n  }'
+    reproducer = read_reproducer(f"module {{\n}}\nerror: no\n{ir}{settings}\n#-}}\nerror: no\n".encode())
+    assert reproducer.text.decode() == f"{ir}\n#-}}\n"
+    assert reproducer.pipeline == 'a{b="c"}'

@@ -8,9 +8,12 @@ from irstep.analysis.reproduce import check, reproduce
 from irstep.errors import IrstepError
 from irstep.ir.compare import same_ir
 from irstep.ir.units import Unit, find_unit
+from irstep.pipeline.log import Log
+from irstep.rerun.embedded import stepped_through
+from irstep.rerun.nesting import nesting_that_fits
 from irstep.rerun.tool import Tool
 from irstep.syntax.language import MLIR
-from tests.helpers import FAILED, FORWARD, LOGS, ROOT, raw, read
+from tests.helpers import FAILED, FORWARD, LOGS, ROOT, raw, read, statuses
 
 pytestmark = pytest.mark.compilers
 
@@ -159,3 +162,28 @@ def test_bisect_finds_a_fault_planted_in_an_iree_dispatch(irstep, tmp_path):
     steps = f"{first.number}..{last.number}"
     answer = irstep.json("bisect", "-", "--steps", steps, "--", recipe("### With IREE", tmp_path), stdin=planted)
     assert (answer["first_bad"], answer["undecided"]) == (tiling.number, [])
+
+
+def test_check_compares_failures(irstep, tmp_path):
+    arguments = [12, "-o", tmp_path, "--force", "--tool", "torch-mlir-opt", "--check"]
+    assert irstep.json("repro", FAILED, *arguments)["matches"] is True
+    other = raw("failed").replace(b"failed to legalize", b"declined to lower")
+    assert "fails otherwise" in irstep.json("repro", "-", *arguments, stdin=other)["notes"][-1]
+
+
+def test_a_crash_with_no_header_crashes_again(irstep, tmp_path):
+    log = LOGS / "reruns/crash-repro.log"
+    assert irstep.json("repro", log, 2, "-o", tmp_path, "--tool", "mlir-opt-22", "--check")["matches"] is True
+
+
+@pytest.mark.parametrize(
+    ("argument", "inner"), [("cse", ()), ("affine-loop-tile", ("func.func",)), ("affine-loop-unroll", ("any",))]
+)
+def test_the_compiler_tells_which_op_a_pass_runs_on(argument, inner):
+    assert nesting_that_fits(Tool("mlir-opt-22"), argument) == ("builtin.module", *inner)
+
+
+def test_a_reproducer_is_stepped_through_pass_by_pass():
+    log = read((LOGS / "reruns/failed-pipeline.mlir").read_bytes())
+    stepped = Log.read(stepped_through(log, Tool("mlir-opt-22")))
+    assert statuses(stepped) == ["changed"] * 4 + ["failed"]
