@@ -62,8 +62,9 @@ class Summary:
         self.operations = 0
         self.visited = 0
         """Ops that the walk driver visited. It prints no blocks, so they are not among the `operations`."""
-        self.folded = 0
-        self.erased = 0
+        self.folds: Counter[str] = Counter()
+        self.dead_ops: Counter[str] = Counter()
+        """By the op's name, as are the folds."""
         self.tallies: dict[tuple[str, str], Tally] = {}
         self.torn = False
         self._watch = LoopWatch()
@@ -79,6 +80,14 @@ class Summary:
     @property
     def applied(self) -> int:
         return sum(tally.applied for tally in self.tallies.values())
+
+    @property
+    def folded(self) -> int:
+        return self.folds.total()
+
+    @property
+    def erased(self) -> int:
+        return self.dead_ops.total()
 
     @property
     def rolled_back(self) -> int:
@@ -117,9 +126,9 @@ class Summary:
         else:
             self.visited += 1
         if node.outcome == "erased":
-            self.erased += 1
+            self.dead_ops[node.op] += 1
         elif node.outcome == "folded" and (node.rewrote or node.children):
-            self.folded += 1
+            self.folds[node.op] += 1
             self._watch.see(node, f"fold of {node.op}", step)
 
     def _count_pattern(self, node: Node, undone: bool, step: int) -> None:

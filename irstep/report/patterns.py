@@ -114,7 +114,7 @@ def table_lines(summary: Summary, order: str) -> Iterator[Line]:
         yield line((TORN, "warning"))
     for loop in islice(summary.loops.values(), 20):
         yield line((f"{loop_in_words(loop)} (step {loop.step})", "error"), target=Target(loop.step, log_line=loop.line))
-    tallies = sorted(summary.tallies.values(), key=ORDERS[order])
+    tallies = sorted([*summary.patterns, *_drivers_own_work(summary)], key=ORDERS[order])
     names = [display_name(tally.name, tally.root) for tally in tallies]
     name_width = min(56, max(map(len, [*names, "pattern"])))
     root_width = min(36, max(len(root) for root in ("root", *(tally.root for tally in tallies))))
@@ -132,6 +132,12 @@ def table_lines(summary: Summary, order: str) -> Iterator[Line]:
         )
 
 
+def _drivers_own_work(summary: Summary) -> Iterator[Tally]:
+    """As rows of the table. A trace does not show the folds that were tried in vain, so only successes count."""
+    for name, counts in (("(fold)", summary.folds), ("(dead, erased)", summary.dead_ops)):
+        yield from (Tally(name, op, tried=count, applied=count) for op, count in counts.items())
+
+
 def table_as_json(summary: Summary, order: str) -> dict[str, object]:
     patterns = [
         {**vars(tally), "name": tally.name or None, "reasons": dict(tally.reasons), "reason": tally.reason}
@@ -145,6 +151,8 @@ def table_as_json(summary: Summary, order: str) -> dict[str, object]:
         "folded": summary.folded,
         "erased": summary.erased,
         "patterns": patterns,
+        "folds": dict(summary.folds.most_common()),
+        "dead_ops": dict(summary.dead_ops.most_common()),
         "loops": [loop._asdict() for loop in summary.loops.values()],
         "notes": [TORN] if summary.torn else [],
     }

@@ -4,7 +4,7 @@ import pytest
 
 from irstep.analysis.patterns import summarise, trace_is_torn
 from irstep.log.trace import ends_inside_a_block, read_trace
-from irstep.report.patterns import table_as_json, totals
+from irstep.report.patterns import table_as_json, table_lines, totals
 from tests.helpers import FAILED_CONVERSION, LOGS, RULE, constant, dump, greedy_block, looping_trace, raw, read
 
 
@@ -133,3 +133,16 @@ def test_an_address_that_is_used_again_is_no_loop():
 
 def test_one_rewrite_in_each_of_many_passes_is_no_loop():
     assert not summary_of((fold("Modified") + dump("A", constant(1))) * 20).loops
+
+
+def test_the_table_has_rows_for_folds_and_dead_ops():
+    dead = "Processing operation : 'toy.b'(0x20) {\n} -> success : operation is trivially dead\n"
+    summary = summary_of(fold("Modified") * 3 + dead + greedy_block("toy.c", 48, "P") * 2)
+    rows = [line.text.split() for line in table_lines(summary, "applied")][3:]
+    assert [(row[0], row[2], row[-1]) for row in rows] == [
+        ("3", "(fold)", "toy.a"),
+        ("2", "P", "toy.c"),
+        ("1", "(dead,", "toy.b"),
+    ]
+    answer = table_as_json(summary, "applied")
+    assert (answer["folds"], answer["dead_ops"], len(answer["patterns"])) == ({"toy.a": 3}, {"toy.b": 1}, 1)
