@@ -44,7 +44,8 @@ _NEEDLES = (
     b" dump",
     b"Segmentation",
     b"terminate called",
-    b"repo",  # Both "report" and "mlir_reproducer".
+    b"report",
+    b"mlir_reproducer",
     b'"Total"',
     b"Args:",
 )
