@@ -100,7 +100,7 @@ def _without_location(op: bytes) -> bytes:
 
 
 def _location(place: str) -> re.Pattern[bytes]:
-    spelled = as_location(place).removeprefix("loc(").encode()
+    spelled = as_location(place).removeprefix("loc(").removesuffix(")").encode()
     is_known = spelled and not spelled.startswith((b"unknown", b"<unknown>"))
     return re.compile(re.escape(spelled) + rb"(?!\d)" if is_known else rb"(?!)")
 

@@ -115,6 +115,8 @@ def printed_before(log: Log, failure: Failure) -> tuple[Remark, ...]:
     lines = log.texts.from_line(spans, first, 1 << 20).split(b"\n")[: failure.line - first]
     kept: list[Remark] = []
     for number, line in enumerate(lines, first):
+        if line.startswith((b"Traceback (", b'  File "')):
+            break
         if b"//===---" in line or b"error: " in line or b"note: " in line:  # All before it is of something else.
             kept.clear()
         elif _is_stray(line):
@@ -123,6 +125,6 @@ def printed_before(log: Log, failure: Failure) -> tuple[Remark, ...]:
 
 
 def _is_stray(line: bytes) -> bool:
-    if line.startswith((b"  ", b"Traceback (")):
+    if line.startswith(b"  "):
         return False
     return not _ROUTINE.match(line) or bool(_TAGGED_PRINT.match(line))
