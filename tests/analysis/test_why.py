@@ -1,16 +1,11 @@
+import pickle
+
 import pytest
 
-from irstep.analysis.why import verdict_on
-from irstep.report.why import bug_report, verdict_lines, why_as_json
+from irstep.analysis.failures import find_failures
+from irstep.analysis.why import suspect_lines, verdict_on
+from tests.analysis.why_helpers import error, only_failure, recorded, screen, why
 from tests.helpers import FAILED_CONVERSION, constant, dump, function, greedy_block, module, raw, read
-
-
-def why(data):
-    return why_as_json(verdict_on(read(data)))
-
-
-def screen(data):
-    return "\n".join(line.text for line in verdict_lines(verdict_on(read(data))))
 
 
 @pytest.mark.parametrize("name", ["forward", "traces", "iree-both", "opt-after"])
@@ -30,11 +25,6 @@ def test_an_op_with_regions_that_was_there_from_the_start():
     (failure,) = why(raw("22-region-error"))["failures"]
     assert (failure["operation"], failure["introduced_by"]) == ("toy.map", None)
     assert failure["origin_note"] == "It was there from the start."
-
-
-def error(op, text):
-    note = f"a.mlir:1:1: note: see current operation: {text}"
-    return f"a.mlir:1:1: error: '{op}' op is wrong\n  %0 = toy.quoted\n  ^\n{note}\n"
 
 
 def test_the_instance_is_found_by_its_types_not_its_number_or_place():
@@ -143,6 +133,205 @@ def test_the_ways_to_spell_a_place(line):
     assert [each["message"] for each in why(f"Traceback (most recent call last):\n{line}\n")["failures"]] == ["no good"]
 
 
-def test_log_text_cannot_leave_the_markdown_fence():
-    body = bug_report(verdict_on(read("a.mlir:1:1: error: ````` <b>\n")))
-    assert body.count("\n``````") == 2
+def illegal(op, text):
+    return f"a.mlir:1:1: error: failed to legalize operation '{op}': {text}\n"
+
+
+def test_an_illegal_constant_is_kept_alive_by_the_op_that_no_pass_lowered():
+    failure = only_failure(recorded("constant-user"))
+    assert (failure["operation"], failure["live_user"]["operation"]) == (
+        "torch.constant.int",
+        "torch.aten.logcumsumexp",
+    )
+    assert failure["causes"][0]["certainty"] == "inferred"
+
+
+def test_the_user_is_found_through_a_list_and_the_rest_of_its_dialect_is_listed():
+    failure = only_failure(recorded("unlowered"))
+    assert failure["live_user"]["operation"] == "torch.aten.roll"
+    assert failure["not_lowered"] == {"torch.aten.roll": 1, "torch.aten.frac": 1}
+    assert "torch.aten.roll, torch.aten.frac" in screen(recorded("unlowered"))
+    assert failure["printed_before"] == []
+
+
+def test_a_constant_that_only_lowered_ops_use_is_itself_the_cause():
+    ir = function("%0 = toy.constant 1", "llvm.store %0, %x")
+    failure = only_failure(illegal("toy.constant", "%0 = toy.constant %x") + dump("A Failed", ir))
+    assert failure["causes"] == [] and failure["not_lowered"] == {}
+
+
+def test_a_constant_that_is_wrong_in_itself_has_no_live_user():
+    ir = function("%0 = toy.constant 1", "toy.print %0")
+    assert only_failure(error("toy.constant", '%0 = "toy.constant"()') + dump("A Failed", ir))["causes"] == []
+
+
+def test_a_cast_whose_operand_was_not_lowered():
+    cast = "%1 = builtin.unrealized_conversion_cast %0 : memref<f32> to !llvm.ptr"
+    ir = function("%0 = memref.alloca() : memref<f32>", cast, "%2 = llvm.load %1", "llvm.return %2")
+    failure = only_failure(illegal("builtin.unrealized_conversion_cast", cast) + dump("A Failed", ir))
+    assert [(cause["role"], cause["operation"]) for cause in failure["causes"]] == [
+        ("cast from", "memref.alloca"),
+        ("live user", "llvm.load"),
+    ]
+    assert failure["not_lowered"] == {"memref.alloca": 1}
+
+
+def test_of_a_casts_users_the_one_of_the_rarer_dialect_is_named():
+    cast = "%1 = builtin.unrealized_conversion_cast %0 : i64 to index"
+    ir = function("%0 = llvm.undef : i64", cast, "llvm.call @g(%1)", "vector.print %1", "llvm.return")
+    failure = only_failure(illegal("builtin.unrealized_conversion_cast", cast) + dump("A Failed", ir))
+    assert [cause["operation"] for cause in failure["causes"]] == ["vector.print"]
+
+
+def test_a_cast_that_nothing_uses_is_called_so():
+    assert "No op uses it" in screen(recorded("cast-translate"))
+    assert "No op uses it" not in screen(recorded("constant-user"))
+
+
+def test_a_note_names_the_live_user():
+    message = illegal("builtin.unrealized_conversion_cast", "%0 = builtin.unrealized_conversion_cast %x")
+    (cause,) = only_failure(message + "a.mlir:2:1: note: see existing live user here: toy.store %0\n")["causes"]
+    assert (cause["operation"], cause["certainty"]) == ("toy.store", "proven by the log")
+
+
+def test_a_numbered_operand_leads_to_the_op_that_makes_it():
+    log = recorded("bufferize-yield")
+    (cause,) = only_failure(log)["causes"]
+    assert (cause["role"], cause["introduced_by"]) == ("operand #1", "LinalgGeneralizeNamedOpsPass")
+    assert cause["certainty"] == "inferred" and "%1 = linalg.generic" in screen(log)
+
+
+@pytest.mark.parametrize(("number", "maker"), [(0, '%0:2 = "toy.pair"'), (1, "a block argument of func.func @f")])
+def test_a_numbered_operand_in_generic_form_is_proven(number, maker):
+    ir = function('"toy.use"(%0#1, %x) : (i32, i32) -> ()', '%0:2 = "toy.pair"() : () -> (i32, i32)')
+    log = error("toy.use", '"toy.use"(%5, %6)', f"operand #{number} does not dominate this use") + dump("A Failed", ir)
+    (cause,) = verdict_on(read(log)).failures[0].causes
+    assert cause.origin.text.startswith(maker) and cause.certainty.is_proven
+
+
+def test_an_operand_number_that_the_op_lacks_leads_nowhere():
+    log = error("toy.a", '"toy.a"(%0)', "operand #1 is bad") + dump("A Failed", function("toy.a %x"))
+    assert only_failure(log)["causes"] == []
+
+
+def test_ops_that_only_the_notes_quote():
+    failure = only_failure(recorded("large-vector"))
+    assert len(failure["notes"]) == 3
+    assert (failure["operation"], failure["introduced_by"]) == ("vector.transfer_read", "GenericVectorizationPass")
+
+
+def made_by_b(*lines):
+    return dump("A", function("return")) + dump("B", function(*lines, "return"))
+
+
+@pytest.mark.parametrize(
+    ("message", "certainty"),
+    [
+        ("RuntimeError: cannot export 'toy.b' op", "inferred"),
+        ("RuntimeError: unsupported op 'toy.b'", "proven by the log"),
+        ("RuntimeError: cannot export:\n  %4 = toy.b %arg0", "proven by the log"),
+        ("NotImplementedError: model.py uses toy.b", "inferred"),
+    ],
+)
+def test_an_op_that_an_exception_names(message, certainty):
+    traceback = f'Traceback (most recent call last):\n  File "a.py", line 1\n{message}\n'
+    failure = only_failure(made_by_b("toy.a %x", "toy.b %y") + traceback)
+    assert (failure["operation"], failure["introduced_by"]) == ("toy.b", "B")
+    assert failure["operation_certainty"] == certainty
+
+
+@pytest.mark.parametrize("place", ["m.py:7:1", 'loc("m.py":7:1)', 'loc("layer")'])
+def test_an_op_that_is_given_only_by_its_location(place):
+    lines = ('toy.a %x loc("m.py":7:12)', "toy.loop {", "  toy.yield", '} loc("layer"("m.py":7:1))')
+    log = made_by_b(*lines) + f"{place}: error: too large\n" + dump("C Failed", function(*lines, "return"))
+    failure = only_failure(log)
+    assert (failure["operation"], failure["operation_certainty"]) == ("toy.loop", "proven by the log")
+
+
+def test_an_unknown_location_names_no_op():
+    ir = function("toy.a %x loc(unknown)")
+    assert only_failure("loc(unknown): error: too large\n" + dump("A Failed", ir))["operation"] is None
+
+
+def test_the_quoted_source_line_counts_only_while_such_an_op_is_left():
+    message = "a.mlir:1:1: error: too large\n  %0 = toy.a %x\n  ^\n"
+    failure = only_failure(message + dump("A Failed", function("%0 = toy.a %x")))
+    assert (failure["operation"], failure["operation_certainty"]) == ("toy.a", "inferred")
+    assert only_failure(message + dump("A Failed", function("%0 = toy.b %x")))["operation"] is None
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "quoted"),
+    [
+        ('toy.a %x loc("a.mlir":2:2)', 'toy.a %x loc("a.mlir":1:1)', '"toy.a"(%0)'),
+        ("toy.a %x {n = 1}", "toy.a %x {n = 2}", '"toy.a"(%0) {n = 2}'),
+        ("toy.a %x, %y", "toy.a %y, %y", '"toy.a"(%7, %7)'),
+        ("toy.a %x : i8 to f64", "toy.a %x : f64 to i8", '"toy.a"(%0) : (f64) -> i8'),
+        ("toy.a %x", "toy.a %0", '"toy.a"(%3) : (f16) -> ()'),
+    ],
+)
+def test_each_kind_of_evidence_tells_two_ops_of_one_name_apart(older, newer, quoted):
+    half = "%0 = toy.half : f16"
+    both = function(half, older, newer)
+    log = dump("A", function(half, older)) + dump("B", both) + error("toy.a", quoted) + dump("C Failed", both)
+    failure = only_failure(log)
+    assert (failure["introduced_by"], failure["origin_certainty"]) == ("B", "inferred")
+
+
+def test_an_origin_is_proven_when_no_such_op_went_into_the_pass():
+    assert only_failure(raw("failed"))["origin_certainty"] == "proven by the log"
+
+
+def test_an_op_that_the_failing_pass_made_and_took_back():
+    ir = function("toy.a %x")
+    failure = only_failure(dump("A", ir) + error("toy.b", '"toy.b"()') + dump("B Failed", ir))
+    assert failure["introduced_by"] == "B" and "No such op went into" in failure["origin_note"]
+
+
+def test_an_op_that_the_failing_pass_erased_is_not_its_work():
+    log = dump("A", function("toy.a %x")) + error("toy.a", '"toy.a"()') + dump("B Failed", function("return"))
+    assert only_failure(log)["introduced_by"] is None
+
+
+def test_the_input_that_a_driver_printed_shows_an_op_that_was_always_there():
+    ir = function("toy.a %x")
+    log = dump("A", ir) + error("toy.a", '"toy.a"()') + dump("B Failed", ir)
+    assert "or made by A" in only_failure(log)["origin_note"]
+    assert only_failure(ir + log)["origin_note"] == "It was there from the start: see the IR at log line 2."
+
+
+def test_debug_info_is_not_advised_where_the_dumps_have_it():
+    stages = [function("return"), function("toy.a %x loc(#l)"), function("toy.a %x loc(#l)", "toy.a %y loc(#l)")]
+    log = "".join(map(dump, "ABC", stages)) + error("toy.a", '"toy.a"(%0)') + dump("D Failed", stages[2])
+    assert only_failure(log)["origin_note"] == "2 ops fit the message, and they come from step 2, step 3."
+
+
+def test_the_pattern_that_inserted_the_op_is_named_unless_it_was_rolled_back():
+    trace = greedy_block("toy.a", 16, "MakeB", "Insert  : 'toy.b'(0x20)", "Insert  : 'toy.c'(0x30)")
+    assert only_failure(trace + error("toy.b", '"toy.b"()'))["inserted_by"] == [
+        {"pattern": "MakeB on toy.a", "line": 4}
+    ]
+    assert (
+        only_failure(FAILED_CONVERSION.replace("legalize operation 'toy.load'", "op 'toy.gather'"))["inserted_by"] == []
+    )
+
+
+def test_past_the_limit_a_failure_keeps_its_op():
+    parts = (error("toy.a", '"toy.a"()') + dump("P Failed", function("toy.a", name=f"f{n}")) for n in range(27))
+    failures = why("".join(parts))["failures"]
+    assert [each["operation"] for each in failures] == ["toy.a"] * 27
+    assert ["traced back" in each["origin_note"] for each in failures] == [False] * 25 + [True] * 2
+
+
+def test_the_suspects_lines_in_another_text_start_with_the_cause():
+    (failure,) = find_failures(read(recorded("constant-user")))
+    text = function('%0 = "torch.constant.int"() : () -> !torch.int', "toy.other", '"torch.aten.x"(%0)').encode()
+    assert suspect_lines(text, failure) == [3, 1]
+    assert suspect_lines(function("return").encode(), failure) == []
+
+
+def test_the_answer_is_plain_data_with_a_short_repr():
+    (failure,) = verdict_on(read(raw("failed"))).failures
+    assert (failure.pass_name, failure.introduced_by) == ("ConvertTorchToLinalg", "DecomposeComplexOps")
+    assert repr(failure).startswith(f"<error in ConvertTorchToLinalg (step {failure.step}): ")
+    assert pickle.loads(pickle.dumps(failure)) == failure
