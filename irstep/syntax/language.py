@@ -1,23 +1,8 @@
 """The languages that a dump can be written in. Each dump carries one, and two languages are never compared."""
 
+from irstep.syntax.grammar import Language
+from irstep.syntax.llvm_ir import LLVM_IR
+from irstep.syntax.machine_ir import MACHINE_IR
+from irstep.syntax.mlir import MLIR
 
-class Language:
-    """What differs between languages. There is one object for each, so they compare with `is`."""
-
-    def __init__(self, constant: str, name: str, suffix: str) -> None:
-        self._constant = constant
-        self.name = name
-        self.suffix = suffix
-        """Of a file that holds it."""
-
-    def __repr__(self) -> str:
-        return self._constant
-
-    def __reduce__(self) -> str:
-        """Pickled by name, so that it is the same object in the process that receives it."""
-        return self._constant
-
-
-MLIR = Language("MLIR", "MLIR", ".mlir")
-LLVM_IR = Language("LLVM_IR", "LLVM IR", ".ll")
-MACHINE_IR = Language("MACHINE_IR", "machine IR", ".mir")
+__all__ = ["LLVM_IR", "MACHINE_IR", "MLIR", "Language"]

@@ -1,7 +1,7 @@
 """Searches IR without looking inside its strings and comments, where anything may stand: `"%x // {"`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from irstep.syntax.tokens import COMMENT, NAME_OR_STRING, STRING, unquoted
 
@@ -48,6 +48,28 @@ _DEPTH_CHANGE = {**dict.fromkeys((b"(", b"[", b"{", b"<"), 1), **dict.fromkeys((
 def blank_strings(text: bytes) -> bytes:
     """The text with `_` for each byte inside a string, so that plain searches work and every offset holds."""
     return _STRING.sub(lambda found: b'"%s"' % (b"_" * (found.end() - found.start() - 2)), text)
+
+
+def strings_in(text: bytes) -> list[bytes]:
+    return _STRING.findall(text)
+
+
+def any_string_holds(text: bytes, words: Collection[bytes]) -> bool:
+    """Much quicker than searching with `Code`, and nearly always False, so that a plain search will do."""
+    strings = b"".join(strings_in(text))
+    return any(word in strings for word in words)
+
+
+def escape_in_strings(text: bytes, words: Collection[bytes]) -> bytes:
+    r"""Hides the words from plain searches, and keeps what each string means: `"%d"` becomes `"\25d"`."""
+
+    def escape(found: re.Match[bytes]) -> bytes:
+        string = found[0]
+        for word in words:
+            string = string.replace(word, b"%s\\%02X" % (word[:-1], word[-1]))
+        return string
+
+    return _STRING.sub(escape, text) if any_string_holds(text, words) else text
 
 
 def without_comments(text: bytes) -> bytes:

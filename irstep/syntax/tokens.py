@@ -21,6 +21,10 @@ VALUE_USE = VALUE + rb"(?:#\d++)?"
 """With the result's number, if the op has several: `%3#1`."""
 BLOCK = rb"\^" + NAME
 SYMBOL = b"@" + NAME_OR_STRING
+OWN_SYMBOL = rb'(?: [\w"]++)* @(%s)' % NAME_OR_STRING
+"""What follows the name of an op that defines a symbol: ` private @main`. Captures the symbol's name."""
+SYMBOL_ATTRIBUTE = b"sym_name = (%s)" % STRING
+"""The same in generic form. Captures the name, with its quotes."""
 ALIAS = rb"[#!]" + NAME
 ALIAS_DEFINITION = ALIAS + b" = "
 RESOURCE_USE = rb"dense_resource<(%s|[^>\n]++)>" % STRING
