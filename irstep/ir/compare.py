@@ -1,4 +1,7 @@
-"""Whether two texts are the same IR, without matching their ops. Aliases must be written out already."""
+"""Whether two texts are the same IR, without matching their ops. Aliases must be written out already.
+
+A step's status comes from here, so the answer must be the diff's: the same if, and only if, no row would differ.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,69 +12,148 @@ import stringzilla as sz
 from xxhash import xxh3_64_intdigest
 
 from irstep.ir.aliases import without_locations
+from irstep.ir.masking import mask
+from irstep.ir.numbering import Number, is_renaming, take_numbers
+from irstep.ir.reader import Program
+from irstep.ir.shapes import Shapes
+from irstep.syntax.language import MLIR, Language
+from irstep.syntax.strings import Code, strings_in
+from irstep.syntax.tokens import STRING
 
 _FIRST_LEAP = 2048
 _LINES_AT_ONCE = 24
 _ATTRIBUTE_NAME = re.compile(rb"([#!][\w.]+)?<")
-_NAME = re.compile(rb"%[\w$.-]+| +// .*")
-_BLOB = re.compile(rb'^ *("[^"\n]*"|[^\s:]+): "(.*)",?$', re.M)
-_LLVM_NUMBERING = re.compile(rb"^(?:attributes #|!).*\n|(?<=[#!])\d+| +; preds = .*", re.M)
+_BLOB = re.compile(rb'^ *(%s|[^\s:]+): "(.*)",?$' % STRING, re.M)
+_SKIPPED_REGION = Code(re.escape(b"{...}"))
 
 
-def same_ir(old: bytes, new: bytes, renumbered: bool = False) -> bool:
-    """`renumbered` is for an op printed alone against its print inside a module, where numbering may run on."""
-    if old == new:
+def same_ir(
+    before: bytes, after: bytes, language: Language = MLIR, spliced: bool = False, renumbered: bool = False
+) -> bool:
+    """Names, numbering, comments and layout do not count. `spliced`: a side was cut from, or made of, other dumps."""
+    if before == after:
         return True
-    if sz.contains(old, b" loc(") != sz.contains(new, b" loc("):
-        old, new = without_locations(old), without_locations(new)
-    if sz.count(old, b"%") != sz.count(new, b"%"):
+    spliced = spliced or renumbered
+    if has_locations(before) != has_locations(after):
+        before = without_locations(before)
+        after = without_locations(after)
+    # Nearly every change shows in one of two quick tests: the number of names, and the first line that differs.
+    if _names_in(before) != _names_in(after):
         return False
-    first = next((pair for pair in _differing_lines(old, new) if not same_line(*pair)), None)
-    if first and renumbered and _NAME.sub(b"%", first[0]) == _NAME.sub(b"%", first[1]):
-        from irstep.ir.reader import same_but_for_names
-
-        return same_but_for_names(old, new)
-    return first is None
-
-
-def same_line(old: bytes, new: bytes) -> bool:
-    """The printer leaves out `builtin.`, and an attribute's name, where the context implies them."""
-    old, new = old.removeprefix(b"builtin."), new.removeprefix(b"builtin.")
-    if len(old) == len(new):
-        return old == new
-    old_parts, new_parts = _ATTRIBUTE_NAME.split(old), _ATTRIBUTE_NAME.split(new)
-    return old_parts[::2] == new_parts[::2] and all(
-        not one or not other or one == other for one, other in zip(old_parts[1::2], new_parts[1::2], strict=True)
-    )
+    first = next(_differing_lines(before, after), None)
+    if first is None:
+        return True
+    first_before, first_after = (_masked_line(line, language, spliced) for line in first)
+    if first_before and first_after and not same_line(first_before, first_after):
+        return False
+    return _same_when_read(before, after, language, spliced)
 
 
-def same_blobs(old: bytes, new: bytes) -> bool:
-    """Only blobs in use are printed, so one that is missing on a side shows in the ops instead."""
-    old_blobs, new_blobs = ({m[1]: xxh3_64_intdigest(m[2]) for m in _BLOB.finditer(text)} for text in (old, new))
-    return all(new_blobs.get(name, digest) == digest for name, digest in old_blobs.items())
+def same_but_for_names(before: bytes, after: bytes, language: Language = MLIR) -> bool:
+    """For a side that the compiler did not print, or printed with other options. Locations do not count either."""
+    return _same_when_read(without_locations(before), without_locations(after), language, spliced=True)
+
+
+def same_line(before: bytes, after: bytes) -> bool:
+    """The printer leaves out `builtin.`, `func.` and an attribute's name, where the context implies them."""
+    if before == after:
+        return True
+    before = MLIR.without_details(before.removeprefix(b"builtin."))
+    after = MLIR.without_details(after.removeprefix(b"builtin."))
+    if len(before) == len(after):
+        return before == after
+    before_parts = _ATTRIBUTE_NAME.split(before)
+    after_parts = _ATTRIBUTE_NAME.split(after)
+    if before_parts[::2] != after_parts[::2] or strings_in(before) != strings_in(after):
+        return False
+    names = zip(before_parts[1::2], after_parts[1::2], strict=True)
+    return all(None in pair or pair[0] == pair[1] for pair in names)
 
 
 def without_llvm_numbering(text: bytes) -> bytes:
-    """A function printed alone numbers its metadata and attribute groups anew, and does not define them."""
-    return _LLVM_NUMBERING.sub(b"", text)
+    return re.sub(rb"(?m)^(?:attributes #|!).*\n|(?<=[#!])\d+| +; preds = .*", b"", text)
 
 
-def _differing_lines(old: bytes, new: bytes) -> Iterator[tuple[bytes, bytes]]:
+def has_locations(text: bytes) -> bool:
+    return bool(sz.contains(text, b" loc("))
+
+
+def skips_regions(text: bytes) -> bool:
+    """--mlir-print-skip-regions prints `{...}` for each region, so equal text does not prove equal IR."""
+    return sz.contains(text, b"{...}") and _SKIPPED_REGION.search(text) is not None
+
+
+def blob_digests(resources: bytes) -> dict[bytes, int]:
+    """A digest of each resource blob, by its name."""
+    return {found[1]: xxh3_64_intdigest(found[2]) for found in _BLOB.finditer(resources)}
+
+
+def same_blobs(before: bytes, after: bytes) -> bool:
+    """Only blobs in use are printed, so one that is missing on a side shows in the ops instead."""
+    after_digests = blob_digests(after)
+    return all(after_digests.get(name, digest) == digest for name, digest in blob_digests(before).items())
+
+
+def _names_in(text: bytes) -> int:
+    return int(sz.count(text, b"%"))
+
+
+def _masked_line(line: bytes, language: Language, spliced: bool) -> bytes:
+    # As if spliced: alone, a line cannot tell whether its text defines the numbers that it uses.
+    text, _ = take_numbers(language.respell(line, spliced=True), language, spliced)
+    return mask(text)[0].strip()
+
+
+def _same_when_read(before: bytes, after: bytes, language: Language, spliced: bool) -> bool:
+    shapes = Shapes(language)
+    before_program, before_numbers = _read(before, shapes, spliced)
+    after_program, after_numbers = _read(after, shapes, spliced)
+    if before_program.size != after_program.size:
+        return False
+    lines = set(zip(before_program.shapes, after_program.shapes, strict=True))
+    if not all(same_line(pair[0].text, pair[1].text) for pair in lines):
+        return False
+    if not is_renaming(before_numbers, after_numbers):
+        return False
+    if language.is_ssa:
+        return before_program.operands == after_program.operands
+    return is_renaming(before_program.names, after_program.names)
+
+
+def _read(text: bytes, shapes: Shapes, spliced: bool) -> tuple[Program, list[Number]]:
+    """The program without its blank lines, and its printer numbers in order."""
+    language = shapes.language
+    text, numbers = take_numbers(language.respell(text, spliced), language, spliced)
+    lines = filter(bytes.strip, text.split(b"\n"))
+    in_order = [number for on_line in numbers.values() for number in on_line]
+    return Program(b"\n".join(lines), shapes), in_order
+
+
+def _differing_lines(before: bytes, after: bytes) -> Iterator[tuple[bytes, bytes]]:
     """Leaps over what is equal to the byte, so that the usual answer costs a few lines and not a split of both."""
-    one, other = BytesIO(old), BytesIO(new)
+    before_file = BytesIO(before)
+    after_file = BytesIO(after)
     while True:
         leap = _FIRST_LEAP
         while leap >= _FIRST_LEAP:
-            start = one.tell()
-            end = old.find(b"\n", start + leap) + 1
-            if end and new.startswith(memoryview(old)[start:end], other.tell()):
-                one.seek(end)
-                other.seek(end - start, SEEK_CUR)
+            start = before_file.tell()
+            end = before.find(b"\n", start + leap) + 1
+            if end and after.startswith(memoryview(before)[start:end], after_file.tell()):
+                before_file.seek(end)
+                after_file.seek(end - start, SEEK_CUR)
                 leap *= 4
             else:
                 leap //= 8
-        lines = [list(islice(filter(None, map(bytes.strip, side)), _LINES_AT_ONCE)) for side in (one, other)]
-        if not any(lines):
+        before_lines = _next_lines(before_file)
+        after_lines = _next_lines(after_file)
+        if not before_lines and not after_lines:
             return
-        if lines[0] != lines[1]:
-            yield from ((a, b) for a, b in zip_longest(lines[0], lines[1], fillvalue=b"") if a != b)
+        if before_lines != after_lines:
+            for pair in zip_longest(before_lines, after_lines, fillvalue=b""):
+                if not same_line(*pair):
+                    yield pair
+
+
+def _next_lines(file: BytesIO) -> list[bytes]:
+    """Stripped, and without the blank ones."""
+    return list(islice(filter(None, map(bytes.strip, file)), _LINES_AT_ONCE))

@@ -5,7 +5,9 @@ import re
 import stringzilla as sz
 from xxhash import xxh3_64_hexdigest
 
+from irstep.ir.masking import mask
 from irstep.ir.shapes import Shape
+from irstep.syntax.language import MLIR
 
 _CONSTANT = re.compile(rb'"0x[0-9A-Fa-f]{200}|dense<\[[^>\n]{200}')
 _KEPT = 24
@@ -54,5 +56,5 @@ def inert(text: str) -> str:
 
 
 def op_name_of(line: bytes) -> str:
-    shape = Shape(line.strip()[:4096], machine=False)
+    shape = Shape(mask(line[:4096])[0].strip(), MLIR)
     return shape.name.decode(errors="replace") if shape.is_op else ""

@@ -4,41 +4,40 @@ Everything is indexed by line. A value's id is the line of the op whose first re
 arguments get ids past the last line, and names that nothing in the text defines get ids below -1.
 """
 
-import re
 from collections import defaultdict
+from typing import NamedTuple
 
-import stringzilla as sz
-
-from irstep.ir.aliases import join_lines, without_locations
+from irstep.ir.aliases import without_locations
+from irstep.ir.masking import mask as mask
+from irstep.ir.scope import Scope
 from irstep.ir.shapes import BLANK, CLOSER, LABEL, Shape, Shapes
-
-_VALUE = re.compile(rb"%([\w$.-]*+)")
-_LABEL = re.compile(rb"\^(?=[\w$.-])")
-_REMARK_ON_USE = re.compile(rb" +// (?:\d+ preds|pred|no predecessors|users?: |id: |unused|%[\w$.-]+ is ).*")
-_LIST_OVER_LINES = re.compile(rb"\[\n(?: .*\n)*? *\].*")
 
 
 class Program:
+    """The ops of one text, and how they are nested and wired."""
+
     def __init__(self, text: bytes, shapes: Shapes) -> None:
         """`text` has its aliases written out and its locations removed."""
         masked, names = mask(text)
         self.shapes: list[Shape] = list(map(shapes.__getitem__, masked.split(b"\n")))
         self.size = len(self.shapes)
-        self.operands: list[tuple[int, ...]] = []
-        self.parents: list[int] = []
+        self.names = [] if shapes.language.is_ssa else names
+        """Every name in order. Kept only where a value may have several definitions, so that its id says too little."""
+        reader = _Reader(self.shapes, names, shapes.free_names, {})
+        if reader.mistaken:
+            reader = _Reader(self.shapes, names, shapes.free_names, reader.mistaken)
+        self.operands = reader.operands
+        self.parents = reader.parents
         """The op whose region holds the line, or -1."""
-        self.parts: dict[int, list[int]] = {}
-        """The closing lines and entry labels of each op that has regions."""
-        self.arguments: dict[int, list[int]] = {}
-        """The values that an op's regions receive."""
-        self.more_results: dict[int, range] = {}
-        self.owners: list[int] = []
+        self.parts = reader.parts
+        """The further lines of each op that has regions: those that close or open one, and entry labels."""
+        self.arguments = reader.arguments
+        """The values that an op's regions receive, in rising order."""
+        self.more_results = reader.more_results
+        self.owners = reader.owners
         """For each id past the last line, the line that defines it."""
-        self.ops: list[int] = []
-        self._scope = _Scope(shapes.free_names)
-        self._regions: list[tuple[int, int, int]] = [(-1, -2, 0)]
-        """For each open region: its op, the line that opened it, and how many names were in scope outside it."""
-        self._read(names)
+        self.ops = reader.ops
+        self._operand_positions = reader.operand_positions
 
     def owner(self, value: int) -> int:
         return value if value < self.size else self.owners[value - self.size]
@@ -52,126 +51,216 @@ class Program:
         parent = self.parents[line]
         return parent if line in self.parts.get(parent, ()) else line
 
+    def operand_positions(self, line: int) -> list[int]:
+        """Where the line's operands stand among all its names."""
+        shape = self.shapes[line]
+        return self._operand_positions.get(line, list(range(shape.results, shape.values)))
+
+
+class _Region(NamedTuple):
+    """A region that is still open."""
+
+    op: int
+    opened_at: int
+    names_outside: int
+
+
+class _Reader:
+    """Reads a program's lines once, from top to bottom.
+
+    Text does not tell a region's argument from an operand that is defined further down: `scf.forall (%i) in` looks like
+    `scf.if %1 {`. So an unknown name is taken for an argument, and `mistaken` collects those that a region around it
+    then defines. A second reading that is given them, as `defined_later`, gets them right.
+    """
+
+    def __init__(
+        self,
+        shapes: list[Shape],
+        names: list[bytes],
+        free_names: dict[bytes, int],
+        defined_later: dict[int, set[bytes]],
+    ) -> None:
+        self.operands: list[tuple[int, ...]] = []
+        self.parents: list[int] = []
+        self.parts: dict[int, list[int]] = {}
+        self.arguments: dict[int, list[int]] = {}
+        self.more_results: dict[int, range] = {}
+        self.owners: list[int] = []
+        self.ops: list[int] = []
+        self.operand_positions: dict[int, list[int]] = {}
+        self.mistaken: defaultdict[int, set[bytes]] = defaultdict(set)
+        """By the line that opened the region which defines them."""
+        self._defined_later = defined_later
+        self._shapes = shapes
+        self._scope = Scope(free_names)
+        self._regions = [_Region(op=-1, opened_at=-2, names_outside=0)]
+        self._guesses: dict[int, set[bytes]] = {}
+        """For a line that opens a region, the unknown names that were taken for arguments."""
+        self._shared_arguments: dict[int, dict[bytes, int]] = {}
+        """For an op such as stablehlo.while, the arguments that its first line gives to all of its regions."""
+        self._read(names)
+
     def _read(self, names: list[bytes]) -> None:
-        scope, regions = self._scope, self._regions
-        resolve, missed = scope.__getitem__, scope.missed
-        add_operands, add_parent, add_op = self.operands.append, self.parents.append, self.ops.append
-        parent, position = -1, 0
-        for line, shape in enumerate(self.shapes):
-            start = position
-            position += shape.values
+        # This loop is most of a diff's time, so it keeps what it needs in local variables.
+        scope = self._scope
+        value_of = scope.__getitem__
+        missed = scope.missed
+        add_operands = self.operands.append
+        add_parent = self.parents.append
+        add_op = self.ops.append
+        parent = -1
+        end = 0
+        for line, shape in enumerate(self._shapes):
+            start = end
+            end += shape.values
             add_parent(parent)
             if not shape.plain:
-                add_operands(self._read_structure(line, shape, names[start:position]))
-                parent = regions[-1][0]
+                add_operands(self._read_structure(line, shape, names[start:end]))
+                parent = self._regions[-1].op
             elif shape.results:
-                add_operands(tuple(map(resolve, names[start + 1 : position])))
+                add_operands(tuple(map(value_of, names[start + 1 : end])))
                 scope[names[start]] = line
                 add_op(line)
             else:
-                add_operands(tuple(map(resolve, names[start:position])))
+                add_operands(tuple(map(value_of, names[start:end])))
                 add_op(line)
             if missed:
-                scope.note_missed(line)
-        self._leave(0, 0)
+                scope.finish_line(line)
+        self._leave(self._regions[0])
 
     def _read_structure(self, line: int, shape: Shape, names: list[bytes]) -> tuple[int, ...]:
-        role, scope, regions = shape.role, self._scope, self._regions
-        op, opened_at, visible = regions[-1]
-        if role == BLANK:
+        """Reads a line that is not plain, and returns its operands."""
+        if shape.role == BLANK:
             return ()
-        if role == LABEL and opened_at == line - 1:
-            self.parts[op].append(line)
-            self.arguments[op] += self._define(names[1:], line)
+        region = self._regions[-1]
+        if shape.role == LABEL and region.opened_at == line - 1:
+            self.parts[region.op].append(line)
+            self.arguments[region.op] += self._define(names[1:], line)
             return ()
-        if shape.labels:  # Each region numbers its blocks anew.
-            names = [b"^%d %s" % (opened_at, n) if index in shape.labels else n for index, n in enumerate(names)]
-        if role == CLOSER and op >= 0:
-            self.parts[op].append(line)
-            self._leave(opened_at, visible)
-            regions.pop()
-        else:
-            self.ops.append(op := line)
-            if shape.opens:
-                self.parts[op], self.arguments[op] = [], []
-        if results := shape.results:
-            scope[names[0]] = line
-            if results > 1:
-                self.more_results[line] = self._define(names[1:results], line)
-            del names[:results]
+        op = self._op_of(line, shape)
+        if shape.labels or shape.role == LABEL:
+            self._qualify_labels(shape, names)
+        if shape.results:
+            self._scope[names[0]] = line
+        if shape.results > 1:
+            self.more_results[line] = self._define(names[1 : shape.results], line)
         if shape.opens:
-            regions.append((op, line, len(scope)))
-        if shape.literal or shape.defined or (shape.opens and not all(map(scope.__contains__, names))):
-            names = self._without_arguments(op, line, shape, names)
-        return tuple(map(scope.__getitem__, names)) if names else ()
+            self._enter(op, line)
+            return self._read_arguments(op, line, shape, names)
+        if shape.symbol and not self._scope:
+            return self._read_declaration(line, shape, names)
+        if shape.bound and self._opens_on_next_line(line):
+            return self._read_shared_arguments(line, shape, names)
+        return tuple(map(self._scope.__getitem__, names[shape.results :]))
 
-    def _without_arguments(self, op: int, line: int, shape: Shape, names: list[bytes]) -> list[bytes]:
-        """On a line that opens a region, a name that is not yet in scope is being defined."""
-        operands, received = [], []
-        for index, name in enumerate(names, shape.results):
-            if index in shape.literal:
-                operands.append(b'"' + name)
-            elif index in shape.defined or (shape.opens and name not in self._scope and index not in shape.labels):
-                received.append(name)
+    def _op_of(self, line: int, shape: Shape) -> int:
+        """Records the line as a new op, or as a further line of the op that it closes or continues."""
+        if shape.role == CLOSER and len(self._regions) > 1:
+            region = self._regions.pop()
+            self._leave(region)
+            op = region.op
+        elif (above := self._op_continued_by(line, shape)) is not None:
+            op = above
+            self.parents[line] = op
+        else:
+            self.ops.append(line)
+            return line
+        self.parts.setdefault(op, []).append(line)
+        return op
+
+    def _op_continued_by(self, line: int, shape: Shape) -> int | None:
+        above = line - 1
+        if above in self._shared_arguments:
+            return above
+        if not shape.continues_op or above < 0:
+            return None
+        if self._shapes[above].opens or self._shapes[above].role == BLANK:
+            return None
+        parent = self.parents[above]
+        is_closer = self.parts.get(parent, [])[-1:] == [above]
+        return parent if is_closer else above
+
+    def _opens_on_next_line(self, line: int) -> bool:
+        if line + 1 == len(self._shapes):
+            return False
+        below = self._shapes[line + 1]
+        starts_another_op = below.results or below.role == CLOSER or b"." in below.name
+        return below.opens and not starts_another_op
+
+    def _qualify_labels(self, shape: Shape, names: list[bytes]) -> None:
+        """Each region numbers its blocks anew, so a label's name gets its region's line."""
+        for position in shape.labels or (0,):
+            names[position] = b"^%d %s" % (self._regions[-1].opened_at, names[position])
+
+    def _enter(self, op: int, line: int) -> None:
+        self.parts.setdefault(op, [])
+        self.arguments.setdefault(op, [])
+        self._regions.append(_Region(op, line, len(self._scope)))
+        self._scope.update(self._shared_arguments.get(op, ()))
+
+    def _read_arguments(self, op: int, line: int, shape: Shape, names: list[bytes]) -> tuple[int, ...]:
+        """Defines the names on the line that are arguments of `op`, and returns the others: its operands."""
+        operands = []
+        positions = []
+        for position in range(shape.results, shape.values):
+            name = names[position]
+            if self._is_argument(shape, position, name):
+                self.arguments[op] += self._define([name], line)
+                if not shape.symbol and position not in shape.bound:
+                    self._guesses.setdefault(line, set()).add(name)
             else:
-                operands.append(name)
-        if shape.opens:
-            self.arguments[op] += self._define(received, line)
+                operands.append(self._scope[name])
+                positions.append(position)
+        if len(positions) < shape.values - shape.results:
+            self.operand_positions[line] = positions
+        return tuple(operands)
+
+    def _is_argument(self, shape: Shape, position: int, name: bytes) -> bool:
+        if name in self._scope:
+            return bool(shape.symbol) and position in shape.typed  # A function's argument may hide an outer name.
+        if self._defined_later and any(name in self._defined_later.get(each.opened_at, ()) for each in self._regions):
+            return False
+        return position in shape.possible_arguments
+
+    def _read_declaration(self, line: int, shape: Shape, names: list[bytes]) -> tuple[int, ...]:
+        """A function without a body may name its arguments all the same."""
+        self.arguments[line] = []
+        operands = self._read_arguments(line, line, shape, names)
+        self._scope.clear()
+        return operands
+
+    def _read_shared_arguments(self, line: int, shape: Shape, names: list[bytes]) -> tuple[int, ...]:
+        scope = self._scope
+        names_outside = len(scope)
+        self.arguments[line] = []
+        operands = self._read_arguments(line, line, shape, names)
+        if len(scope) > names_outside:
+            self._shared_arguments[line] = dict(scope.popitem() for _ in range(len(scope) - names_outside))
         return operands
 
     def _define(self, names: list[bytes], line: int) -> range:
-        first = self.size + len(self.owners)
-        for value, name in enumerate(names, first):
-            self._scope[name] = value
+        first = len(self._shapes) + len(self.owners)
+        values = range(first, first + len(names))
+        self._scope.update(zip(names, values, strict=True))
         self.owners += [line] * len(names)
-        return range(first, first + len(names))
+        return values
 
-    def _leave(self, opened_at: int, visible: int) -> None:
-        """Forgets a region's names, after giving them to the lines in it that used them ahead of their definition."""
-        scope = self._scope
-        ahead = scope.used_ahead
-        while len(scope) > visible:
-            name, value = scope.popitem()
-            if ahead and (users := ahead.get(name)):
-                free = scope.free_names[name]
-                while users and users[-1] >= opened_at:
-                    user = users.pop()
-                    self.operands[user] = tuple(value if each == free else each for each in self.operands[user])
-                if not users:
-                    del ahead[name]
-
-
-class _Scope(dict[bytes, int]):
-    def __init__(self, free_names: dict[bytes, int]) -> None:
-        self.free_names = free_names
-        self.missed: list[bytes] = []
-        self.used_ahead: defaultdict[bytes, list[int]] = defaultdict(list)
-
-    def __missing__(self, name: bytes) -> int:
-        self.missed.append(name)
-        return self.free_names.setdefault(name, -2 - len(self.free_names))
-
-    def note_missed(self, line: int) -> None:
-        for name in self.missed:
-            self.used_ahead[name].append(line)
-        self.missed.clear()
+    def _leave(self, region: _Region) -> None:
+        """Gives the region's values to the lines in it that used them ahead of their definition."""
+        found: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        for line, name, value in self._scope.leave_region(region.opened_at, region.names_outside):
+            if name in self._guesses.get(line, ()):
+                self.mistaken[region.opened_at].add(name)
+            else:
+                found[line][self._scope.free_id(name)] = value
+        for line, values in found.items():
+            self.operands[line] = tuple(values.get(operand, operand) for operand in self.operands[line])
+        for name in self._guesses.get(region.opened_at, ()):
+            self._scope.wait_for(name, region.opened_at)
 
 
-def mask(text: bytes) -> tuple[bytes, list[bytes]]:
-    """The text with `%` for each value and `^%` for each block label, and their names. No line moves."""
-    if sz.contains(text, b" // "):
-        text = _REMARK_ON_USE.sub(b"", text)
-    if sz.contains(text, b"[\n"):
-        text = _LIST_OVER_LINES.sub(lambda found: join_lines(found[0]) + b"\n" * found[0].count(b"\n"), text)
-    parts = _VALUE.split(_LABEL.sub(b"^%", text))
-    return b"%".join(parts[::2]), parts[1::2]
-
-
-def same_but_for_names(old: bytes, new: bytes) -> bool:
-    """For a side that the compiler did not print, or printed with other options."""
+def same_but_for_names(before: bytes, after: bytes) -> bool:
     shapes = Shapes()
-    one, other = (
-        Program(b"\n".join(line for line in without_locations(text).split(b"\n") if line.strip()), shapes)
-        for text in (old, new)
-    )
-    return one.shapes == other.shapes and one.operands == other.operands
+    texts = (b"\n".join(filter(bytes.strip, without_locations(text).split(b"\n"))) for text in (before, after))
+    before_program, after_program = (Program(text, shapes) for text in texts)
+    return before_program.shapes == after_program.shapes and before_program.operands == after_program.operands
