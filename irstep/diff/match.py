@@ -1,158 +1,174 @@
 """Decides which op became which. The stages run from the surest evidence to the weakest."""
 
 from bisect import bisect
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Hashable, Sequence
 from operator import attrgetter
 
-from irstep.diff.flow import follow_ancestors, follow_bodies, follow_operands, follow_users
-from irstep.diff.pairs import Pairs, equal_groups, grouped, longest_rising
-from irstep.diff.side import Side
+from irstep.diff.flow import follow_ancestors, follow_bodies, follow_operands
+from irstep.diff.pairs import Groups, Pairs, equal_groups, grouped
+from irstep.diff.sequences import align, longest_rising
+from irstep.diff.side import Reach, Side
+from irstep.diff.users import Likeness, follow_users
 
-_MOST_IN_ONE_ALIGNMENT = 4000
-"""Aligning takes memory in the square of the length."""
+__all__ = ["align", "match"]
 
 
 def match(pairs: Pairs, locations: Sequence[list[bytes]] = ()) -> None:
-    old, new = pairs.old, pairs.new
+    """`locations` has each side's location on each line, if both sides have any."""
+    before = pairs.before
+    after = pairs.after
     _by_symbol(pairs)
     if locations:
-        _by_location(pairs, locations)
-    _by_count(pairs, old.outermost(old.unpaired()), new.outermost(new.unpaired()))
-    follow_operands(pairs, old.unpaired(), new.unpaired())
-    follow_users(pairs, by_name=False)
-    follow_bodies(pairs)
-    follow_users(pairs, by_name=True)
-    for stage in (
-        _by_count_of_the_rest,
-        follow_ancestors,
-        partial(follow_users, by_name=False, far=True),
-        partial(_between_anchors, keys_of=attrgetter("forms")),
-        _across_scopes,
-    ):
-        paired = len(new.partners)
-        if old.unpaired() and new.unpaired():
-            stage(pairs)
-        if len(new.partners) > paired:
-            follow_bodies(pairs)
-            follow_users(pairs, by_name=True)
-    follow_users(pairs, by_name=True, leaves_by_name=True)
+        _by_location(pairs, *locations)
+    _by_count(pairs, before.outermost(before.unpaired()), after.outermost(after.unpaired()))
+    follow_operands(pairs, before.unpaired(), after.unpaired())
+    follow_users(pairs, Likeness.SIGNATURE)
+    _spread(pairs)
+    for stage in (_by_count_of_the_rest, follow_ancestors, _by_distant_users, _by_order, _across_scopes):
+        if not before.unpaired() or not after.unpaired():
+            return
+        paired_so_far = len(after.partners)
+        stage(pairs)
+        if len(after.partners) > paired_so_far:
+            _spread(pairs)
+    follow_users(pairs, Likeness.NAME_EVEN_OF_CONSTANTS)
     _between_anchors(pairs, attrgetter("names"))
 
 
+def _spread(pairs: Pairs) -> None:
+    """New pairs are evidence for the ops around them and for the ops that feed them."""
+    follow_bodies(pairs)
+    follow_users(pairs, Likeness.NAME)
+
+
 def _by_symbol(pairs: Pairs) -> None:
-    groups = []
-    for side in (pairs.old, pairs.new):
-        shapes, parents = side.program.shapes, side.program.parents
-        ops = [op for op in side.program.parts if shapes[op].symbol or parents[op] < 0]
-        groups.append(grouped(ops, ((side.scopes[op], side.names[op], shapes[op].symbol) for op in ops)))
-    for before, after in equal_groups(*groups):
-        pairs.pair_all(zip(before, after, strict=True))
+    """Pairs functions and the like by their symbols, and the top ops."""
+
+    def by_symbol(side: Side) -> Groups:
+        program = side.program
+        ops = [op for op in program.parts if program.shapes[op].symbol or program.parents[op] < 0]
+        return grouped(ops, ((side.scopes[op], side.names[op], program.shapes[op].symbol) for op in ops))
+
+    pairs.pair_in_order(by_symbol(pairs.before), by_symbol(pairs.after))
 
 
-def _by_location(pairs: Pairs, locations: Sequence[list[bytes]]) -> None:
-    groups = []
-    for side, places in zip((pairs.old, pairs.new), locations, strict=True):
+def _by_location(pairs: Pairs, before_locations: list[bytes], after_locations: list[bytes]) -> None:
+    """Pairs an op with the only op of its name that has its location."""
+
+    def by_location(side: Side, locations: list[bytes]) -> Groups:
         ops = side.unpaired()
-        keys = ((side.names[op], places[side.program.last_line(op)].rpartition(b" loc(")[2]) for op in ops)
-        groups.append(grouped(ops, (key if key[1] not in (b"", b"unknown)") else None for key in keys)))
-    unique = ((before[0], after[0]) for before, after in equal_groups(*groups) if len(before) == 1)
+        return grouped(ops, (_name_and_location(side, op, locations) for op in ops))
+
+    groups = equal_groups(by_location(pairs.before, before_locations), by_location(pairs.after, after_locations))
+    unique = [(before_ops[0], after_ops[0]) for before_ops, after_ops in groups if len(before_ops) == 1]
+    # Inner ops first, or pairing their region would pair them by position.
     pairs.pair_all(sorted(unique, reverse=True))
 
 
-def _by_count(pairs: Pairs, old_ops: list[int], new_ops: list[int]) -> None:
-    """If there are as many ops of one look as before, the pass most likely left them alone, and in order.
+def _name_and_location(side: Side, op: int, locations: list[bytes]) -> Hashable:
+    own_location = locations[side.program.last_line(op)].rpartition(b" loc(")[2]
+    return None if own_location in (b"", b"unknown)") else (side.names[op], own_location)
 
-    Constants are reordered freely, so they count only when unique. A chance tie pairs across the order of the rest.
+
+def _by_count(pairs: Pairs, before_ops: list[int], after_ops: list[int]) -> None:
+    """If there are as many ops of one signature as before, the pass most likely left them alone, and in order.
+
+    Constants are reordered freely, so they count only when unique. Where the numbers agree by chance, the pairs cross
+    the order of the rest, and are dropped.
     """
-    old, new = pairs.old, pairs.new
-    groups = [
-        grouped(ops, zip(map(side.scopes.__getitem__, ops), map(side.looks.__getitem__, ops), strict=True))
-        for side, ops in ((old, old_ops), (new, new_ops))
-    ]
-    ordered: dict[int, int] = {}
-    for before, after in equal_groups(*groups):
-        if len(before) == 1:
-            pairs.pair_all([(before[0], after[0])])
-        elif not old.is_leaf(before[0]):
-            ordered.update(zip(before, after, strict=True))
-    sources = sorted(ordered)
-    targets = list(map(ordered.__getitem__, sources))
-    candidates = ((sources[index], targets[index]) for index in longest_rising(targets))
-    pairs.pair_all(
-        (a, b) for a, b in candidates if len(inputs := old.program.operands[a]) > 1 or _fed_alike(pairs, inputs, b)
-    )
+
+    def by_signature(side: Side, ops: list[int]) -> Groups:
+        return grouped(ops, zip(map(side.scopes.__getitem__, ops), map(side.signatures.__getitem__, ops), strict=True))
+
+    unique = []
+    in_order: dict[int, int] = {}
+    for ops, partners in equal_groups(by_signature(pairs.before, before_ops), by_signature(pairs.after, after_ops)):
+        if len(ops) == 1:
+            unique.append((ops[0], partners[0]))
+        elif not pairs.before.is_leaf(ops[0]):
+            in_order.update(zip(ops, partners, strict=True))
+    pairs.pair_all(pair for pair in unique if pairs.are_in_like_regions(*pair) or _count_is_evidence(pairs, *pair))
+    ordered = sorted(in_order.items())
+    uncrossed = map(ordered.__getitem__, longest_rising([after_op for _, after_op in ordered]))
+    pairs.pair_all(pair for pair in uncrossed if _count_is_evidence(pairs, *pair))
+
+
+def _count_is_evidence(pairs: Pairs, before_op: int, after_op: int) -> bool:
+    """Casts and reshapes come and go too easily for their count to mean much. They must have the same operand too."""
+    operands = pairs.before.program.operands[before_op]
+    return len(operands) != 1 or (pairs.before.partners[operands[0]],) == pairs.after.program.operands[after_op]
 
 
 def _by_count_of_the_rest(pairs: Pairs) -> None:
-    _by_count(pairs, pairs.old.unpaired(), pairs.new.unpaired())
+    _by_count(pairs, pairs.before.unpaired(), pairs.after.unpaired())
 
 
-def _fed_alike(pairs: Pairs, inputs: tuple[int, ...], b: int) -> bool:
-    """Casts and reshapes come and go too easily for their count to mean much."""
-    return not inputs or (pairs.old.partners[inputs[0]],) == pairs.new.program.operands[b]
+def _by_distant_users(pairs: Pairs) -> None:
+    follow_users(pairs, Likeness.SIGNATURE, Reach.FIRST_OPERANDS)
+
+
+def _by_order(pairs: Pairs) -> None:
+    _between_anchors(pairs, attrgetter("line_keys"))
 
 
 def _across_scopes(pairs: Pairs) -> None:
     """What was hoisted, outlined or inlined looks the same in another place."""
-    groups = [grouped(side.unpaired(), map(side.looks.__getitem__, side.unpaired())) for side in (pairs.old, pairs.new)]
-    for before, after in equal_groups(*groups):
-        pairs.pair_all(zip(before, after, strict=True))
+
+    def by_signature(side: Side) -> Groups:
+        ops = side.unpaired()
+        return grouped(ops, map(side.signatures.__getitem__, ops))
+
+    pairs.pair_in_order(by_signature(pairs.before), by_signature(pairs.after))
 
 
 def _between_anchors(pairs: Pairs, keys_of: Callable[[Side], Sequence[Hashable]]) -> None:
     """Aligns what is left between each two neighbouring pairs, as a text diff would."""
-    old, new = pairs.old, pairs.new
-    old_keys, new_keys = keys_of(old), keys_of(new)
-    shared = set(map(old_keys.__getitem__, old.unpaired())).intersection(map(new_keys.__getitem__, new.unpaired()))
+    before_keys = keys_of(pairs.before)
+    after_keys = keys_of(pairs.after)
+    shared = set(map(before_keys.__getitem__, pairs.before.unpaired()))
+    shared.intersection_update(map(after_keys.__getitem__, pairs.after.unpaired()))
     if not shared:
         return
-    paired = [op for op in old.program.ops if op in old.partners and not old.is_leaf(op)]
-    targets = list(map(old.partners.__getitem__, paired))
-    rising = longest_rising(targets)
-    gaps = []
-    for side, keys, lines in ((old, old_keys, paired), (new, new_keys, targets)):
-        anchors = list(map(lines.__getitem__, rising))
+
+    def by_gap(side: Side, anchors: list[int]) -> Groups:
+        keys = keys_of(side)
         ops = [op for op in side.unpaired() if keys[op] in shared]
-        gaps.append(grouped(ops, (bisect(anchors, op) for op in ops)))
-    for gap, before in gaps[0].items():
-        if after := gaps[1].get(gap):
-            aligned = align([old_keys[op] for op in before], [new_keys[op] for op in after])
-            candidates = ((before[i], after[j]) for i, j in aligned)
-            pairs.pair_all((a, b) for a, b in candidates if _may_be_one_op(pairs, a, b, len(before) + len(after)))
+        return grouped(ops, (bisect(anchors, op) for op in ops))
+
+    before_anchors, after_anchors = _anchors(pairs.before)
+    after_gaps = by_gap(pairs.after, after_anchors)
+    for gap, before_ops in by_gap(pairs.before, before_anchors).items():
+        after_ops = after_gaps.get(gap)
+        if not after_ops:
+            continue
+        rivals = len(before_ops) + len(after_ops) - 2
+        aligned = align([before_keys[op] for op in before_ops], [after_keys[op] for op in after_ops])
+        candidates = ((before_ops[before_index], after_ops[after_index]) for before_index, after_index in aligned)
+        pairs.pair_all(pair for pair in candidates if _may_be_one_op(pairs, *pair, rivals))
 
 
-def _may_be_one_op(pairs: Pairs, a: int, b: int, crowd: int) -> bool:
+def _anchors(before: Side) -> tuple[list[int], list[int]]:
+    """The paired ops that kept their order, on each side. Constants are left out, since they move freely."""
+    paired = [op for op in before.program.ops if op in before.partners and not before.is_leaf(op)]
+    partners = list(map(before.partners.__getitem__, paired))
+    rising = longest_rising(partners)
+    return list(map(paired.__getitem__, rising)), list(map(partners.__getitem__, rising))
+
+
+def _may_be_one_op(pairs: Pairs, before_op: int, after_op: int, rivals: int) -> bool:
     """Of two ops that share only a name, something more must speak for it: an operand, or that nothing else could."""
-    old, new = pairs.old, pairs.new
-    if old.forms[a] == new.forms[b]:
+    before = pairs.before
+    after = pairs.after
+    if before.line_keys[before_op] == after.line_keys[after_op]:
         return True
-    if not old.names[a] or old.program.shapes[a].symbol != new.program.shapes[b].symbol:
+    if not before.names[before_op] or before.program.shapes[before_op].symbol != after.program.shapes[after_op].symbol:
         return False
-    if old.is_leaf(a) and new.is_leaf(b) and (a in old.used or b in new.used):
+    before_operands = before.program.operands[before_op]
+    after_operands = after.program.operands[after_op]
+    if not set(map(before.partners.__getitem__, before_operands)).isdisjoint(after_operands):
+        return True
+    is_used = before_op in before.used or after_op in after.used
+    are_leaves = before.is_leaf(before_op) and after.is_leaf(after_op)
+    if is_used and (are_leaves or len(before_operands) != len(after_operands)):
         return False  # Their users would have paired them.
-    operands = new.program.operands[b]
-    return crowd == 2 or any(old.partners[value] in operands for value in old.program.operands[a])
-
-
-def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
-    """The index pairs of a long common subsequence, in linear memory."""
-    if old == new:
-        yield from zip(range(len(old)), range(len(new)), strict=True)
-        return
-    from rapidfuzz.distance import LCSseq
-
-    numbers: dict[Hashable, int] = {}
-    old, new = ([numbers.setdefault(key, len(numbers)) for key in keys] for keys in (old, new))
-    i = j = 0
-    while i < len(old) and j < len(new):
-        # Each window keeps the first half of its matches; the rest may align better with what follows.
-        scale = min(1, _MOST_IN_ONE_ALIGNMENT / min(len(old) - i, len(new) - j))
-        old_end, new_end = i + round((len(old) - i) * scale), j + round((len(new) - j) * scale)
-        blocks = LCSseq.editops(old[i:old_end], new[j:new_end]).as_matching_blocks()
-        found = [(i + block.a + k, j + block.b + k) for block in blocks for k in range(block.size)]
-        if scale < 1 and len(found) > _MOST_IN_ONE_ALIGNMENT // 10:
-            del found[len(found) // 2 :]
-            old_end, new_end = found[-1][0] + 1, found[-1][1] + 1
-        yield from found
-        i, j = old_end, new_end
+    return rivals == 0

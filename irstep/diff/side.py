@@ -1,117 +1,152 @@
 """One side of a diff: its ops, their dataflow, and what each is paired with on the other side."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterator
+from enum import Enum, auto
 from functools import cached_property
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, islice
 
 from irstep.ir.reader import Program
+from irstep.ir.shapes import OP
 
 UNPAIRED = -1
-_SMALL_REGION = 120
+_MOST_LINES_IN_A_SMALL_REGION = 120
 _LONGEST_CHAIN = 10
 
 
+class Reach(Enum):
+    """How far back to search for the ops behind a value."""
+
+    CASTS = auto()
+    """Through ops that have one operand, not counting constants."""
+    FIRST_OPERANDS = auto()
+    """Through any op, by its first operand."""
+
+
 class Partners(dict[int, int]):
+    """For each paired line or value, the one on the other side."""
+
     def __missing__(self, value: int) -> int:
         """A name that nothing defines stands for itself."""
-        return min(value, UNPAIRED)
+        return value if value < UNPAIRED else UNPAIRED
 
 
 class Side:
-    def __init__(self, program: Program, names: list[bytes], forms: list[Hashable], is_generic: bool) -> None:
+    """A program, and what the matcher needs to know of it."""
+
+    def __init__(self, program: Program, names: list[bytes], line_keys: list[Hashable], is_generic: bool) -> None:
         self.program = program
         self.is_generic = is_generic
         self.names = names
-        self.forms = forms
-        """What must be equal for two lines to look alike: their shape, or less if the sides are printed differently."""
+        """The name of the op on each line."""
+        self.line_keys = line_keys
+        """What must be equal for two lines to look alike: most of their text, or less if the sides differ in form."""
         self.partners = Partners()
-        """For lines and values alike."""
-        self.scopes = [b""] * program.size
+        self.scopes = _enclosing_symbols(program)
         """The symbol of the function around each line."""
-        self.definitions = [op for op in program.parts if program.shapes[op].symbol]
-        for op in self.definitions:
-            last = program.last_line(op)
-            self.scopes[op + 1 : last + 1] = [program.shapes[op].symbol] * (last - op)
-        self.looks = list(forms)
-        """A line's form; for an op with a small region, that of the region too."""
-        self.small: dict[int, int] = {}
+        self.small_regions: dict[int, int] = {}
+        """For each op whose regions are small, its last line."""
+        self.signatures = list(line_keys)
+        """What must be equal for two ops to look alike: the line's key, with those of its regions if they are small."""
         for op, parts in program.parts.items():
-            if parts and parts[-1] - op < _SMALL_REGION:
-                self.looks[op], self.small[op] = hash(tuple(forms[op : parts[-1] + 1])), parts[-1]
-        self._unpaired = program.ops
+            if parts and parts[-1] - op < _MOST_LINES_IN_A_SMALL_REGION:
+                self.small_regions[op] = parts[-1]
+                self.signatures[op] = hash(tuple(line_keys[op : parts[-1] + 1]))
+        self._maybe_unpaired = program.ops
 
     def unpaired(self) -> list[int]:
-        partners = self.partners
-        self._unpaired = [op for op in self._unpaired if op not in partners]
-        return self._unpaired
+        """The ops that have no partner, in order."""
+        self._maybe_unpaired = list(filterfalse(self.partners.__contains__, self._maybe_unpaired))
+        return self._maybe_unpaired
 
     def release(self, op: int) -> None:
-        program = self.program
-        for value in (op, *program.more_results.get(op, ())):
+        """Forgets the partners of an op and its results."""
+        for value in (op, *self.program.more_results.get(op, ())):
             self.partners.pop(value, None)
-        self._unpaired = program.ops
+        self._maybe_unpaired = self.program.ops
 
     def outermost(self, ops: list[int]) -> list[int]:
         """Leaves out the ops inside small regions, which are paired with their region where it is unchanged."""
-        small, parents = self.small, self.program.parents
-        return [op for op in ops if parents[op] not in small or parents[op] in self.partners]
+        parents = self.program.parents
+        return [op for op in ops if parents[op] not in self.small_regions or parents[op] in self.partners]
 
     def frontier(self) -> list[int]:
         """The paired ops with an operand, or a last inner op, that is not paired."""
-        partners, program = self.partners, self.program
-        is_paired = partners.__contains__
-        return [
-            op
-            for op, operands in enumerate(program.operands)
-            if operands and op in partners and not all(map(is_paired, operands))
-        ] + [op for op, parts in program.parts.items() if parts and op in partners and parts[-1] - 1 not in partners]
+        is_paired = self.partners.__contains__
+        unpaired_values = set(filterfalse(is_paired, self.used))
+        has_none = unpaired_values.isdisjoint
+        users = [op for op, operands in enumerate(self.program.operands) if not has_none(operands)]
+        holders = [op for op, parts in self.program.parts.items() if parts and not is_paired(parts[-1] - 1)]
+        return list(filter(is_paired, users + holders))
 
     @cached_property
     def used(self) -> set[int]:
+        """The values that have a user."""
         return set(chain.from_iterable(self.program.operands))
 
     def is_leaf(self, op: int) -> bool:
+        """Constants and the like: ops with no operand and no region."""
         return not self.program.operands[op] and op not in self.program.parts
 
     def terminator(self, op: int) -> int | None:
+        """The last op in the last region of `op`, if it takes one line."""
         program = self.program
         last = program.last_line(op) - 1
-        return last if last > op and program.parents[last] == op and not program.shapes[last].role else None
+        if last <= op or program.parents[last] != op:
+            return None
+        shape = program.shapes[last]
+        return last if shape.role == OP and not shape.opens else None
 
-    def producers(self, value: int, far: bool) -> Iterator[int]:
-        """The op that defines a value, then those behind it: through casts, into regions and out of them.
-
-        With `far`, also through ops that have several operands, by the first.
-        """
+    def producers(self, value: int, reach: Reach) -> Iterator[int]:
+        """The op that defines a value, then those behind it, into regions and out of them, up to a paired one."""
         program = self.program
         for _ in range(_LONGEST_CHAIN):
             if value < 0:
                 return
-            line = program.owner(value)
-            op = program.op_of(line) if value >= program.size else line
-            operands = program.operands[op]
-            arguments = program.arguments.get(op, ())
-            if value in arguments:
-                index = arguments.index(value) - len(arguments)
-                if -index > len(operands):
+            op = value if value < program.size else program.op_of(program.owner(value))
+            if value >= program.size and value not in program.more_results.get(op, ()):
+                inputs = self._initial_value(op, value)
+            else:
+                yield op
+                if op in self.partners:
                     return
-                value = operands[index]
-                continue
-            yield op
-            if op in self.partners:
+                inputs = self._inputs(op)
+            if not inputs or (len(inputs) > 1 and reach is Reach.CASTS):
                 return
-            terminator = self.terminator(op) if op in program.parts else None
-            if terminator is not None and program.operands[terminator]:
-                operands = program.operands[terminator]
-            if len(operands) > 1:
-                operands = tuple(filterfalse(self._is_constant, operands)) or operands
-            if not operands or (len(operands) > 1 and not far):
-                return
-            value = operands[0]
+            value = inputs[0]
+
+    def _initial_value(self, op: int, argument: int) -> tuple[int, ...]:
+        """The operand that a region's argument starts as, if any. A loop's last operands go with its last arguments."""
+        arguments = self.program.arguments.get(op, [])
+        operands = self.program.operands[op]
+        from_the_end = len(arguments) - bisect_left(arguments, argument)
+        return (operands[-from_the_end],) if 0 < from_the_end <= len(operands) else ()
+
+    def _inputs(self, op: int) -> tuple[int, ...]:
+        """What the op's result is made of: what its region yields, or else its operands. Constants count only alone."""
+        operands = self.program.operands
+        inputs = operands[op]
+        terminator = self.terminator(op) if op in self.program.parts else None
+        if terminator is not None and operands[terminator]:
+            inputs = operands[terminator]
+        if len(inputs) < 2:
+            return inputs
+        # Two are enough to tell a cast from any other op, and an op may have thousands.
+        return tuple(islice(filterfalse(self._is_constant, inputs), 2)) or inputs
 
     def _is_constant(self, value: int) -> bool:
         """A constant or a cast of one: `x * 1` hands on `x` just as a cast does."""
-        operands, size = self.program.operands, self.program.size
+        operands = self.program.operands
+        size = self.program.size
         if 0 <= value < size and len(operands[value]) == 1:
             value = operands[value][0]
         return 0 <= value < size and not operands[value]
+
+
+def _enclosing_symbols(program: Program) -> list[bytes]:
+    symbols = [b""] * program.size
+    for op in program.parts:
+        if symbol := program.shapes[op].symbol:
+            last = program.last_line(op)
+            symbols[op + 1 : last + 1] = [symbol] * (last - op)
+    return symbols
