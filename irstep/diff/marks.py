@@ -3,42 +3,80 @@
 import re
 from collections.abc import Hashable, Mapping
 
-from irstep.diff.match import align
+from irstep.diff.sequences import align
+from irstep.syntax.strings import blank_strings
+from irstep.syntax.tokens import NAME, for_str
 
 Marks = list[tuple[int, int]]
-_TOKEN = re.compile(r"[%^][\w$.-]+|[#!][\w$.-]+|(?<![\w.])\d+(?=x)|(?<=[\d?])x|(?<=x)\d+(?=x)|[\w$.\u2026]+|\S")
+"""The start and end of each changed token."""
+
+_DIMENSION = rb"(?<![\w.])\d+(?=x)|(?<=[\d?])x|(?<=x)\d+(?=x)"
+_TOKEN = for_str(rb"[%%^#!]%s|distinct\[\d+\]|%s|[\w$.\u2026]+|\S" % (NAME, _DIMENSION))
+_PRINTER_NUMBER = re.compile(r"(!|distinct\[)\d|(?<= )#\d")
 _FEW = 4
 _LONGEST_COMPARED = 1 << 15
 
 
 def changed_tokens(
-    old: str, new: str, rewired: frozenset[int], aliases: tuple[Mapping[str, int], Mapping[str, int]], exact: bool
+    before: str, after: str, rewired: frozenset[int], aliases: tuple[Mapping[str, int], Mapping[str, int]], exact: bool
 ) -> tuple[Marks, Marks]:
-    """`aliases` gives each side's aliases a number for their definition."""
-    tokens = [list(_TOKEN.finditer(line, 0, _LONGEST_COMPARED)) for line in (old, new)]
-    keys: list[list[Hashable]] = [
-        [t[0] if exact else "%" if t[0][0] in "%^" else table.get(t[0], t[0]) for t in side]
-        for side, table in zip(tokens, aliases, strict=True)
-    ]
-    uses = [_uses(side) for side in tokens]
-    for side, operands in enumerate(uses):
-        if side == 1 or len(uses[0]) == len(uses[1]):
-            for index in (operands[each] for each in rewired if each < len(operands)):
-                keys[side][index] = side
-    equal = [(i, i) for i, (one, other) in enumerate(zip(*keys, strict=False)) if one == other]
-    if len(keys[0]) != len(keys[1]) or len(keys[0]) - len(equal) > _FEW:  # Tokens have shifted, not just changed.
-        equal = list(align(*keys))
-    kept = [{pair[side] for pair in equal} for side in (0, 1)]
-    first, second = ([t.span() for i, t in enumerate(tokens[side]) if i not in kept[side]] for side in (0, 1))
-    return first, second
+    """`rewired` has the positions of names after. `aliases` gives each side's aliases a number for their definition."""
+    before_line = _Tokens(before)
+    after_line = _Tokens(after)
+    if exact:
+        return _unaligned(before_line, after_line)
+    before_line.forget_spelling(aliases[0])
+    after_line.forget_spelling(aliases[1])
+    after_line.set_apart(rewired)
+    if len(before_line.names) == len(after_line.names):
+        before_line.set_apart(rewired)
+    marks = _unaligned(before_line, after_line)
+    if any(marks):
+        return marks
+    # Then it is a number, such as that of `!tbaa !3`, that now means something else.
+    before_line.recall_numbers()
+    after_line.recall_numbers()
+    return _unaligned(before_line, after_line)
 
 
-def _uses(tokens: list[re.Match[str]]) -> list[int]:
-    """The indices of the names that are operands, not results or arguments."""
-    texts = [token[0] for token in tokens]
-    start = texts.index("=") + 1 if "=" in texts and texts[0].startswith("%") else 0
-    return [
-        index
-        for index, token in enumerate(tokens[start:], start)
-        if token[0][0] in "%^" and not token.string.startswith((": ", " = "), token.end())
-    ]
+class _Tokens:
+    """The tokens of a line, each with the key by which it is compared."""
+
+    def __init__(self, line: str) -> None:
+        self.tokens = list(_TOKEN.finditer(line, 0, _LONGEST_COMPARED))
+        self.keys: list[Hashable] = [token[0] for token in self.tokens]
+        # One byte for each character, so that offsets hold.
+        code = blank_strings(line[:_LONGEST_COMPARED].encode("ascii", errors="replace"))
+        self._in_code = [index for index, token in enumerate(self.tokens) if code[token.start()] != ord("_")]
+        self.names = [index for index in self._in_code if self.tokens[index][0].startswith(("%", "^"))]
+        """The indices of the values and blocks."""
+        self._numbers = [index for index in self._in_code if _PRINTER_NUMBER.match(line, self.tokens[index].start())]
+
+    def forget_spelling(self, aliases: Mapping[str, int]) -> None:
+        for index in self._in_code:
+            text = self.tokens[index][0]
+            self.keys[index] = aliases.get(text, text)
+        for index in self.names + self._numbers:
+            self.keys[index] = self.tokens[index][0][0]
+
+    def recall_numbers(self) -> None:
+        for index in self._numbers:
+            self.keys[index] = self.tokens[index][0]
+
+    def set_apart(self, positions: frozenset[int]) -> None:
+        """Makes the names at those positions differ from every token of the other line."""
+        for position in positions:
+            if position < len(self.names):
+                self.keys[self.names[position]] = self
+
+    def spans_except(self, kept: set[int]) -> Marks:
+        return [token.span() for index, token in enumerate(self.tokens) if index not in kept]
+
+
+def _unaligned(before: _Tokens, after: _Tokens) -> tuple[Marks, Marks]:
+    in_place = [index for index, keys in enumerate(zip(before.keys, after.keys, strict=False)) if keys[0] == keys[1]]
+    have_shifted = len(before.keys) != len(after.keys) or len(before.keys) - len(in_place) > _FEW
+    if not have_shifted:
+        return before.spans_except(set(in_place)), after.spans_except(set(in_place))
+    equal = dict(align(before.keys, after.keys))
+    return before.spans_except(set(equal)), after.spans_except(set(equal.values()))
