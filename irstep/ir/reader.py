@@ -261,6 +261,6 @@ class _Reader:
 
 def same_but_for_names(before: bytes, after: bytes) -> bool:
     shapes = Shapes()
-    texts = (b"\n".join(filter(bytes.strip, without_locations(text).split(b"\n"))) for text in (before, after))
+    texts = (b"\n".join(x for x in without_locations(text).split(b"\n") if x.strip()) for text in (before, after))
     before_program, after_program = (Program(text, shapes) for text in texts)
     return before_program.shapes == after_program.shapes and before_program.operands == after_program.operands

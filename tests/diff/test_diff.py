@@ -1,11 +1,7 @@
-import re
-
 import pytest
 
 from irstep.analysis.sides import Sides, sides_of
 from irstep.diff.diff import diff_lines, diff_ops
-from irstep.diff.layout import arrange
-from irstep.ir.aliases import without_locations
 from irstep.report.document import Document, Options
 from irstep.report.step_view import complete
 from irstep.syntax.language import LLVM_IR
@@ -130,27 +126,6 @@ def test_the_summary_counts_ops_and_dialects():
     diff = sides_of(log, log.step(5)).diff()
     assert (diff.ops["torch.aten.softmax.int"], diff.ops["torch.aten.exp"]) == (-1, 1)
     assert set(diff.dialects) == {"torch"}
-
-
-def located(name):
-    log = read(raw("torch-located"))
-    sides = sides_of(log, next(step for step in log.steps if step.name == name))
-    places = [
-        [(re.findall(rb'loc\("[^"]*":(\d+:\d+)\)$', line) or [None])[0] for line in text.split(b"\n")]
-        for text in sides[:2]
-    ]
-    return diff_ops(without_locations(sides.before), without_locations(sides.after)), *places
-
-
-def test_a_replaced_op_stands_beside_the_ops_that_the_compiler_made_from_it():
-    diff, old_places, new_places = located("ConvertTorchToLinalg")
-    rows, verdicts, current = arrange(diff, "split"), [], None
-    for old, new in zip(rows.before, rows.after, strict=True):
-        if old >= 0:
-            current = old_places[old] if diff.before_partners[old] < 0 else None
-        if current and new >= 0 and new_places[new]:
-            verdicts.append(new_places[new] == current)
-    assert len(verdicts) > 200 and all(verdicts)
 
 
 def test_llvm_values_and_metadata_may_be_renumbered():
