@@ -1,7 +1,11 @@
 """Which failures a log has, how it ended, and which pass is blamed."""
 
+import gzip
+import random
+
 import pytest
 
+import irstep
 from irstep.analysis.failures import failures_in, find_failures
 from irstep.analysis.failures.command_line import passes_named
 from irstep.log.marks import find_marks
@@ -136,8 +140,24 @@ def test_a_driver_that_gave_up_in_a_compile_that_went_on_is_a_warning():
 
 
 def test_a_log_that_cannot_show_its_end_says_so():
-    assert "cut off inside the dump of B" in screen(dump("A", TOP) + dump("B", TOP)[:-10])
+    for when in ("Before", "After"):
+        cut = dump("A", TOP) + dump("B", TOP, when)[:-10]
+        assert (why(cut)["outcome"], why(cut)["failures"]) == ("unfinished", [])
+        assert "cut off inside the dump of B" in screen(cut)
     assert "does not show that its last pass, B, ended" in screen(befores("A", "B"))
+
+
+def test_an_archive_that_is_cut_off_proves_no_success(tmp_path):
+    path = tmp_path / "cut.log.gz"
+    path.write_bytes(gzip.compress(dump("A", TOP).encode() + random.Random(1).randbytes(1 << 20).hex().encode())[:-99])
+    with irstep.open(path) as log:
+        assert log.why().outcome == "unfinished"
+
+
+def test_a_missing_after_dump_proves_nothing_where_other_passes_lack_theirs():
+    assert blamed(both("A") + befores("B", "C") + stack_dump("f()")) == ("C", 3, "inferred")
+    changed = befores("A") + dump("A", module(constant(2))) + befores("B", ir=module(constant(2)))
+    assert blamed(changed + stack_dump("f()")) == ("B", 2, "inferred")
 
 
 # Who is blamed.

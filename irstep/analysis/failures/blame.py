@@ -8,6 +8,7 @@ from irstep.analysis.failures.failure import Blame
 from irstep.analysis.failures.messages import commands_of
 from irstep.analysis.instances import instances
 from irstep.certainty import Certainty
+from irstep.compilers.passes import runs_other_passes
 from irstep.log.crash import Crash
 from irstep.log.diagnostics import Diagnostic
 from irstep.pipeline.log import Log
@@ -105,8 +106,15 @@ class Scene:
             return None
         return step
 
+    def _every_pass_ends_in_a_dump(self) -> bool:
+        """Then a missing After dump shows a pass that has not ended. With `after-change` it shows nothing."""
+        earlier = [step for step in self._dumped[:-1] if not runs_other_passes(step.label)]
+        if not all(step.before_dump and step.after_dump for step in earlier):
+            return False
+        return any(self._log.status(step) == "unchanged" for step in earlier)
+
     def _dumps_are_filtered(self) -> bool:
-        if self._log.status(self._step) == "unfinished" or asks_for_every(self.command, "before"):
+        if self._every_pass_ends_in_a_dump() or asks_for_every(self.command, "before"):
             return False
         if filters_before_dumps(self.command):
             return True
@@ -115,7 +123,7 @@ class Scene:
         return len({name for name, _ in dumped}) == 1 and len(set(dumped)) < len(dumped)
 
     def _blame_last_before(self, step: Step) -> Blame:
-        if self._log.status(step) == "unfinished" and step.on_top:
+        if self._every_pass_ends_in_a_dump() and step.on_top:
             return Blame.on(step, "its Before dump has no After", Certainty.PROVEN_BY_LOG)
         is_proven = asks_for_every(self.command, "before") and (step.on_top or "disable-threading" in self.command)
         certainty = Certainty.PROVEN_BY_LOG if is_proven else Certainty.INFERRED

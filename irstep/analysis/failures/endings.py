@@ -53,6 +53,10 @@ def give_ups(log: Log, step: Step) -> Iterator[tuple[int, str]]:
                 yield first_line + sz.count(text, b"\n", 0, found.start()), found[0].decode(errors="replace")
 
 
+def is_cut_off(step: Step) -> bool:
+    return bool(step.dump and step.dump.header.has_body and not step.dump.body.closed)
+
+
 def _tail(log: Log, gap: Gap) -> bytes:
     span = gap.span._replace(start=max(gap.span.start, gap.span.end - _TAIL))
     return b"".join(text for _, text in log.texts.unwrapped(span))
@@ -74,7 +78,7 @@ def _from_last_words(log: Log, last: Step | None, words: LastWords, first_line: 
     crash = Crash(words.message, line, line) if kind is Kind.CRASH else None
     if not last:
         blame = _NO_DUMPS
-    elif kind in (Kind.CRASH, Kind.UNFINISHED) or log.status(last) == "unfinished":
+    elif kind in (Kind.CRASH, Kind.UNFINISHED) or _is_running(log, last):
         blame = Scene(log, last).blame_running_pass()
     elif tells_of_a_failed_pass(words.message):
         blame = Scene(log, last).blame_error(error)
@@ -91,13 +95,17 @@ def _as_diagnostic(words: LastWords, first_line: int) -> Diagnostic:
     return Diagnostic(head, tuple(notes))
 
 
+def _is_running(log: Log, step: Step) -> bool:
+    return log.status(step) == "unfinished" and not is_cut_off(step)
+
+
 def _never_ended(log: Log, last: Step, tail: bytes) -> Failure | None:
-    if last.after_dump:
+    if last.after_dump or is_cut_off(last):
         return None
     is_traced = log.scanner.gap.traced
     if is_traced and not _ends_by_giving_up(tail) and summarise_tail(log, last).ongoing_loop:
         message = "the log ends inside a rewrite loop"
-    elif log.status(last) == "unfinished" or (is_traced and ends_inside_a_block(tail)):
+    elif _is_running(log, last) or (is_traced and ends_inside_a_block(tail)):
         message = "the log ends inside a pass: it hangs, is still running or was killed, or the log is cut off"
     else:
         return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from irstep.analysis.failures import Failure, Kind, find_failures
-from irstep.analysis.failures.endings import give_ups
+from irstep.analysis.failures.endings import give_ups, is_cut_off
 from irstep.analysis.patterns import describe, summarise
 from irstep.analysis.why.answer import Cause, Explanation, Origin, Outcome, Remark, Verdict
 from irstep.analysis.why.evidence import Trace, chain_in_words, printed_before
@@ -31,12 +31,20 @@ _NOTHING_RECOGNISED = (
 
 def verdict_on(log: Log) -> Verdict:
     failures = list(explain_all(log))
-    if not failures and not log.steps:
-        return Verdict("unknown", [], [Remark(_NOTHING_RECOGNISED)])
     warnings = list(islice(_give_ups(log, failures), _MOST_WARNINGS))
-    if not failures:
-        warnings += _doubts_about_the_end(log)
-    return Verdict(_outcome(failures), failures, warnings)
+    if failures:
+        return Verdict(_outcome(failures), failures, warnings)
+    if not log.steps:
+        return Verdict("unknown", [], [Remark(_NOTHING_RECOGNISED)])
+    last = log.steps[-1]
+    if log.notice or is_cut_off(last):
+        where = f"inside the dump of {last.label}" if is_cut_off(last) else f"after step {last.number}"
+        cut = Remark(f"The log is cut off {where}, so it does not show how the compile ended.", last.line, last.number)
+        return Verdict("unfinished", [], [*warnings, cut])
+    if last.before_dump and not last.after_dump:
+        doubt = f"The log does not show that its last pass, {last.label}, ended. If the compile hangs, it is there."
+        warnings.append(Remark(doubt, last.line, last.number))
+    return Verdict("ok", [], warnings)
 
 
 def explain_all(log: Log) -> Iterator[Explanation]:
@@ -53,9 +61,7 @@ def _outcome(failures: Sequence[Explanation]) -> Outcome:
     kinds = {failure.kind for failure in failures}
     if Kind.CRASH in kinds:
         return "crashed"
-    if kinds - {Kind.UNFINISHED}:
-        return "failed"
-    return "unfinished" if kinds else "ok"
+    return "unfinished" if kinds == {Kind.UNFINISHED} else "failed"
 
 
 def _give_ups(log: Log, failures: Sequence[Explanation]) -> Iterator[Remark]:
@@ -69,16 +75,6 @@ def _give_ups(log: Log, failures: Sequence[Explanation]) -> Iterator[Remark]:
             looping = f" It loops on {'; '.join(loops)}." if loops else ""
             yield Remark(f"A driver gave up{where}, and the compile went on. {words}.{looping}", line, step.number)
             break
-
-
-def _doubts_about_the_end(log: Log) -> Iterator[Remark]:
-    last = log.steps[-1]
-    if last.dump and not last.dump.body.closed and last.dump.header.has_body:
-        text = f"The log is cut off inside the dump of {last.label}, so it does not show how the compile ended."
-        yield Remark(text, last.line, last.number)
-    elif last.before_dump and not last.after_dump:
-        text = f"The log does not show that its last pass, {last.label}, ended. If the compile hangs, it is there."
-        yield Remark(text, last.line, last.number)
 
 
 def _bare_facts(failure: Failure) -> Explanation:

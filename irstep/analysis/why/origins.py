@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from irstep.analysis.failures import Failure
-from irstep.analysis.history import Moment, follow
+from irstep.analysis.history import Moment, births
 from irstep.analysis.instances import instances
-from irstep.analysis.lineage import Trail
 from irstep.analysis.why.answer import Origin, Spot
 from irstep.analysis.why.dataflow import Dataflow
 from irstep.analysis.why.suspects import Suspect
 from irstep.certainty import Certainty
-from irstep.ir.units import unit_at
 from irstep.pipeline.log import Log
+from irstep.pipeline.program import Side
 from irstep.pipeline.steps import MAY_HOLD_OTHERS_WORK, Step
 from irstep.syntax.tokens import start_of_op_named
 
@@ -53,25 +52,17 @@ class Tracer:
     def _traced_back(self, origin: Origin, step: Step, suspect: Suspect) -> Origin:
         lines = suspect.lines
         origin = replace(origin, found_at=Spot(step.number, lines[0] + 1, self._is_before))
-        births = self._births(step, lines[:: max(1, len(lines) // _MOST_INSTANCES)])
-        makers = {birth.step.number if birth and birth.kind == "created" else 0 for birth in births}
+        sample = lines[:: max(1, len(lines) // _MOST_INSTANCES)]
+        moments = births(self._log, step, Side.BEFORE if self._is_before else Side.AFTER, sample)
+        makers = {birth.step.number if birth and birth.kind == "created" else 0 for birth in moments}
         if len(makers) > 1:
             named = ", ".join(f"step {number}" if number else "the input" for number in sorted(makers))
             advice = "" if b" loc(" in self.flow.text else " Add --mlir-print-debuginfo to tell them apart."
             return replace(origin, note=f"{len(lines)} ops fit the message, and they come from {named}.{advice}")
-        birth = births[0]
+        birth = moments[0]
         if birth and birth.kind == "created":
             return self._created(origin, birth, suspect)
         return self._present(origin, birth)
-
-    def _births(self, step: Step, lines: list[int]) -> list[Moment | None]:
-        trail = Trail(self._log, step, backward=True, inclusive=not self._is_before, remember=len(lines) > 1)
-        births = []
-        for line in lines:
-            unit = unit_at(self.flow.text, line, step.language)
-            moments = list(follow(trail, unit, line - unit.first_line, through_replacements=False))
-            births.append(moments[-1] if moments else None)
-        return births
 
     def _created(self, origin: Origin, birth: Moment, suspect: Suspect) -> Origin:
         doubts = [caveat.value for caveat in birth.step.caveats if caveat in MAY_HOLD_OTHERS_WORK]
@@ -85,7 +76,7 @@ class Tracer:
             note=" ".join([*alike, *doubts]),
             pattern=birth.pattern,
             in_place_of=birth.related[0] if len(birth.related) == 1 else None,
-            in_place_of_certainty=Certainty.INFERRED if birth.inferred else Certainty.PROVEN_BY_LOG,
+            in_place_of_certainty=birth.certainty,
         )
 
     def _present(self, origin: Origin, birth: Moment | None) -> Origin:
