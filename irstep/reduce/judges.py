@@ -1,0 +1,185 @@
+"""Decides whether a candidate still fails: by the step's own pass, or by a test of the user's."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from enum import Enum, auto
+from typing import NamedTuple
+
+from irstep.errors import IrstepError
+from irstep.reduce.symptoms import Kind, Symptom, error_symptom, symptoms_of
+from irstep.rerun.messages import diagnostics_in, line_in_input
+from irstep.rerun.process import Result
+from irstep.rerun.reproducer import Reproducer
+from irstep.rerun.tool import Tool, UserTest
+
+# The dump proves that the pass began, so that the input was valid. In local scope it leaves out the weights.
+_SHOW_THAT_THE_PASS_BEGINS = ("--mlir-print-ir-before-all", "--mlir-print-local-scope")
+_PASS_BEGAN = b"IR Dump Before"
+_EMPTY_PROGRAM = b"module {}\n"
+_SHORTEST_LIMIT = 10.0
+_TIMES_THE_FIRST_RUN = 10
+
+
+class Verdict(Enum):
+    """What became of a candidate."""
+
+    SAME_FAILURE = auto()
+    DIFFERENT = auto()
+    INVALID = auto()
+    """The compiler refused it before any pass ran, even if with the very message that is sought."""
+
+
+class NotReproduced(IrstepError):
+    """The whole input does not fail as it should, so there is nothing to keep while shrinking it."""
+
+
+class Patience(NamedTuple):
+    """After how many seconds a pass is taken to hang."""
+
+    whole_input: float
+    candidate: float
+    """Shorter, since each candidate that still hangs costs this long."""
+
+
+class Compiler:
+    """The user's tool, set up for one step. It counts its runs."""
+
+    def __init__(self, tool: Tool, step: Reproducer) -> None:
+        self.tool = tool
+        self.step = step
+        self.runs = 0
+        self._lock = threading.Lock()
+
+    def print(self, text: bytes, *flags: str) -> Result:
+        """Parses and verifies the text, with no pass."""
+        self._count_a_run()
+        return self.tool.run(text, flags=[*self.step.flags, *flags])
+
+    def run_pass(self, text: bytes, seconds: float) -> Result:
+        self._count_a_run()
+        flags = [*self.step.flags, *_SHOW_THAT_THE_PASS_BEGINS]
+        return self.tool.run(text, self.step.pipeline, flags, seconds)
+
+    def _count_a_run(self) -> None:
+        with self._lock:
+            self.runs += 1
+
+
+class Judge(ABC):
+    """Learns the failure from the whole input, and then looks for it in each candidate."""
+
+    def __init__(self, compiler: Compiler) -> None:
+        self.compiler = compiler
+        self.failure = ""
+        """In words, once it is learned."""
+        self.blamed_line: int | None = None
+        """The line of the whole input that the failure points to."""
+
+    @abstractmethod
+    def learn(self, text: bytes) -> None:
+        """Raises NotReproduced if the text does not fail."""
+
+    @abstractmethod
+    def judge(self, text: bytes) -> Verdict:
+        """Several threads call this at once."""
+
+    @abstractmethod
+    def confirm(self, text: bytes) -> Result | None:
+        """One more run, with the full time limit. None unless the failure is there."""
+
+    def stop(self) -> None:
+        self.compiler.tool.stop()
+
+
+class PassJudge(Judge):
+    """Runs the step's pass, and looks for the same error, crash or hang."""
+
+    def __init__(self, compiler: Compiler, logged: Symptom | None, patience: Patience) -> None:
+        super().__init__(compiler)
+        self._logged = logged
+        self._expects_a_hang = bool(logged and logged.kind is Kind.HANG)
+        self._full_seconds = patience.whole_input if self._expects_a_hang else compiler.tool.seconds
+        self._seconds = patience.candidate
+        self._sought = Symptom(Kind.ERROR)
+
+    def learn(self, text: bytes) -> None:
+        started = time.monotonic()
+        result = self.compiler.run_pass(text, self._full_seconds)
+        self._sought = self._symptom_to_keep(result)
+        self.failure = str(self._sought)
+        if self._sought.kind is not Kind.HANG:
+            self._seconds = max(_SHORTEST_LIMIT, _TIMES_THE_FIRST_RUN * (time.monotonic() - started))
+        errors = (error for error in diagnostics_in(result) if error_symptom(error) == self._sought)
+        self.blamed_line = next((line_in_input(error.head) for error in errors), None)
+
+    def judge(self, text: bytes) -> Verdict:
+        return self._verdict(self.compiler.run_pass(text, min(self._seconds, self._full_seconds)))
+
+    def confirm(self, text: bytes) -> Result | None:
+        result = self.compiler.run_pass(text, self._full_seconds)
+        return result if self._verdict(result) is Verdict.SAME_FAILURE else None
+
+    def _verdict(self, result: Result) -> Verdict:
+        if result.succeeded:
+            return Verdict.DIFFERENT
+        if _PASS_BEGAN not in result.stderr:
+            return Verdict.INVALID
+        return Verdict.SAME_FAILURE if self._sought in symptoms_of(result) else Verdict.DIFFERENT
+
+    def _symptom_to_keep(self, result: Result) -> Symptom:
+        name = self.compiler.tool.name
+        symptoms = symptoms_of(result)
+        if not symptoms:
+            raise NotReproduced(f"{name} runs this step's pass without failing; --test COMMAND can say what is wrong")
+        if _PASS_BEGAN not in result.stderr:
+            raise NotReproduced(f"{name} did not get as far as this step's pass: {result.error}")
+        # A log that merely ends may have been cut off by any kind of failure.
+        if not self._logged or self._expects_a_hang:
+            return symptoms[0]
+        for symptom in symptoms:
+            if symptom.agrees_with(self._logged):
+                return symptom
+        raise NotReproduced(f"the log shows this {self._logged}\nbut {name} fails in another way: {result.error}")
+
+
+class CommandJudge(Judge):
+    """Runs the user's test on each valid candidate, and looks for the exit status that the whole input gave."""
+
+    def __init__(self, compiler: Compiler, test: UserTest) -> None:
+        super().__init__(compiler)
+        self._test = test
+        self._sought: int | None = None
+
+    def learn(self, text: bytes) -> None:
+        self._sought = _status(self._test.run(self._custom_form(text).stdout))
+        self.failure = "the test times out" if self._sought is None else f"the test exits with {self._sought}"
+        if _status(self._test.run(_EMPTY_PROGRAM)) == self._sought:
+            raise NotReproduced(f"{self.failure} on the step's input and on an empty module alike, so it shows nothing")
+
+    def judge(self, text: bytes) -> Verdict:
+        printed = self._custom_form(text)
+        if not printed.succeeded:
+            return Verdict.INVALID
+        return Verdict.SAME_FAILURE if _status(self._test.run(printed.stdout)) == self._sought else Verdict.DIFFERENT
+
+    def confirm(self, text: bytes) -> Result | None:
+        if _status(self._test.run(text)) != self._sought:
+            return None
+        return self.compiler.run_pass(text, self.compiler.tool.seconds)
+
+    def stop(self) -> None:
+        super().stop()
+        self._test.stop()
+
+    def _custom_form(self, text: bytes) -> Result:
+        return self.compiler.print(text, *location_flags(text))
+
+
+def location_flags(text: bytes) -> list[str]:
+    """The flags that make the compiler print the locations in a candidate, if it has any."""
+    return ["--mlir-print-debuginfo"] if b" loc(" in text else []
+
+
+def _status(result: Result) -> int | None:
+    return result.status if result.timed_out_after is None else None
