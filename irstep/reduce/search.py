@@ -1,0 +1,136 @@
+"""Tries edits on the best program so far, in few runs of the compiler."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Hashable, Sequence
+from concurrent.futures import Executor
+from typing import Generic, NamedTuple, TypeVar
+
+from xxhash import xxh3_128_digest
+
+from irstep.reduce.judges import Verdict
+from irstep.reduce.parser import Program
+from irstep.reduce.printer import printed
+from irstep.reduce.tree import Op, walk
+
+Target = TypeVar("Target", bound=Hashable)
+Edit = Callable[[Op, Collection[Target]], Op]
+"""Takes some targets away from a program, such as ops or attributes. It ignores those that are gone already."""
+
+
+class _Group(NamedTuple, Generic[Target]):
+    """Targets to try together."""
+
+    targets: Sequence[Target]
+    other_half: Sequence[Target] = ()
+    """With it, they were refused. If it has gone since, they would be refused again."""
+
+
+class _Candidate(NamedTuple):
+    """A program to judge. Its digest tells whether it was judged before."""
+
+    program: Program
+    text: bytes
+    digest: bytes
+
+
+class Search:
+    """Holds the best program so far. It changes only when the judge finds the same failure in a candidate."""
+
+    def __init__(
+        self,
+        program: Program,
+        judge: Callable[[bytes], Verdict],
+        pool: Executor,
+        jobs: int,
+        after_each_run: Callable[[Op], None],
+    ) -> None:
+        self.best = program
+        self.protected: int | None = None
+        """The key of an op that every candidate must keep."""
+        self._judge = judge
+        self._pool = pool
+        self._jobs = jobs
+        self._after_each_run = after_each_run
+        self._refused: dict[bytes, Verdict] = {}
+        self._invalid: set[tuple[object, Hashable]] = set()
+        self._take(self._candidate(program.root))
+
+    @property
+    def root(self) -> Op:
+        return self.best.root
+
+    def attempt(self, candidate: Op) -> bool:
+        return self._try_side_by_side([self._candidate(candidate)]) == [Verdict.SAME_FAILURE]
+
+    def in_halves(self, edit: Edit[Target], targets: Sequence[Target]) -> None:
+        """For targets of which most can go: all at once, then each half of what was refused, and so on."""
+        self._try_groups(edit, deque([_Group(targets)] if targets else []))
+
+    def one_by_one(self, edit: Edit[Target], targets: Sequence[Target]) -> None:
+        """For targets of which most must stay, where halving would cost twice the runs."""
+        self._try_groups(edit, deque(_Group([each]) for each in targets if (edit, each) not in self._invalid))
+
+    def _take(self, candidate: _Candidate) -> None:
+        self.best = candidate.program
+        self._digest = candidate.digest
+        self._refusals_in_a_row = 0
+        # From now on it counts as refused, so that edits cannot go round in circles.
+        self._refused[candidate.digest] = Verdict.DIFFERENT
+
+    def _try_groups(self, edit: Edit[Target], pending: deque[_Group[Target]]) -> None:
+        gone: set[Target] = set()
+        while pending:
+            batch = self._next_batch(pending, gone)
+            candidates = [self._candidate(edit(self.root, group.targets)) for group in batch]
+            unchanged = self._digest
+            verdicts = self._try_side_by_side(candidates)
+            for group, candidate, verdict in zip(batch, candidates, verdicts, strict=True):
+                if candidate.program is self.best:
+                    gone.update(group.targets)
+                elif verdict is Verdict.SAME_FAILURE:
+                    pending.appendleft(group)
+                elif candidate.digest != unchanged:  # Otherwise its halves would change nothing either.
+                    pending.extend(_halves(group))
+                if verdict is Verdict.INVALID and len(group.targets) == 1:
+                    self._invalid.add((edit, group.targets[0]))
+
+    def _next_batch(self, pending: deque[_Group[Target]], gone: set[Target]) -> list[_Group[Target]]:
+        """Of candidates that run side by side only one can be taken, so few run at once while many succeed."""
+        width = min(self._jobs, 1 + self._refusals_in_a_row // 2)
+        batch: list[_Group[Target]] = []
+        while pending and len(batch) < width:
+            group = pending.popleft()
+            if group.other_half and gone.issuperset(group.other_half):
+                pending.extendleft(reversed(_halves(group)))
+            else:
+                batch.append(group)
+        return batch
+
+    def _candidate(self, root: Op) -> _Candidate:
+        program = self.best._replace(root=root)
+        text = printed(program).text
+        return _Candidate(program, text, xxh3_128_digest(text))
+
+    def _try_side_by_side(self, candidates: list[_Candidate]) -> list[Verdict]:
+        """The first that still fails becomes the best."""
+        unseen = {each.digest: each for each in candidates if each.digest not in self._refused}
+        texts = {digest: each.text for digest, each in unseen.items() if self._keeps_protected_op(each.program.root)}
+        judged = dict(zip(texts, self._pool.map(self._judge, texts.values()), strict=True))
+        refused = {digest: verdict for digest, verdict in judged.items() if verdict is not Verdict.SAME_FAILURE}
+        self._refused |= refused
+        self._refusals_in_a_row += len(refused)
+        verdicts = [judged.get(each.digest) or self._refused.get(each.digest, Verdict.DIFFERENT) for each in candidates]
+        if Verdict.SAME_FAILURE in verdicts:
+            self._take(candidates[verdicts.index(Verdict.SAME_FAILURE)])
+        if judged:
+            self._after_each_run(self.root)
+        return verdicts
+
+    def _keeps_protected_op(self, root: Op) -> bool:
+        return self.protected is None or any(op.key == self.protected for op in walk(root))
+
+
+def _halves(group: _Group[Target]) -> list[_Group[Target]]:
+    middle = len(group.targets) // 2
+    first, second = group.targets[:middle], group.targets[middle:]
+    return [_Group(first), _Group(second, other_half=first)] if first else []
