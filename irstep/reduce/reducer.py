@@ -1,0 +1,196 @@
+"""A whole reduction: from a step's input to generic form, through the search, and back to custom form."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from irstep.compilers.messages import is_cast, is_constant
+from irstep.errors import IrstepError
+from irstep.reduce.details import ops_with_weights
+from irstep.reduce.functions import adjustable_functions, arguments_of
+from irstep.reduce.judges import CommandJudge, Compiler, Judge, NotReproduced, PassJudge, Patience, location_flags
+from irstep.reduce.parser import Program, parse
+from irstep.reduce.plan import shrink
+from irstep.reduce.printer import has_locations, printed
+from irstep.reduce.removal import constants_in, is_shaped
+from irstep.reduce.search import Search
+from irstep.reduce.symptoms import Symptom
+from irstep.reduce.tree import MODULE, Op, walk
+from irstep.rerun.process import Result
+from irstep.rerun.reproducer import Reproducer
+from irstep.rerun.tool import Tool, UserTest
+
+_MOST_JOBS = 8
+_PLAIN_MODULE = re.compile(rb"^module \{\n(.*?)^\}\n", re.M | re.S)
+_LEAST_PATIENCE = Patience(whole_input=10.0, candidate=1.0)
+_PATIENCE_PER_SECOND_OF_PARSING = Patience(whole_input=20.0, candidate=3.0)
+
+
+class Progress(NamedTuple):
+    """How far a reduction has come."""
+
+    ops_before: int
+    ops: int
+    runs: int
+
+
+class Settings(NamedTuple):
+    """The user's choices."""
+
+    test: UserTest | None = None
+    """Judges the candidates in place of the step's pass."""
+    pipeline: str | None = None
+    """Runs in place of the step's pass, for a log that lacks the pass's name or options."""
+    jobs: int | None = None
+    hang_seconds: float | None = None
+    """How long a pass must run to count as hanging. By default that follows from the time that parsing takes."""
+    progress: Callable[[Progress], None] = lambda _: None
+
+
+class Clues(NamedTuple):
+    """What the log says about the failure."""
+
+    symptom: Symptom | None = None
+    suspect_lines: Callable[[bytes], Sequence[int]] = lambda _: ()
+    """Finds the op at fault in some IR. The lines count from 0, and the likeliest comes first."""
+
+
+class Reduction(NamedTuple):
+    """The smallest input that was found."""
+
+    reproducer: Reproducer
+    """Its warnings include those of the reduction."""
+    failure: str
+    ops_before: int
+    ops_after: int
+    runs: int
+    was_interrupted: bool
+    last_run: Result | None
+    """The pass on this very input. None if that last check did not show the failure."""
+
+
+def reduce(step: Reproducer, tool: Tool, clues: Clues, settings: Settings) -> Reduction:
+    """Prints nothing. After KeyboardInterrupt it returns the best so far."""
+    step = step._replace(pipeline=settings.pipeline or step.pipeline)
+    if not step.pipeline and not settings.test:
+        raise IrstepError("the log does not give the command-line name of this step's pass; give it with --pipeline")
+    compiler = Compiler(tool, step)
+    program, judge = _start(compiler, clues, settings)
+    ops_before = _count(program.root)
+
+    def report(root: Op) -> None:
+        settings.progress(Progress(ops_before, _count(root), compiler.runs))
+
+    report(program.root)
+    jobs = settings.jobs or min(os.cpu_count() or 1, _MOST_JOBS)
+    was_interrupted = False
+    with ThreadPoolExecutor(jobs) as pool:
+        search = Search(program, judge.judge, pool, jobs, report)
+        try:
+            shrink(search, *_suspects(program, judge.blamed_line, clues))
+        except KeyboardInterrupt:
+            was_interrupted = True
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            judge.stop()
+    text, last_run, notes = _finish(printed(search.best).text, judge)
+    notes += _notes_on_private_data(search.root, was_interrupted)
+    if _has_arguments_for_constants(search.root, program.root):
+        notes.append("Some constants became arguments. A pattern that needs a constant would refuse these too.")
+    reproducer = step._replace(text=text, warnings=tuple(notes))
+    return Reduction(
+        reproducer, judge.failure, ops_before, _count(search.root), compiler.runs, was_interrupted, last_run
+    )
+
+
+def _start(compiler: Compiler, clues: Clues, settings: Settings) -> tuple[Program, Judge]:
+    """Locations hold the user's paths, so they are kept only if the failure is gone without them."""
+    try:
+        return _learn(compiler, clues, settings, [])
+    except NotReproduced as problem:
+        if flags := location_flags(compiler.step.text):
+            return _learn(compiler, clues, settings, flags)
+        raise NotReproduced("\n".join([str(problem), *compiler.step.warnings])) from None
+
+
+def _learn(compiler: Compiler, clues: Clues, settings: Settings, flags: list[str]) -> tuple[Program, Judge]:
+    started = time.monotonic()
+    generic = compiler.print(compiler.step.text, "--mlir-print-op-generic", *flags)
+    if not generic.succeeded:
+        problem = f"{compiler.tool.name} cannot read the step's input: {generic.error}"
+        raise IrstepError("\n".join([problem, *compiler.step.warnings]))
+    judge: Judge
+    if settings.test:
+        judge = CommandJudge(compiler, settings.test)
+    else:
+        judge = PassJudge(compiler, clues.symptom, _patience(time.monotonic() - started, settings))
+    program = parse(generic.stdout)
+    judge.learn(printed(program).text)
+    return program, judge
+
+
+def _patience(parsing_seconds: float, settings: Settings) -> Patience:
+    if settings.hang_seconds:
+        return Patience(settings.hang_seconds, settings.hang_seconds)
+    scaled = (factor * parsing_seconds for factor in _PATIENCE_PER_SECOND_OF_PARSING)
+    return Patience(*map(max, scaled, _LEAST_PATIENCE))
+
+
+def _suspects(program: Program, blamed_line: int | None, clues: Clues) -> tuple[int | None, int | None]:
+    """The keys of the op that is blamed, and, if that is a mere cast or constant, of the op that keeps it alive."""
+    text, key_at = printed(program._replace(resources={}))
+    blamed = key_at.get(blamed_line or 0)
+    named = next((key_at[line + 1] for line in clues.suspect_lines(text) if line + 1 in key_at), None)
+    blamed_name = (clues.symptom.op if clues.symptom else None) or ""
+    named_op = next((op for op in walk(program.root) if op.key == named), None)
+    if named_op and named_op.name != blamed_name.encode() and (is_cast(blamed_name) or is_constant(blamed_name)):
+        return blamed, named
+    return (named if blamed is None else blamed), None
+
+
+def _finish(generic: bytes, judge: Judge) -> tuple[bytes, Result | None, list[str]]:
+    """The text to hand over, the last run on it, and notes."""
+    try:
+        custom = judge.compiler.print(generic, *location_flags(generic))
+        text = _without_plain_module(custom.stdout).rstrip() + b"\n"
+        if custom.succeeded and (last_run := judge.confirm(text)):
+            return text, last_run, []
+        if last_run := judge.confirm(generic):
+            return generic, last_run, ["The result is in generic form, because its custom form does not fail."]
+    except KeyboardInterrupt:
+        return generic, None, ["The result is in generic form, and was not checked once more."]
+    note = (
+        "The result failed once, but not when it was checked again. The failure may come and go, or be mere slowness."
+    )
+    return generic, None, [note]
+
+
+def _without_plain_module(text: bytes) -> bytes:
+    """The parser puts it back, unless all that it holds is another module."""
+    module = _PLAIN_MODULE.search(text)
+    if not module or not module[1] or module[1].lstrip().startswith((b"module", MODULE)):
+        return text
+    return text[: module.start()] + re.sub(rb"(?m)^  ", b"", module[1]) + text[module.end() :]
+
+
+def _notes_on_private_data(root: Op, was_interrupted: bool) -> list[str]:
+    reason = "the reduction was stopped early" if was_interrupted else "the failure needs them"
+    notes = []
+    if ops_with_weights(root):
+        notes.append(f"The result still holds some of your weights, because {reason}.")
+    if has_locations(root):
+        notes.append(f"The result still holds locations, which may name your files, because {reason}.")
+    return notes
+
+
+def _has_arguments_for_constants(reduced: Op, given: Op) -> bool:
+    scalars = {result for op in constants_in(given) for result in op.results if not is_shaped(result)}
+    return any(not scalars.isdisjoint(arguments_of(function)) for function in adjustable_functions(reduced))
+
+
+def _count(root: Op) -> int:
+    """Less the top module, which every program has."""
+    return sum(1 for _ in walk(root)) - 1
