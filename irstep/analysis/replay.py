@@ -175,16 +175,3 @@ class Replay:
         op, symbol = self._step.op
         same_kind = execution.op.removeprefix("builtin.") == op.removeprefix("builtin.")
         return same_kind and execution.symbol == symbol and execution.name == self._step.name
-
-
-class Rerun:
-    """The app's way in, until it makes a Replay itself."""
-
-    def __init__(self, log: Log, step: Step, tool: str) -> None:
-        self._replay = Replay(log, step, Tool(tool))
-
-    def attempts(self) -> Execution:
-        return self._replay.execution
-
-    def effects(self, _: Execution) -> Iterator[Effect]:
-        return self._replay.effects()
