@@ -1,9 +1,9 @@
 """One side of a diff as dataflow. Bridges (the casts that a conversion adds) are seen through."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, compress
+from itertools import accumulate, compress, groupby
 
 from irstep.compilers.ops import ends_a_region, is_bridge
 from irstep.diff.changes.likeness import ShapedType, is_container, shaped_type
@@ -31,6 +31,7 @@ class Dataflow:
         for op in sorted(self.bridges):
             self._stands_for[op] = self.behind(program.operands[op][0])
         self.unpaired = [op for op in program.ops if kinds[op] in (ADDED, REMOVED)]
+        self._not_ops = {shape for shape in set(program.shapes) if not shape.is_op}
         self.open_ops: set[int] = set()
         """The unpaired ops whose inner ops are no part of them, but stand or fall by themselves."""
 
@@ -46,6 +47,10 @@ class Dataflow:
         program = self.program
         return 0 <= value < program.size and not program.operands[value] and value not in program.parts
 
+    def is_number(self, value: int) -> bool:
+        """A constant that is no tensor."""
+        return self.is_leaf(value) and self.type_of(value) is None
+
     def is_function(self, op: int) -> bool:
         """Or a module, or any other op whose region is a world of its own."""
         program = self.program
@@ -55,17 +60,21 @@ class Dataflow:
         """An op with regions has its result's type on its last line."""
         return self.program.shapes[self.program.last_line(op)]
 
+    def shapes_of(self, ops: Iterable[int]) -> tuple[Shape, ...]:
+        return tuple(map(self.program.shapes.__getitem__, ops))
+
     def own_shapes(self, op: int) -> tuple[Shape, ...]:
         """Those of the op's first line, its entry labels and its closing lines."""
-        return tuple(map(self.program.shapes.__getitem__, (op, *self.program.parts.get(op, ()))))
+        return self.shapes_of((op, *self.program.parts.get(op, ())))
 
     def is_moved(self, line: int) -> bool:
         return line >= 0 and self.kinds[line] in (MOVED, MOVED_AND_CHANGED)
 
     def is_shared_constant(self, op: int, users: list[int]) -> bool:
         """One that stands apart from its users, as at the top of a function."""
-        is_constant = self.is_leaf(op) and self.program.shapes[op].is_op
-        return is_constant and any(self.gaps[user] > self.gaps[op] + 1 for user in users)
+        if not users or not self.is_leaf(op) or self.program.shapes[op] in self._not_ops:
+            return False
+        return self.gaps[users[-1]] > self.gaps[op] + 1
 
     def differing_lines(self) -> list[int]:
         return list(compress(range(len(self.kinds)), self.kinds.translate(_DIFFERS)))
@@ -77,7 +86,16 @@ class Dataflow:
         return {op for op in map(program.op_of, lines) if self.partners[op] >= 0}
 
     def type_of(self, op: int) -> ShapedType | None:
-        return shaped_type(self.program.shapes[self.program.last_line(op)])
+        return self._types[op]
+
+    @cached_property
+    def _types(self) -> list[ShapedType | None]:
+        program = self.program
+        by_shape = {shape: shaped_type(shape) for shape in set(program.shapes)}
+        types = list(map(by_shape.__getitem__, program.shapes))
+        for op in program.parts:
+            types[op] = types[program.last_line(op)]
+        return types
 
     def is_result(self, value: int) -> bool:
         """False for an argument, and for a name that nothing defines."""
@@ -98,7 +116,7 @@ class Dataflow:
             op
             for op in ops
             if (operands[op] or op in program.parts or not shapes[op].results)
-            if op not in self.bridges and shapes[op].is_op
+            if op not in self.bridges and shapes[op] not in self._not_ops
         ]
 
     def reads(self, op: int) -> list[int]:
@@ -142,12 +160,36 @@ class Dataflow:
 
     @cached_property
     def _rewritten_symbols(self) -> set[bytes]:
-        return {self.program.shapes[op].symbol for op in self.open_ops}
+        return {self.program.shapes[op].symbol for op in self.open_ops} - {b""}
 
     def outer_op(self, op: int) -> int | None:
         """The unpaired op that this one is a part of."""
         parent = self.program.parents[op]
         return parent if self.is_unpaired(parent) and parent not in self.open_ops else None
+
+    def outermost_unpaired(self) -> list[int]:
+        parents = self.program.parents
+        holders = set(filter(self.is_unpaired, self.program.parts)) - self.open_ops
+        return [op for op in self.unpaired if parents[op] not in holders]
+
+    def by_gap(self, ops: Iterable[int]) -> dict[Hashable, list[int]]:
+        """Those that a run may hold or stand for, by the gap that they are in."""
+        shapes = self.program.shapes
+        skipped = self._outside_runs
+        kept = (op for op in ops if op not in skipped and shapes[op] not in self._not_ops and not shapes[op].symbol)
+        key = self.gap_of if self._rewritten_symbols else self.gaps.__getitem__
+        found: dict[Hashable, list[int]] = {}
+        for _, neighbours in groupby(kept, key):
+            first, *rest = neighbours
+            found.setdefault(self.gap_of(first), []).extend((first, *rest))
+        return found
+
+    @cached_property
+    def _outside_runs(self) -> set[int]:
+        last_ops = (line - 1 for op in self.open_ops for line in self.program.parts.get(op, ()))
+        return self.bridges.union(
+            filter(self.is_function, self.program.parts), filter(self.is_end_of_dissolved, last_ops)
+        )
 
     def is_end_of_dissolved(self, op: int) -> bool:
         parent = self.program.parents[op]

@@ -11,6 +11,8 @@ from irstep.syntax.tokens import OP_NAME, RESOURCE_USE, SYMBOL
 _TOKEN = re.compile(rb"(?P<sizes>(?:[\d?]+x)+|(?<=tensor<)\[[\d?,]*\])|(?P<word>%s)|-?\d[\w.+-]*|\?" % OP_NAME)
 _NAMED_DATA = re.compile(RESOURCE_USE + b"|" + SYMBOL)
 _TYPES = re.compile(rb" : [^(){}]*(?:\([^()]*\)[^(){}]*)*|-> [^{}]*$")
+_ENCODING = re.compile(rb"(?<=, )#[\w.]+<\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}>")
+_RESULT_NUMBER = re.compile(rb"(?<=%)#\d+")
 _LONGEST_READ = 4000
 _MOST_CACHED = 1 << 12
 
@@ -23,7 +25,9 @@ class Edit(NamedTuple):
     """The words that only one side has."""
     renumbered: tuple[str, ...]
     """The words that other numbers follow than before, or "sizes", or "name" for a symbol or blob."""
-    is_in_types: bool
+    is_in_types: bool = False
+    may_follow_operands: bool = False
+    """Nothing differs but types, and which of an op's results is read: the `#1` of `%0#1`."""
 
 
 def edit_of(op: int, before: Dataflow, after: Dataflow) -> Edit | None:
@@ -42,17 +46,15 @@ def _edit(lines_before: tuple[Shape, ...], lines_after: tuple[Shape, ...]) -> Ed
     gone = tuple(word for word in numbers_before if word not in numbers_after)
     come = tuple(word for word in numbers_after if word not in numbers_before)
     renumbered = tuple(word for word, numbers in numbers_after.items() if numbers_before.get(word, numbers) != numbers)
-    return Edit(gone, come, renumbered, before != after and _without_types(before) == _without_types(after))
+    bare_before = _without_types(before)
+    bare_after = _without_types(after)
+    may_follow = before != after and _RESULT_NUMBER.sub(b"", bare_before) == _RESULT_NUMBER.sub(b"", bare_after)
+    return Edit(gone, come, renumbered, may_follow and bare_before == bare_after, may_follow)
 
 
-def _without_types(lines: list[bytes]) -> list[bytes]:
-    """A block's label is all types."""
-    return [_TYPES.sub(b"", _innermost_dropped(line)) for line in lines if not line.startswith(b"^")]
-
-
-def _innermost_dropped(line: bytes) -> bytes:
-    """A type's encoding may hold any bracket: `tensor<8xf32, #blocked<{order = [0]}>>`."""
-    return re.sub(rb"(?<=, )#[\w.]+<\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}>", b"", line)
+def _without_types(lines: list[bytes]) -> bytes:
+    """A block's label is all types. An encoding goes first, as it may hold any bracket: `#blocked<{order = [0]}>`."""
+    return b"\n".join(_TYPES.sub(b"", _ENCODING.sub(b"", line)) for line in lines if not line.startswith(b"^"))
 
 
 def _numbers_by_word(text: bytes) -> dict[str, set[bytes]]:

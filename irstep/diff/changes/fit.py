@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from irstep.compilers.ops import is_cast, is_reshape
 from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.inputs import Inputs
 from irstep.diff.changes.likeness import names_agree, result_count, same_data
 from irstep.diff.changes.places import Places
 
@@ -27,6 +28,7 @@ SHARED_CONSTANT = 1.0
 # What decides between runs that fit equally well.
 OVERSHOOT = 0.4
 NAME_AGREES = -1.0
+TIDY_END = -0.1
 UNEVEN = 0.05
 """Divided by the length of the run, so that ops with nothing else to tell them apart get equal shares."""
 
@@ -48,16 +50,6 @@ class Added(NamedTuple):
     """The last use in this gap of the constants that stand just before it."""
 
 
-class Inputs(NamedTuple):
-    """The values after that stand for the operands of a removed op."""
-
-    allowed: set[int]
-    needed: list[tuple[int, ...]]
-    """For each operand that a rewrite can hardly ignore, the values that stand for it."""
-    dying: list[int]
-    """Those that no later op has a reason to read."""
-
-
 class Fit(NamedTuple):
     """One run that a removed op may have."""
 
@@ -68,20 +60,37 @@ class Fit(NamedTuple):
     """What it leaves for the op's users to read."""
 
 
+class _Growing:
+    """A run, as one added op after another joins it."""
+
+    def __init__(self, added: Sequence[Added], start: int) -> None:
+        self.first_line = added[start - 1].last_line + 1 if start else added[0].line
+        self.gap_end = added[-1].last_line
+        self.cost = 0.0
+        """What does not depend on where it ends."""
+        self.read: set[int] = set()
+        """The values from outside."""
+        self.live: dict[int, int] = {}
+        """The last use of each of its values that is still to be used."""
+        self.outliving = 0
+        """How many of those are used after the gap, so that they stay live however it grows."""
+        self.constants_end = 0
+        self.is_named_alike = False
+
+
 class Removed:
     """A removed op, and what its run should look like."""
 
     def __init__(
         self,
         op: int,
+        following: int | None,
+        read_instead: int | None,
         before: Dataflow,
         after: Dataflow,
         places: Places,
-        read_instead: int | None,
-        following: int | None,
     ) -> None:
-        self._feeds_following = following is not None and op in before.reads(following)
-        self._is_like_following = following is not None and before.names[following] == before.names[op]
+        """`following` is the next removed op of the gap."""
         self._op = op
         self._before = before
         self._after = after
@@ -93,62 +102,61 @@ class Removed:
         self._has_unused_result = any(each not in before.last_uses for each in before.program.more_results.get(op, ()))
         self._last_use = before.last_uses.get(op)
         self._place = places.of_before(op)
+        self._feeds_following = following is not None and op in before.reads(following)
+        self._is_like_following = following is not None and before.names[following] == self._name
 
-    def fits(self, added: Sequence[Added], start: int, inputs: Inputs) -> Iterator[Fit]:
-        """Each run from `start` that is worth a thought."""
-        read: set[int] = set()
-        live: dict[int, int] = {}
-        first_line = added[start - 1].last_line + 1 if start else added[0].line
-        gap_end = added[-1].last_line
-        owner = self._after.program.owner
-        cost = 0.0
-        bonus = 0.0
-        best = _WORST_RUN - MARGIN
+    def fits(self, added: Sequence[Added], start: int, inputs: Inputs, to_beat: float) -> Iterator[Fit]:
+        """Each run from `start` that comes within the margin of the best, and of `to_beat`."""
+        best = min(to_beat, _WORST_RUN - MARGIN)
         best_at = start
-        outliving = 0
         perfect_ends = 0
-        constants_end = 0
+        tidiness = 0.0
+        run = _Growing(added, start)
         for index in range(start, len(added)):
-            line, last_line, reads, last_use, own_constants_end = added[index]
-            for value in reads:
-                if value in live:
-                    if live[value] <= last_line:
-                        del live[value]
-                elif value not in read and owner(value) < first_line:
-                    read.add(value)
-                    if value not in inputs.allowed:
-                        cost += self._stray(value)
-            if self._place and self._places.rules_out(self._place, line):
-                cost += OTHER_LOCATION
-            if last_use > last_line:
-                live[line] = last_use
-                outliving += last_use > gap_end
-            if own_constants_end > constants_end:
-                constants_end = own_constants_end
-            if not bonus and self._is_named_like(line, last_line):
-                bonus = NAME_AGREES
-            least = cost + bonus + EXTRA_RESULT * max(0, outliving - self._results)
-            if least > best + MARGIN or index > best_at + _LONGEST_FRUITLESS_SCAN:
+            op = added[index]
+            self._grow(run, op, inputs)
+            least = run.cost + EXTRA_RESULT * max(0, run.outliving - self._results)
+            if least + (0 if run.is_named_alike else NAME_AGREES) > best + MARGIN:
                 return
-            if len(live) > self._results + 1:
+            if index > best_at + _LONGEST_FRUITLESS_SCAN:
+                return
+            if len(run.live) > self._results + 1:
                 continue
-            values = tuple(live)
-            misfit = self._misfit_of_inputs(inputs, read, last_line) + self._misfit_of_end(line, values)
-            if constants_end > last_line:
-                misfit += SHARED_CONSTANT
-            if index + 1 < len(added) and line in added[index + 1].reads:
-                misfit += self._misfit_of_break(line, added[index + 1].line)
-            if perfect_ends and not misfit and self._only_tidies_up(added[index], first_line):
+            values = tuple(run.live)
+            misfit = self._misfit_of_inputs(inputs, run, op.last_line) + self._misfit_of_end(op.line, values)
+            if index + 1 < len(added) and op.line in added[index + 1].reads:
+                misfit += self._misfit_of_break(op.line, added[index + 1].line)
+            if perfect_ends and not misfit and self._only_tidies_up(op, run.first_line):
                 perfect_ends -= 1
-                cost -= OVERSHOOT / 4
-            total = cost + bonus + misfit + OVERSHOOT * perfect_ends + UNEVEN / (index + 1 - start)
+                tidiness += TIDY_END
+            total = run.cost + misfit + tidiness + OVERSHOOT * perfect_ends + UNEVEN / (index + 1 - start)
             if total < best:
                 best = total
                 best_at = index
-            yield Fit(total, index + 1, values)
+            if total <= best + MARGIN:
+                yield Fit(total, index + 1, values)
             perfect_ends += not misfit and self._type is not None
             if perfect_ends == _MOST_PERFECT_ENDS:
                 return
+
+    def _grow(self, run: _Growing, op: Added, inputs: Inputs) -> None:
+        for value in op.reads:
+            if value in run.live:
+                if run.live[value] <= op.last_line:
+                    del run.live[value]
+            elif value not in run.read and self._after.program.owner(value) < run.first_line:
+                run.read.add(value)
+                if value not in inputs.allowed:
+                    run.cost += self._stray(value)
+        if op.last_use > op.last_line:
+            run.live[op.line] = op.last_use
+            run.outliving += op.last_use > run.gap_end
+        run.constants_end = max(run.constants_end, op.constants_end)
+        if self._place and self._places.rules_out(self._place, op.line):
+            run.cost += OTHER_LOCATION
+        if not run.is_named_alike and self._is_named_like(op.line, op.last_line):
+            run.is_named_alike = True
+            run.cost += NAME_AGREES
 
     def _stray(self, value: int) -> float:
         """The cost of reading a value that the removed op did not."""
@@ -179,10 +187,10 @@ class Removed:
         is_one_chain = self._after.names[end] == self._after.names[reader] and not self._is_like_following
         return OVERSHOOT if is_one_chain and not self._after.type_of(end) else 0.0
 
-    def _misfit_of_inputs(self, inputs: Inputs, read: set[int], last_line: int) -> float:
-        cost = 0.0
+    def _misfit_of_inputs(self, inputs: Inputs, run: _Growing, last_line: int) -> float:
+        cost = SHARED_CONSTANT if run.constants_end > last_line else 0.0
         for values in inputs.needed:
-            if read.isdisjoint(values):
+            if run.read.isdisjoint(values):
                 cost += UNREAD_OPERAND
         for value in inputs.dying:
             if self._after.last_uses.get(value, -1) > last_line:

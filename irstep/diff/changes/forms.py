@@ -88,7 +88,7 @@ def _form_of_survivor(op: int, survivor: Survivor, after: Dataflow) -> Form:
     if not (survivor.edit or survivor.is_moved or survivor.is_rewired):
         return Form(Rank.MINOR, survivor=survivor._replace(name=ANY_OP))
     if not after.program.shapes[op].is_op:
-        edit = survivor.edit and Edit((), (), (), is_in_types=False)
+        edit = survivor.edit and Edit((), (), ())
         return Form(Rank.MINOR, survivor=survivor._replace(name=ANY_LABEL_OR_ALIAS, edit=edit))
     if survivor.edit and survivor.edit.is_in_types and not survivor.is_moved:
         return Form(Rank.TYPES, survivor=survivor._replace(name=ANY_OP))

@@ -81,7 +81,7 @@ class Gatherer:
         """An op that has only other operands, or their other types, may just follow another change."""
         for op in survivors:
             edit = edit_of(op, self._before, self._after)
-            if edit and not (edit.is_in_types and any(self._rewired_operands(op))):
+            if edit and not (edit.may_follow_operands and any(self._rewired_operands(op))):
                 self._about(self._after.partners[op])
 
     def _place_added(self) -> None:
@@ -125,13 +125,20 @@ class Gatherer:
         outermost = [op for op in unplaced if before.outer_op(op) is None and not before.is_end_of_dissolved(op)]
         users = before.users_of(outermost)
         for op in reversed(outermost):
-            if served := self._served_by_removed(op, users[op]):
+            if served := self._served_by_removed(op, users[op]) or self._constants_below(op):
                 self._remove(op, served)
             else:
                 self._about(op)
         for op in unplaced:
             if op not in self.of_before:
                 self._remove(op, self.of_before[before.program.parents[op]])
+
+    def _constants_below(self, op: int) -> Members | None:
+        """Constants go by the thousand, so those that stood together are one change."""
+        change = self.of_before.get(op + 1)
+        if change is None or change.source is None or change.added or change.edited is not None:
+            return None
+        return change if self._before.is_number(op) and self._before.is_number(change.source) else None
 
     def _remove(self, op: int, change: Members) -> None:
         self.of_before[op] = change
@@ -203,6 +210,8 @@ class Gatherer:
 
 
 def _change_of_all(users: list[int], side: Dataflow, changes: dict[int, Members]) -> Members | None:
+    if len(users) == 1 and users[0] in changes:
+        return changes[users[0]]
     found = {changes.get(side.outermost(user)) or changes.get(user) for user in users}
     return found.pop() if len(found) == 1 else None
 

@@ -49,6 +49,14 @@ class Places:
         holders = self._holders.get(self._after.get(added, b""), ())
         return holders[0] if len(holders) == 1 else None
 
+    def pattern(self, removed: Sequence[int], added: Sequence[int]) -> tuple[int, ...]:
+        """Which of the ops share a location."""
+        if not self:
+            return ()
+        numbers: dict[bytes | None, int] = {}
+        places = [*map(self._before.get, removed), *map(self._after.get, added)]
+        return tuple(numbers.setdefault(place, len(numbers)) for place in places)
+
     def of_before(self, op: int) -> bytes:
         return self._before.get(op, b"")
 

@@ -6,12 +6,14 @@ keeps the few ways to cut that cost least so far.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from irstep.diff.changes.dataflow import Dataflow
-from irstep.diff.changes.fit import MARGIN, NOT_WHAT_USERS_READ, Added, Fit, Inputs, Removed
-from irstep.diff.changes.likeness import ShapedType, is_container
+from irstep.diff.changes.fit import MARGIN, NOT_WHAT_USERS_READ, Added, Fit, Removed
+from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.places import Places
 
 # The cost of giving a removed op no run.
@@ -25,16 +27,23 @@ _MOST_LEFT_OVER = 20
 
 _MOST_WAYS = 5
 _UNDECIDED_OPS = 12
-_MOST_VALUES = 8
 
 
 class Run(NamedTuple):
-    """The added ops that took a removed op's place. There may be none."""
+    """The added ops that took a removed op's place."""
 
     source: int
     ops: Sequence[int]
     values: tuple[int, ...]
-    """What the op's users read now."""
+    """Those of them that the op's users read now."""
+
+
+class _Cut(NamedTuple):
+    """A run by the indices of its ops in their gap, so that it holds for any gap with the same text."""
+
+    source: int
+    ops: slice
+    values: list[int]
 
 
 class _Way(NamedTuple):
@@ -45,141 +54,120 @@ class _Way(NamedTuple):
     values: tuple[int, ...]
     earlier: "_Way | None"
 
-    def back(self, steps: int) -> "_Way":
-        way = self
-        for _ in range(steps):
-            assert way.earlier
+    def backwards(self) -> Iterator["_Way"]:
+        way: _Way | None = self
+        while way:
+            yield way
             way = way.earlier
-        return way
 
 
 class Cutter:
-    """Cuts one gap after another, and remembers which values stand for the removed ops of earlier gaps."""
+    """Cuts one gap after another. The layers of a model repeat, so each text of a gap is searched only once."""
 
-    def __init__(self, before: Dataflow, after: Dataflow, read_instead: dict[int, int], places: Places) -> None:
+    def __init__(self, before: Dataflow, after: Dataflow, stand_ins: StandIns, places: Places) -> None:
         self._before = before
         self._after = after
-        self._read_instead = read_instead
+        self._stand_ins = stand_ins
         self._places = places
-        self._replacements = set(read_instead.values())
-        self.values: dict[int, tuple[int, ...]] = {}
-        """For a removed op, the values after that stand for it."""
-        self._index: dict[int, int] = {}
+        self._known: dict[Hashable, list[_Cut]] = {}
+
+    def cut(self, removed: Sequence[int], added: Sequence[int]) -> Iterator[Run]:
+        text = self._before.shapes_of(removed), self._after.shapes_of(added), self._places.pattern(removed, added)
+        if text not in self._known:
+            search = _Search(self._before, self._after, self._stand_ins, self._places)
+            self._known[text] = search.cuts(removed, added)
+        for cut in self._known[text]:
+            run = Run(removed[cut.source], added[cut.ops], tuple(map(added.__getitem__, cut.values)))
+            self._stand_ins.settle(run.source, run.values)
+            yield run
+
+
+class _Search:
+    """The search in one gap."""
+
+    def __init__(self, before: Dataflow, after: Dataflow, stand_ins: StandIns, places: Places) -> None:
+        self._before = before
+        self._after = after
+        self._stand_ins = stand_ins
+        self._places = places
         self._ends: list[Added] = []
 
-    def cut(self, removed: Sequence[int], added: Sequence[int]) -> list[Run]:
+    def cuts(self, removed: Sequence[int], added: Sequence[int]) -> list[_Cut]:
         self._ends = self._possible_ends(removed, added)
-        self._index = {op: index for index, op in enumerate(removed)}
         ways = [_Way(0.0, 0, (), None)]
-        for index, op in enumerate(removed):
-            ways = self._extend(ways, op, removed[index + 1] if index + 1 < len(removed) else None)
-            if index >= _UNDECIDED_OPS:
-                self.values[removed[index - _UNDECIDED_OPS]] = ways[0].back(_UNDECIDED_OPS).values
+        for index, (op, following) in enumerate(pairwise([*removed, None])):
+            assert op is not None
+            undecided = removed[max(0, index - _UNDECIDED_OPS) : index][::-1]
+            if len(undecided) == _UNDECIDED_OPS:
+                self._stand_ins.settle(undecided[-1], _recent_values(ways[0], undecided)[undecided[-1]])
+            ways = self._extend(ways, op, following, undecided)
         stops = [0, *(bisect_right(added, end.line) for end in self._ends)]
-        runs = []
-        way = ways[0]
-        for op in reversed(removed):
-            earlier = way.back(1)
-            runs.append(Run(op, added[stops[earlier.stop] : stops[way.stop]], way.values))
-            self.values[op] = way.values
-            way = earlier
-        return runs[::-1]
+        chosen = list(ways[0].backwards())[::-1]
+        cuts = []
+        for index, (earlier, way) in enumerate(pairwise(chosen)):
+            self._stand_ins.forget(removed[index])
+            if way.stop > earlier.stop:
+                values = [bisect_right(added, value) - 1 for value in way.values]
+                cuts.append(_Cut(index, slice(stops[earlier.stop], stops[way.stop]), values))
+        return cuts
 
     def _possible_ends(self, removed: Sequence[int], added: Sequence[int]) -> list[Added]:
         """Most added ops are constants, and a constant ends a run only if it is all that is left of an op."""
         before, after = self._before, self._after
         program = after.program
-        leaf_types = {before.type_of(op) for op in removed if before.is_leaf(op)}
-        leaf_types.update(filter(None, map(before.type_of, removed)))
-        gap_end = program.last_line(added[-1]) if added else 0
+        types = {before.type_of(op) for op in removed if before.type_of(op) or before.is_leaf(op)}
+        read_by_survivors = set(map(self._stand_ins.read_instead.get, removed))
+        gap_end = program.last_line(added[-1])
         ends = []
         constants_end = 0
         for op in added:
             last_use = after.last_uses.get(op, -1)
-            is_constant = not program.operands[op] and op not in program.parts and program.shapes[op].results
-            if not is_constant or (last_use >= 0 and self._may_be_a_whole_run(op, leaf_types)):
+            is_constant = after.is_leaf(op) and program.shapes[op].results
+            if not is_constant or op in read_by_survivors or (last_use >= 0 and after.type_of(op) in types):
                 ends.append(Added(op, program.last_line(op), after.reads(op), last_use, constants_end))
                 constants_end = 0
             elif constants_end < last_use <= gap_end:
                 constants_end = last_use
         return ends
 
-    def _may_be_a_whole_run(self, constant: int, types: set[ShapedType | None]) -> bool:
-        return constant in self._replacements or self._after.type_of(constant) in types
-
-    def _extend(self, ways: list[_Way], op: int, following: int | None) -> list[_Way]:
+    def _extend(self, ways: list[_Way], op: int, following: int | None, undecided: Sequence[int]) -> list[_Way]:
         """The cheapest ways that give `op` a run too, the cheapest first."""
-        removed = Removed(op, self._before, self._after, self._places, self._read_instead.get(op), following)
-        reads = self._before.reads(op)
+        read_instead = self._stand_ins.read_instead.get(op)
+        removed = Removed(op, following, read_instead, self._before, self._after, self._places)
         cheapest: dict[int, _Way] = {}
+        least = inf
         for way in ways:
-            inputs = self._inputs(way, op, reads)
+            inputs = self._stand_ins.inputs(op, _recent_values(way, undecided))
             fits = [self._no_run(op, way, inputs)]
             if way.stop < len(self._ends):
-                fits += removed.fits(self._ends, way.stop, inputs)
+                fits += removed.fits(self._ends, way.stop, inputs, least - way.cost)
             for cost, stop, values in fits:
                 cost += way.cost
                 if following is None:
                     cost += self._left_over(stop)
                 if stop not in cheapest or cost < cheapest[stop].cost:
                     cheapest[stop] = _Way(cost, stop, values, way)
-        ranked = sorted(cheapest.values())[:_MOST_WAYS]
-        return [way for way in ranked if way.cost <= ranked[0].cost + MARGIN]
+                    least = min(least, cost)
+        return [way for way in sorted(cheapest.values())[:_MOST_WAYS] if way.cost <= least + MARGIN]
 
     def _left_over(self, stop: int) -> float:
         count = sum(bool(end.reads) for end in self._ends[stop : stop + _MOST_LEFT_OVER])
         return _LEFT_OVER + _EACH_LEFT_OVER * count if count else 0.0
 
-    def _inputs(self, way: _Way, op: int, reads: list[int]) -> Inputs:
-        before = self._before
-        inputs = Inputs(set(), [], [])
-        last_line = before.program.last_line(op)
-        for value in reads:
-            values = self._values_of(value, way, op)
-            inputs.allowed.update(values)
-            if not before.is_result(value) or before.type_of(value):
-                self._require(inputs, value, values, last_line)
-                continue
-            # Patterns look inside a number or a list, and need not read it.
-            is_list = is_container(before.type_line(value))
-            for item in before.reads(value) if is_list or not before.is_unpaired(value) else ():
-                item_values = self._values_of(item, way, op)
-                inputs.allowed.update(item_values)
-                if is_list and before.is_result(item) and before.type_of(item):
-                    self._require(inputs, item, item_values, last_line)
-            if not is_list and (before.is_unpaired(value) or not before.is_leaf(value)):
-                self._require(inputs, value, values, last_line)
-        return inputs
-
-    def _require(self, inputs: Inputs, value: int, values: tuple[int, ...], last_line: int) -> None:
-        before = self._before
-        if values:
-            inputs.needed.append(values)
-        is_own_value = len(values) == 1 and before.last_uses[value] <= last_line and not before.is_leaf(value)
-        if is_own_value:
-            inputs.dying.append(values[0])
-
-    def _values_of(self, value: int, way: _Way, op: int) -> tuple[int, ...]:
-        """The values after that stand for a value that `op` read."""
-        partner = self._before.value_partners[value]
-        if partner != -1:
-            return (self._after.behind(partner),)
-        if value in self.values:
-            return self.values[value]
-        distance = self._index[op] - self._index.get(value, len(self._index))
-        return way.back(distance - 1).values if distance > 0 else ()
-
     def _no_run(self, op: int, way: _Way, inputs: Inputs) -> Fit:
         """The op was dead, folded to an operand, or fused into its user."""
         before = self._before
-        instead = self._read_instead.get(op)
+        instead = self._stand_ins.read_instead.get(op)
         if instead is not None:
-            ahead = self._ends[way.stop : way.stop + 1]
-            is_ahead = ahead and ahead[0].line <= instead <= self._ends[-1].line and self._after.is_unpaired(instead)
+            is_ahead = way.stop < len(self._ends) and self._ends[way.stop].line <= instead <= self._ends[-1].line
             return Fit(_FUSED + NOT_WHAT_USERS_READ if is_ahead else 0.0, way.stop, (instead,))
-        handed_on = tuple(value for values in inputs.needed for value in values)[:_MOST_VALUES]
         if before.program.shapes[op].results and not (inputs.needed and op in before.last_uses):
             cost = _FOLDED if before.type_of(op) else _DEAD
         else:
             cost = _FOLDED if before.has_an_operands_type(op) else _FUSED
-        return Fit(cost, way.stop, handed_on)
+        return Fit(cost, way.stop, inputs.handed_on())
+
+
+def _recent_values(way: _Way, undecided: Sequence[int]) -> dict[int, tuple[int, ...]]:
+    """What stands for the last few removed ops, the latest first, if `way` is right."""
+    return {op: each.values for op, each in zip(undecided, way.backwards(), strict=False)}

@@ -1,17 +1,19 @@
 """Finds the one op that each added op came from: by its location if that tells, else by dataflow and order."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 from irstep.certainty import Certainty
 from irstep.compilers.ops import ends_a_region
 from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.inputs import StandIns
 from irstep.diff.changes.places import Locations, Places
 from irstep.diff.changes.runs import Cutter, Run
 from irstep.diff.prepare import Paired
 from irstep.diff.result import CHANGED, SAME, Replacements, Stretch
-from irstep.ir.shapes import LABEL
+from irstep.ir.shapes import CLOSER, LABEL
 
 
 class Sources:
@@ -28,10 +30,11 @@ class Sources:
         """For an added or inlined op, the op before that it came from."""
         self._proven: set[int] = set()
         """Those whose location names their source."""
-        self.read_instead = _read_instead(self.before, self.after)
+        stand_ins = StandIns(self.before, self.after)
+        self.read_instead = stand_ins.read_instead
         """For a removed op, the value that a surviving user reads in its place."""
         self.places = Places(self.before, self.after, locations)
-        self._cutter = Cutter(self.before, self.after, self.read_instead, self.places)
+        self._cutter = Cutter(self.before, self.after, stand_ins, self.places)
         self._by_symbol()
         self._open_dissolved_regions()
         self._by_order()
@@ -75,24 +78,24 @@ class Sources:
     def _open_dissolved_regions(self) -> None:
         """A loop that became branches, say: its ops stayed where they were, and no added op holds them."""
         before, after = self.before, self.after
-        for op in before.program.ops if before.unpaired else ():
-            if before.kinds[op] in (SAME, CHANGED) and before.outer_op(op) is not None:
+        parents = before.program.parents
+        holders = set(filter(before.is_unpaired, before.program.parts))
+        for op in before.program.ops if holders else ():
+            if parents[op] in holders and before.kinds[op] in (SAME, CHANGED):
                 is_still_held = after.outer_op(before.partners[op]) is not None
                 while not is_still_held and (outer := before.outer_op(op)) is not None:
                     before.open_ops.add(outer)
                     op = outer
 
     def _by_order(self) -> None:
-        before, after = self.before, self.after
-        removed = [op for op in before.unpaired if before.outer_op(op) is None]
-        added = [op for op in after.unpaired if after.outer_op(op) is None]
-        self._credit_ends_of_regions(_by_gap(after, added))
-        self._cut_each_gap(removed, sorted(op for op in added + self._inlined() if op not in self.of))
+        self._credit_ends_of_regions()
+        added = [op for op in self.after.outermost_unpaired() if op not in self.of]
+        self._cut_each_gap(self.before.outermost_unpaired(), sorted(added + self._inlined()))
 
     def _inlined(self) -> list[int]:
         """The ops that moved in from a function that is gone. They stand where its call stood, like added ops."""
         before, after = self.before, self.after
-        moved = (op for op in after.program.ops if after.is_moved(op))
+        moved = filter(after.is_moved, after.differing_survivors())
         return [
             op
             for op in moved
@@ -101,34 +104,35 @@ class Sources:
         ]
 
     def _cut_each_gap(self, removed: Iterable[int], added: Iterable[int]) -> None:
-        before, after = self.before, self.after
-        removed_by_gap = _by_gap(before, removed)
-        added_by_gap = _by_gap(after, added)
-        for gap, ops in removed_by_gap.items():
-            candidates = [op for op in added_by_gap.get(gap, ()) if after.program.shapes[op].is_op]
-            for run in self._cutter.cut([op for op in ops if before.program.shapes[op].is_op], candidates):
-                self._credit(run)
+        added_by_gap = self.after.by_gap(added)
+        for gap, ops in self.before.by_gap(removed).items() if added_by_gap else ():
+            if gap in added_by_gap:
+                for run in self._cutter.cut(ops, added_by_gap[gap]):
+                    self._credit(run)
 
-    def _credit_ends_of_regions(self, added_by_gap: dict[Hashable, list[int]]) -> None:
+    def _credit_ends_of_regions(self) -> None:
         """Where a dissolved region ended, there is now a branch and the start of a block."""
-        before = self.before
-        shapes = self.after.program.shapes
+        before, after = self.before, self.after
         dissolved = (op for op in before.open_ops if not before.is_function(op))
-        for line in sorted(line for op in dissolved for line in before.program.parts.get(op, ())):
-            if before.program.shapes[line].role == LABEL:
-                continue
-            added = added_by_gap.get(before.gap_of(line), [])
-            count = next((index for index, each in enumerate(added, 1) if shapes[each].role == LABEL), 0)
-            self.of.update(dict.fromkeys(added[:count], before.program.parents[line]))
-            del added[:count]
+        closers = (line for op in dissolved for line in before.program.parts.get(op, ()))
+        stop = 0
+        for line in sorted(line for line in closers if before.program.shapes[line].role == CLOSER):
+            gap = before.gaps[line]
+            start = max(stop, bisect_left(after.gaps, gap) + 1)
+            lines = range(start, bisect_right(after.gaps, gap))
+            label = next((each for each in lines if after.program.shapes[each].role == LABEL), None)
+            if label is not None:
+                stop = label + 1
+                self.of.update(
+                    dict.fromkeys(filter(after.is_unpaired, range(start, stop)), before.program.parents[line])
+                )
 
     def _credit(self, run: Run) -> None:
         after = self.after
-        if not run.ops:
-            return
         last_line = after.program.last_line(run.ops[-1])
+        last_uses = after.last_uses
         for op in run.ops:
-            is_shared_constant = after.last_uses.get(op, 0) > last_line and op not in run.values and after.is_leaf(op)
+            is_shared_constant = last_uses.get(op, 0) > last_line and op not in run.values and after.is_leaf(op)
             if not is_shared_constant:
                 self.of[op] = run.source
         if run.source in self.before.program.parts and run.source not in self.before.open_ops:
@@ -151,7 +155,7 @@ class Sources:
                 self.of.setdefault(value, source)
 
     def _by_location(self) -> None:
-        for op in self.after.unpaired:
+        for op in self.after.unpaired if self.places else ():
             holder = self.places.only_holder(op)
             if holder is not None and self.before.kinds[holder] != SAME and op not in self.after.bridges:
                 self.of[op] = holder
@@ -164,31 +168,6 @@ class Sources:
                 self.of[op] = self.of[outer]
 
 
-def _read_instead(before: Dataflow, after: Dataflow) -> dict[int, int]:
-    found: dict[int, int] = {}
-    for line, kind in enumerate(before.kinds):
-        partner = before.partners[line]
-        if kind == SAME or partner < 0:
-            continue
-        operands_before = before.program.operands[line]
-        operands_after = after.program.operands[partner]
-        if len(operands_before) == len(operands_after):
-            for was, now in zip(map(before.behind, operands_before), operands_after, strict=True):
-                if before.is_unpaired(was):
-                    found.setdefault(was, after.behind(now))
-    return found
-
-
 def _definitions(side: Dataflow) -> list[tuple[tuple[bytes, bytes], int]]:
     shapes = side.program.shapes
     return [((side.scopes[op], shapes[op].symbol), op) for op in side.unpaired if shapes[op].symbol]
-
-
-def _by_gap(side: Dataflow, ops: Iterable[int]) -> dict[Hashable, list[int]]:
-    found: dict[Hashable, list[int]] = defaultdict(list)
-    shapes = side.program.shapes
-    for op in ops:
-        is_end_of_open_op = side.is_end_of_dissolved(op)
-        if op not in side.bridges and not shapes[op].symbol and not side.is_function(op) and not is_end_of_open_op:
-            found[side.gap_of(op)].append(op)
-    return found

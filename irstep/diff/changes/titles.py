@@ -51,7 +51,7 @@ def main_added(change: Members, after: Dataflow) -> list[int]:
 
 def _fed_by_inputs(ops: list[int], own: set[int], after: Dataflow) -> set[int]:
     def is_input(value: int) -> bool:
-        return value not in own and not (after.is_leaf(value) and not after.type_of(value))
+        return value not in own and not after.is_number(value)
 
     fed: set[int] = set()
     for op in ops:
@@ -114,10 +114,10 @@ def _in_words(edit: Edit) -> str:
 
 def _shared_prefix(names: list[str]) -> str:
     """`torch.aten.`, if every name starts with it."""
-    prefix = names[0]
-    while prefix := prefix.rpartition(".")[0]:
-        if all(name.startswith(prefix + ".") for name in names):
-            return prefix + "."
+    parts = names[0].split(".")
+    for prefix in (".".join(parts[:2]) + ".", parts[0] + "."):
+        if all(name.startswith(prefix) for name in names):
+            return prefix
     return ""
 
 
