@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irstep.diff.match import align
 from irstep.diff.prepare import pair_texts
 from irstep.diff.result import ADDED, REMOVED, SAME, Diff, Replacements
+from irstep.diff.sequences import align
 from irstep.syntax.language import MLIR, Language
 
 if TYPE_CHECKING:
