@@ -1,13 +1,15 @@
-"""A Pygments lexer for a line of MLIR, LLVM IR or machine IR in any dialect. It never gives an error token."""
+"""A Pygments lexer, registered as a plugin, so that `pygmentize` and Sphinx highlight MLIR."""
 
-import re
 from collections.abc import Iterator
 
 from pygments.lexer import Lexer
-from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
+from pygments.token import Comment, Keyword, Name, Number, Punctuation, String, Text, Whitespace, _TokenType
 
-TOKENS = {
-    "comment": Comment,
+from irstep.syntax.highlighting import TOKEN
+from irstep.syntax.tokens import for_str
+
+_TOKEN_TYPES = {
+    "comment": Comment.Single,
     "op": Name.Function,
     "string": String,
     "value": Name.Variable,
@@ -16,28 +18,31 @@ TOKENS = {
     "type": Keyword.Type,
     "number": Number,
     "keyword": Keyword,
+    None: Text,
 }
-
-# One expression in place of a RegexLexer's list of them, since a screenful is lexed on every step.
-_TOKEN = re.compile(
-    r"(?P<value>%[\w$.#-]+|\$\w+)"
-    r"|(?P<type>![\w.]+|(?:tensor|memref|vector|tuple|complex)(?=<)|(?:[\d?]+x)+\w*|(?:[su]?i\d+|b?f\d+\w*|index|ptr)\b)"
-    r"|(?P<op>(?:^\s*|(?<== ))(?:[a-z_]\w*(?:\.[\w$]+)+|\"[\w.$]+\"(?=\())|^\s*[a-z]\w*+(?!:))"
-    r'|(?P<string>"(?:[^"\\]|\\.)*+"?)'
-    r'|(?P<symbol>@(?:"[^"]*"|[\w$.-]+)|\^\w+)'
-    r"|(?P<attribute>#[\w$.]+|[A-Za-z_][\w.]*+(?= = ))"
-    r"|(?P<number>-?\d[\w.]*(?:[+-]\d+)?|(?:true|false)\b)"
-    r"|(?P<comment>//.*|(?:^|(?<= ))[;#] .*)"
-    r"|(?P<keyword>(?:ins|outs|to|step|iter_args|attributes|private|public|else|loc|dense\w*|affine_\w+|label)\b)"
-    r"|[A-Za-z_][\w.]*+"
-)
+_SPACE_OR_NOT = for_str(rb"\s+|\S+")
 
 
-class IrLexer(Lexer):
+class MlirLexer(Lexer):
+    """For MLIR in any dialect, and for whole pass logs. It never gives an error token."""
+
     name = "MLIR"
+    url = "https://mlir.llvm.org/docs/LangRef/"
+    aliases = ["mlir"]  # noqa: RUF012  Pygments wants lists.
+    filenames = ["*.mlir"]  # noqa: RUF012
+    mimetypes = ["text/x-mlir"]  # noqa: RUF012
 
     def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, _TokenType, str]]:
-        """Plain text between the tokens is left out."""
-        return (
-            (found.start(), TOKENS[found.lastgroup], found[0]) for found in _TOKEN.finditer(text) if found.lastgroup
-        )
+        position = 0
+        for found in TOKEN.finditer(text):
+            token = found[0].lstrip(" \t")  # The match of an op takes in its indentation.
+            start = found.end() - len(token)
+            yield from _between_tokens(text, position, start)
+            yield start, _TOKEN_TYPES[found.lastgroup], token
+            position = found.end()
+        yield from _between_tokens(text, position, len(text))
+
+
+def _between_tokens(text: str, start: int, end: int) -> Iterator[tuple[int, _TokenType, str]]:
+    for found in _SPACE_OR_NOT.finditer(text, start, end):
+        yield found.start(), Whitespace if found[0].isspace() else Punctuation, found[0]

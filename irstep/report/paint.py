@@ -4,23 +4,28 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from irstep.ir.lexer import TOKENS, IrLexer
+from irstep.syntax import highlighting
 
-ROLES = ("text", *TOKENS)
+ROLES = ("text", *highlighting.ROLES)
 ROLE_MASK = 0x0F
-MARKED, REFERENCE, FOUND, CURSOR = 0x10, 0x20, 0x40, 0x80
+MARKED = 0x10
+REFERENCE = 0x20
+FOUND = 0x40
+CURSOR = 0x80
 
-_CODES = {token: bytes([ROLES.index(role)]) for role, token in TOKENS.items()}
+_CODES = {role: bytes([code]) for code, role in enumerate(ROLES)}
 _WITH_FLAG = {flag: bytes(code | flag for code in range(256)) for flag in (MARKED, REFERENCE, FOUND, CURSOR)}
 _RUN = re.compile(rb"(.)\1*", re.S)
-_LEXER = IrLexer()
 
 
 @lru_cache(maxsize=2048)
 def syntax(text: str) -> bytes:
+    """The index in ROLES of each character's role."""
     codes = bytearray(len(text))
-    for start, token, value in _LEXER.get_tokens_unprocessed(text):
-        codes[start : start + len(value)] = _CODES[token] * len(value)
+    for token in highlighting.TOKEN.finditer(text):
+        if role := token.lastgroup:
+            start, end = token.span()
+            codes[start:end] = _CODES[role] * (end - start)
     return bytes(codes)
 
 
@@ -30,4 +35,5 @@ def flag(codes: bytearray, spans: Iterable[tuple[int, int]], which: int) -> None
 
 
 def runs(text: str, codes: bytes | bytearray) -> Iterator[tuple[str, int]]:
+    """The text in pieces of one code each."""
     return ((text[run.start() : run.end()], run[1][0]) for run in _RUN.finditer(codes))
