@@ -50,6 +50,13 @@ def blank_strings(text: bytes) -> bytes:
     return _STRING.sub(lambda found: b'"%s"' % (b"_" * (found.end() - found.start() - 2)), text)
 
 
+def is_in_code(text: bytes, offset: int) -> bool:
+    """Whether the offset is outside strings and comments. It reads the line up to there."""
+    line_start = text.rfind(b"\n", 0, offset) + 1
+    without_strings = _STRING.sub(b"", text[line_start:offset])
+    return b'"' not in without_strings and b"//" not in without_strings
+
+
 def strings_in(text: bytes) -> list[bytes]:
     return _STRING.findall(text)
 

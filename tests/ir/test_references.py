@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from irstep.ir import references
 from irstep.ir.aliases import read_aliases, without_locations
-from irstep.ir.lexer import IrLexer
 from irstep.ir.lines import Lines
 
 TEXT = b"""#map = affine_map<(d0) -> (d0)>
@@ -70,16 +69,16 @@ def test_locations_of_any_depth_are_removed():
     )
 
 
-def test_the_lexer_names_the_parts_of_an_op():
-    tokens = IrLexer().get_tokens_unprocessed('  %0 = toy.add %x, @f {n = 3} : tensor<2xf32> // "c"')
-    assert [(text, str(token).removeprefix("Token.")) for _, token, text in tokens] == [
-        ("%0", "Name.Variable"),
-        ("toy.add", "Name.Function"),
-        ("%x", "Name.Variable"),
-        ("@f", "Name.Label"),
-        ("n", "Name.Attribute"),
-        ("3", "Literal.Number"),
-        ("tensor", "Keyword.Type"),
-        ("2xf32", "Keyword.Type"),
-        ('// "c"', "Comment"),
-    ]
+def test_strings_and_ports_define_nothing():
+    text = b"""hw.module @m() {
+  %a, %x = toy.make
+  toy.print "%x = %x: "  // %x
+  hw.instance @Sub(a: %x: i8)
+  toy.use %x, %late
+  %early, %late = toy.make
+}
+"""
+    made = text.index(b"%x")
+    assert references.definition(text, b"%x", text.rindex(b"%x")) == made
+    assert len(list(references.occurrences(text, b"%x", 0, len(text)))) == 3
+    assert references.definition(text, b"%late", text.index(b"%late")) == text.rindex(b"%late")
