@@ -60,5 +60,6 @@ clean:
 
 $(COMPILERS)/ready:
 	$(PYTHON) -m venv $(COMPILERS)
-	$(COMPILERS)/bin/pip install --quiet --no-deps torch-mlir==20261001 triton==3.9.0 iree-base-compiler==3.14.0 numpy
+	$(COMPILERS)/bin/pip install --quiet --no-deps torch-mlir==20261001 triton==3.9.0 iree-base-compiler==3.14.0 \
+		iree-base-runtime==3.14.0 numpy
 	touch $@

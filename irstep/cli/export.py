@@ -17,16 +17,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from irstep.cli.output import print_json, refuse_to_overwrite, say
+    from irstep.cli.output import print_json, say
+    from irstep.source.writer import Writer
     from irstep.report.export import export_page
     from irstep.report.theme import load_theme
 
     path = Path(options.output)
-    refuse_to_overwrite([path], options.force, [options.log, options.input])
     log = read_log(options)
+    writer = Writer([*log.source.inputs, options.input], force=options.force)
+    writer.check(path)
     first, last = (log.step(number).number for number in options.steps or (1, len(log.steps)))
     page, left_out = export_page(log, log.steps[first - 1 : last], load_theme(options.theme))
-    size = path.write_bytes(page.encode())
+    size = writer.write(path, page.encode())
     if options.json:
         print_json({"file": str(path), "bytes": size, "diffs_left_out": left_out})
     elif left_out:
