@@ -1,7 +1,7 @@
 """Opens a log, and asks it questions. The commands open theirs here too."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -12,6 +12,7 @@ from irstep.source.source import DEFAULT_LIMIT, open_source
 
 if TYPE_CHECKING:
     from irstep.analysis.patterns import Summary
+    from irstep.questions.compare import Differences
     from irstep.questions.find import Found
     from irstep.questions.history import Event
     from irstep.questions.overview import Census
@@ -92,6 +93,13 @@ class Log:
         from irstep.questions.overview import Overview
 
         return self.ask(Overview())
+
+    def compare(self, other: "Log", ignore: Sequence[str] = ()) -> "Differences":
+        """Where this compile and another diverge. `ignore` holds regular expressions for text that may differ."""
+        from irstep.questions.compare import Compare
+
+        patterns = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+        return self.ask(Compare(other.internals, patterns))
 
     def ask(self, question: "Question[Answer]") -> Answer:
         return question.answer(self.internals)

@@ -1,41 +1,52 @@
-"""Say whether the inputs of two compiles differ, and which pass is the first to treat the same ops differently.
+"""Say whether the inputs of two compiles differ, and which passes treat the same ops differently.
 
 On a terminal, step through both together.
 
-example: irstep compare good.log bad.log
+examples: irstep compare good.log bad.log
+          irstep compare zen4.log haswell.log --ignore 'cpu(_features)? = "[^"]*"'
 """
 
 import argparse
 import sys
 
-from irstep.cli.arguments import add_json, add_max_size, add_path, read_log
+from irstep.cli.arguments import add_json, add_max_size, add_path, open_log
 from irstep.cli.view import add_appearance, open_app
+from irstep.errors import IrstepError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_path(parser, "logs", metavar="LOG", nargs=2, help="two logs")
+    parser.add_argument(
+        "--ignore", metavar="REGEX", action="append", default=[], help="text that may differ; give it once for each"
+    )
     add_json(parser)
     add_max_size(parser)
     add_appearance(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    first, second = options.logs
-    if first == second == "-":
-        options.usage_error("only one of the logs can be standard input")
+    _check_usage(options)
     if sys.stdout.isatty() and not options.json:
         from irstep.session.workspace import Request
         from irstep.source.source import open_source
 
-        sources = [open_source([name], options.max_size) for name in options.logs]
-        open_app(Request(sources[0], other=sources[1]), options)
+        first_source, second_source = (open_source([name], options.max_size) for name in options.logs)
+        open_app(Request(first_source, other=second_source), options)
         return
-    from irstep.analysis.compare import Comparison
-    from irstep.cli.output import print_json, print_lines
-    from irstep.report.compare import compare_as_json, compare_lines
+    from irstep.cli.ask import print_answer
+    from irstep.questions.compare import Compare
 
-    comparison = Comparison(read_log(options, [first]), read_log(options, [second]))
-    if options.json:
-        print_json(compare_as_json(comparison))
-    else:
-        print_lines(compare_lines(comparison))
+    first, second = (open_log(options, [name], statuses=True) for name in options.logs)
+    print_answer(Compare(second.internals, tuple(options.ignore)), first, options.json)
+
+
+def _check_usage(options: argparse.Namespace) -> None:
+    from irstep.analysis.counting import compile_pattern
+
+    if options.logs == ["-", "-"]:
+        options.usage_error("only one of the logs can be standard input")
+    try:
+        for pattern in options.ignore:
+            compile_pattern(pattern)
+    except IrstepError as error:
+        options.usage_error(str(error))

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterator
 
-from irstep.analysis.compare import Comparison
+from irstep.analysis.compare.comparison import Comparison
 from irstep.analysis.sides import Sides, sides_of
 from irstep.errors import IrstepError
-from irstep.report.compare import compare_lines
+from irstep.pipeline.log import Log
+from irstep.questions.compare import Compare
 from irstep.report.document import Document, Options
 from irstep.report.listing import line
 from irstep.session.batches import Batch, Verdicts, batches
@@ -14,29 +15,31 @@ from irstep.session.workspace import NO_OTHER_RUN, Workspace
 
 
 def compare(workspace: Workspace) -> Iterator[Batch | Verdicts]:
+    question = Compare(_other_log(workspace))
+    differences = question.answer(workspace.log)
+    differing = frozenset(step.first for step in differences.steps if step.first and step.differs)
+    first = next((step.first for step in differences.new if step.first), min(differing, default=None))
+    yield Verdicts(differing, first)
+    yield from batches(question.lines(differences))
+
+
+def _other_log(workspace: Workspace) -> Log:
     if not workspace.other:
         raise IrstepError(NO_OTHER_RUN)
-    comparison = Comparison(workspace.log, workspace.other)
-    pairings = [each for each in comparison.pairings if each.first]
-    differing = frozenset(each.first.number for each in pairings if each.first and comparison.results_differ(each))
-    divergence = comparison.divergence
-    first = divergence.at.first.number if divergence and divergence.at.first else min(differing, default=None)
-    yield Verdicts(differing, first)
-    yield from batches(compare_lines(comparison))
+    return workspace.other
 
 
 def against_other(workspace: Workspace, number: int, options: Options) -> tuple[Document, Sides]:
-    if not workspace.other:
-        raise IrstepError(NO_OTHER_RUN)
-    comparison = Comparison(workspace.log, workspace.other)
+    other = _other_log(workspace)
+    comparison = Comparison(workspace.log, other)
     pairing = next((each for each in comparison.pairings if each.first and each.first.number == number), None)
-    sides = comparison.sides(pairing) if pairing else None
+    sides = comparison.texts.outputs(pairing) if pairing else None
     if not (pairing and sides and pairing.first and pairing.second):
         note = line(("The other log has no result for this step.", "dim"))
         sides = Sides(None, sides_of(workspace.log, workspace.log.step(number)).after)
         return Document(sides, ("", f"step {number}"), [note], options), sides
     files = [
-        f"{letter}: {os.path.basename(log.name)}" for letter, log in (("A", workspace.log), ("B", workspace.other))
+        f"{letter}: {os.path.basename(log.name)}" for letter, log in (("A", workspace.log), ("B", other))
     ]
     names = ["A: this run", "B: previous run"] if workspace.request.compile else files
     titles = f"{names[0]} after {number}", f"{names[1]} after {pairing.second.number}"

@@ -1,0 +1,139 @@
+"""The verdict on each pair of steps, and the first pass to diverge."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from irstep.analysis.compare.lineup import Pairing, line_up
+from irstep.analysis.compare.texts import ComparedTexts
+from irstep.analysis.compare.treatment import Compared, NewDifference, new_difference
+from irstep.analysis.sides import Sides
+from irstep.certainty import Certainty
+from irstep.diff.result import Diff
+from irstep.ir.compare import same_ir
+from irstep.ir.outline import holds_symbols
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Caveat
+
+_RUNS_IN_ONE = NewDifference("It runs in only one of the logs, and changes the IR.", Certainty.INFERRED)
+_FAILS_IN_ONE = NewDifference("It fails in only one of the logs.", Certainty.PROVEN_BY_LOG)
+
+
+class Verdict(NamedTuple):
+    """How the results of a pair of steps compare."""
+
+    pairing: Pairing
+    differs: bool | None
+    """None where a log lacks the step or its result."""
+    new: NewDifference | None = None
+    """Set where the difference starts at this step."""
+
+    @property
+    def kind(self) -> Literal["same", "new", "carried", "only in A", "only in B", "unknown"]:
+        if not self.pairing.second:
+            return "only in A"
+        if not self.pairing.first:
+            return "only in B"
+        if self.new:
+            return "new"
+        if self.differs is None:
+            return "unknown"
+        return "carried" if self.differs else "same"
+
+
+class FirstIr(NamedTuple):
+    """The earliest IR that both logs show."""
+
+    pairing: Pairing
+    is_before_step: bool
+    diff: Diff
+
+
+class Comparison:
+    """Two logs, step beside step. `ignore` holds regular expressions for text that may differ."""
+
+    def __init__(self, first: Log, second: Log, ignore: Sequence[str] = ()) -> None:
+        self.logs = first, second
+        self.pairings = line_up(first, second)
+        self.texts = ComparedTexts(first, second, ignore)
+        self._parents = first.parents(), second.parents()
+        self._compared = lru_cache(2)(Compared)  # One step's output is the next one's input.
+
+    @cached_property
+    def first_ir(self) -> FirstIr | None:
+        for pairing in self.pairings:
+            if sides := self.texts.inputs(pairing):
+                return FirstIr(pairing, True, self._compared(sides).diff)
+            if sides := self.texts.outputs(pairing):
+                return FirstIr(pairing, False, self._compared(sides).diff)
+        return None
+
+    def verdicts(self) -> Iterator[Verdict]:
+        """One for each pairing, in order."""
+        undecided: list[Pairing] = []
+        for index, pairing in enumerate(self.pairings):
+            self.logs[0].on_progress(index / len(self.pairings))
+            if not (pairing.first and pairing.second):
+                undecided.append(pairing)
+                continue
+            verdict = self._judge_pair(pairing)
+            yield from self._judge_lone_steps(undecided, differs_later=verdict.differs is not False)
+            undecided.clear()
+            yield verdict
+        yield from self._judge_lone_steps(undecided, differs_later=True)
+
+    def _judge_lone_steps(self, pairings: list[Pairing], differs_later: bool) -> Iterator[Verdict]:
+        """If the logs agree again at the next step, the other log only left these out, or their work was undone."""
+        for pairing in pairings:
+            is_new = differs_later and self._could_explain_a_difference(pairing)
+            yield Verdict(pairing, None, _RUNS_IN_ONE if is_new else None)
+
+    def _could_explain_a_difference(self, lone: Pairing) -> bool:
+        step = lone.first or lone.second
+        assert step
+        if not lone.op_is_in_both or Caveat.PARENT in step.caveats or not self._does_its_own_work(lone):
+            return False
+        op, symbol = step.op
+        if not symbol and not holds_symbols(op) and step.name in self._passes_in_both:
+            return False  # Unnamed ops such as initializers come and go, so the step may only lack its counterpart.
+        return self._statuses(lone)[0] in ("changed", "failed")
+
+    @cached_property
+    def _passes_in_both(self) -> set[str | None]:
+        return {each.first.name for each in self.pairings if each.first and each.second}
+
+    def _judge_pair(self, pairing: Pairing) -> Verdict:
+        differs = self._results_differ(pairing)
+        statuses = self._statuses(pairing)
+        if not self._does_its_own_work(pairing):
+            return Verdict(pairing, differs)
+        if statuses.count("failed") == 1:
+            return Verdict(pairing, differs, _FAILS_IN_ONE)
+        if not differs or statuses == ["unchanged", "unchanged"]:
+            return Verdict(pairing, differs)
+        inputs, outputs = self.texts.inputs(pairing), self.texts.outputs(pairing)
+        if not (inputs and outputs):
+            return Verdict(pairing, differs)
+        going_in, coming_out = self._compared(inputs), self._compared(outputs)
+        return Verdict(pairing, bool(coming_out.differences), new_difference(going_in, coming_out))
+
+    def _results_differ(self, pairing: Pairing) -> bool | None:
+        first, second = (step.after if step else None for step in pairing.steps)
+        if first and second and first.is_same_dump_as(second):
+            return False
+        sides = self.texts.outputs(pairing)
+        return None if sides is None else _differ(sides)
+
+    def _statuses(self, pairing: Pairing) -> list[str]:
+        return [log.status(step) for log, step in zip(self.logs, pairing.steps, strict=True) if step]
+
+    def _does_its_own_work(self, pairing: Pairing) -> bool:
+        """A parent's diff is its children's. Which child seems to do the inliner's work depends on the dump flags."""
+        return not any(
+            step and (step.number in parents or Caveat.INLINER_CHILD in step.caveats)
+            for step, parents in zip(pairing.steps, self._parents, strict=True)
+        )
+
+
+def _differ(sides: Sides) -> bool:
+    return not same_ir(sides.before or b"", sides.after or b"", renumbered=True)

@@ -1,0 +1,79 @@
+"""Sets each step of one compile beside the step of the other that ran the same pass on the same op."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irstep.analysis.compare.counterparts import number_ops
+from irstep.diff.match import align
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Step
+
+
+class Pairing(NamedTuple):
+    """A step of each log, or of only one."""
+
+    first: Step | None
+    second: Step | None
+    op_is_in_both: bool = True
+    """False for the steps on a function or dispatch that only one compile has."""
+
+    @property
+    def steps(self) -> tuple[Step | None, Step | None]:
+        return self.first, self.second
+
+    @property
+    def label(self) -> str:
+        return next(step.label for step in self.steps if step)
+
+
+def line_up(first: Log, second: Log) -> list[Pairing]:
+    """In the order of the first log. Steps pair op by op, since threads interleave the ops differently in each run."""
+    first_ops, second_ops = number_ops(first, second)
+    partners = dict(_pair_steps(_steps_by_op(first, first_ops), _steps_by_op(second, second_ops)))
+    shared_ops = set(first_ops.values()) & set(second_ops.values())
+
+    partner_numbers = {partner.number: step.number for step, partner in partners.items()}
+    only_in_second: defaultdict[int, list[Pairing]] = defaultdict(list)
+    follows = 0
+    for number, op in sorted(second_ops.items()):
+        if number in partner_numbers:
+            follows = partner_numbers[number]
+        else:
+            only_in_second[follows].append(Pairing(None, second.step(number), op in shared_ops))
+
+    pairings = only_in_second[0]
+    for number, op in sorted(first_ops.items()):
+        step = first.step(number)
+        pairings.append(Pairing(step, partners.get(step), op in shared_ops))
+        pairings += only_in_second.get(number, ())
+    return pairings
+
+
+def _steps_by_op(log: Log, ops: dict[int, int]) -> dict[int, list[Step]]:
+    steps = defaultdict(list)
+    for number, op in sorted(ops.items()):
+        steps[op].append(log.step(number))
+    return steps
+
+
+def _pair_steps(first: dict[int, list[Step]], second: dict[int, list[Step]]) -> Iterator[tuple[Step, Step]]:
+    shared_arguments = _arguments(first) & _arguments(second)
+    for op, steps in first.items():
+        others = second.get(op, [])
+        passes = [_pass_of(step, shared_arguments) for step in steps]
+        other_passes = [_pass_of(step, shared_arguments) for step in others]
+        for index, other_index in align(passes, other_passes):
+            yield steps[index], others[other_index]
+
+
+def _arguments(steps_by_op: dict[int, list[Step]]) -> set[str | None]:
+    return {step.header.argument for steps in steps_by_op.values() for step in steps if step.header}
+
+
+def _pass_of(step: Step, shared_arguments: set[str | None]) -> str:
+    """A pass's argument outlives its class name: `cse` was CSE and is CSEPass. Older headers show only the name."""
+    argument = step.header.argument if step.header else None
+    if argument and argument in shared_arguments:
+        return argument
+    return step.label.rpartition("::")[2].removesuffix("Pass")

@@ -1,0 +1,222 @@
+"""Say whether the inputs of two compiles differ, and which passes treat the same ops differently."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
+
+from irstep.analysis.compare.comparison import Comparison, Verdict
+from irstep.certainty import Certainty
+from irstep.diff.result import Counts
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Status
+from irstep.questions.question import Question
+from irstep.report.listing import BLANK, Line, Part, Target, how_sure, line
+from irstep.report.timeline import SIGNS, count_parts
+from irstep.syntax.tokens import VALUE, for_str
+
+_VALUE = for_str(VALUE)
+_LEAD = 50
+_MOST_EXPLAINED = 8
+_MOST_OPS_NAMED = 12
+_ROLES = {"new": "error", "carried": "changed", "only in A": "warning", "only in B": "warning"}
+
+
+class ComparedStep(NamedTuple):
+    """One execution of a pass in both logs, or in only one."""
+
+    pass_name: str
+    target: str
+    first: int | None
+    second: int | None
+    """Its number in each log."""
+    statuses: tuple[Status | None, Status | None]
+    verdict: str
+    """`same`, `new`, `carried`, `only in A`, `only in B` or `unknown`."""
+    differs: bool | None
+    reason: str | None = None
+    """Set, with `certainty`, where a difference starts at this step."""
+    certainty: Certainty | None = None
+    examples: tuple[str, str] | None = None
+
+
+class FirstDumps(NamedTuple):
+    """How the earliest IR that both logs show differs."""
+
+    pass_name: str
+    first: int
+    second: int
+    before: bool
+    """Whether it is the IR before that step."""
+    are_the_inputs: bool
+    counts: Counts
+    ops: Counter[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Differences:
+    """Two compiles compared. The first log is called A, and the second B."""
+
+    names: tuple[str, str]
+    inputs: FirstDumps | None
+    steps: list[ComparedStep]
+
+    @property
+    def inputs_differ(self) -> bool | None:
+        return any(self.inputs.counts) if self.inputs else None
+
+    @property
+    def new(self) -> list[ComparedStep]:
+        """The steps where a difference starts."""
+        return [step for step in self.steps if step.reason]
+
+    @property
+    def divergence(self) -> ComparedStep | None:
+        return next(iter(self.new), None)
+
+    def __repr__(self) -> str:
+        first = self.divergence.pass_name if self.divergence else None
+        return f"<Differences: inputs_differ={self.inputs_differ}, divergence={first}, {len(self.new)} new>"
+
+
+@dataclass(frozen=True)
+class Compare(Question[Differences]):
+    """It needs a second log, so its command and its job are written by hand."""
+
+    other: Log
+    ignore: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return "Compared"
+
+    def answer(self, log: Log) -> Differences:
+        comparison = Comparison(log, self.other, self.ignore)
+        steps = [_compared_step(comparison, verdict) for verdict in comparison.verdicts()]
+        return Differences((log.name, self.other.name), _first_dumps(comparison), steps)
+
+    def lines(self, answer: Differences) -> Iterator[Line]:
+        """Enter leads to the step of the first log."""
+        yield line((f"A: {answer.names[0]}   B: {answer.names[1]}", "dim"))
+        yield _inputs_line(answer.inputs)
+        new = answer.new
+        if not new:
+            yield _no_divergence_line(answer)
+        for index, step in enumerate(new[:_MOST_EXPLAINED]):
+            yield from _new_difference_lines("Also new: " if index else "First to diverge: ", step)
+        if len(new) > _MOST_EXPLAINED:
+            yield line((f"{len(new) - _MOST_EXPLAINED} more differences start at the steps marked below.", "dim"))
+        yield BLANK
+        yield from map(_step_line, answer.steps)
+
+    def as_json(self, answer: Differences) -> dict[str, object]:
+        inputs, divergence = answer.inputs, answer.divergence
+        return {
+            "inputs_differ": answer.inputs_differ,
+            "inputs": _inputs_as_json(inputs) if inputs else None,
+            "divergence": _step_as_json(divergence) if divergence else None,
+            "steps": [_step_as_json(step) for step in answer.steps],
+        }
+
+
+def _compared_step(comparison: Comparison, verdict: Verdict) -> ComparedStep:
+    first, second = verdict.pairing.steps
+    step = ComparedStep(
+        verdict.pairing.label,
+        next(each.target for each in (first, second) if each),
+        first.number if first else None,
+        second.number if second else None,
+        (comparison.logs[0].status(first) if first else None, comparison.logs[1].status(second) if second else None),
+        verdict.kind,
+        verdict.differs,
+    )
+    if new := verdict.new:
+        return step._replace(reason=new.reason, certainty=new.certainty, examples=new.examples)
+    return step
+
+
+def _first_dumps(comparison: Comparison) -> FirstDumps | None:
+    if not comparison.first_ir:
+        return None
+    pairing, is_before, diff = comparison.first_ir
+    assert pairing.first and pairing.second
+    are_the_inputs = is_before and pairing is comparison.pairings[0]
+    numbers = pairing.first.number, pairing.second.number
+    return FirstDumps(pairing.label, *numbers, is_before, are_the_inputs, diff.counts, diff.ops)
+
+
+def _inputs_line(inputs: FirstDumps | None) -> Line:
+    if not inputs:
+        return line(("The logs have no step in common.", "warning"))
+    subject = "The inputs" if inputs.are_the_inputs else "The first dumps that both logs have"
+    if not any(inputs.counts):
+        return line((f"{subject} are the same.", "heading"), target=Target(inputs.first))
+    ops = ", ".join(f"{name} {rise:+}" for name, rise in list(inputs.ops.items())[:_MOST_OPS_NAMED])
+    return line((f"{subject} differ:", "heading"), *count_parts(inputs.counts), f"  {ops}", target=Target(inputs.first))
+
+
+def _no_divergence_line(answer: Differences) -> Line:
+    heading = ("No pass was found to treat the same ops differently.", "heading")
+    carried = next((step for step in answer.steps if step.differs), None)
+    if not carried or answer.inputs_differ:
+        return line(heading)
+    advice = "Print the IR before and after all passes to see where it starts."
+    return line(heading, f" A difference goes into step {carried.first} of A. {advice}", target=_target(carried))
+
+
+def _new_difference_lines(label: str, step: ComparedStep) -> Iterator[Line]:
+    assert step.reason and step.certainty
+    numbers = ", ".join(f"step {number} in {log}" for number, log in ((step.first, "A"), (step.second, "B")) if number)
+    target = _target(step)
+    yield line(
+        (label, "heading"),
+        (step.pass_name, "accent"),
+        f" on {step.target} ({numbers}). {step.reason}",
+        how_sure(step.certainty),
+        target=target,
+    )
+    if step.examples:
+        for log, text in zip("AB", _from_the_difference(*step.examples), strict=True):
+            yield line((f"{log}  ", "dim"), (text, "code") if text else ("(no such op)", "dim"), target=target, depth=1)
+
+
+def _from_the_difference(first: str, second: str) -> Iterable[str]:
+    """A long line would be cut off before its difference."""
+    masked = [_VALUE.sub("%", text) for text in (first, second)]
+    alike = Prefix.similarity(*masked)
+    if alike <= 2 * _LEAD or masked[0] == masked[1]:
+        return first, second
+    return ["…" + text[alike - _LEAD :] for text in masked]
+
+
+def _step_line(step: ComparedStep) -> Line:
+    columns: list[Part] = []
+    for number, status in zip((step.first, step.second), step.statuses, strict=True):
+        columns.append((f"{number or '':>5} ", "dim"))
+        columns.append(SIGNS[status] if status else (" ", "dim"))
+    verdict = (f"  {step.verdict:<10}", _ROLES.get(step.verdict, "dim"))
+    mark = ("  <- a difference starts here" if step.reason else "", "error")
+    return line(*columns, verdict, step.pass_name, (f"  {step.target}", "dim"), mark, target=_target(step))
+
+
+def _target(step: ComparedStep) -> Target | None:
+    return Target(step.first) if step.first else None
+
+
+def _inputs_as_json(inputs: FirstDumps) -> dict[str, object]:
+    where = {"pass": inputs.pass_name, "first": inputs.first, "second": inputs.second, "before": inputs.before}
+    return {**where, **inputs.counts._asdict(), "ops": inputs.ops}
+
+
+def _step_as_json(step: ComparedStep) -> dict[str, object]:
+    return {
+        "pass": step.pass_name,
+        "first": step.first,
+        "second": step.second,
+        "differs": step.differs,
+        "verdict": step.verdict,
+        "reason": step.reason,
+        "certainty": step.certainty.value if step.certainty else None,
+    }
