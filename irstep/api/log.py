@@ -53,6 +53,8 @@ class Log:
     def __init__(self, log: pipeline.Log) -> None:
         self._handle = Handle(log)
         self._steps = log.steps
+        self.notice = log.notice or None
+        """Set where not all of the log could be read, as when an archive is cut off."""
 
     @property
     def name(self) -> str:
@@ -65,6 +67,12 @@ class Log:
     def step(self, number: int) -> Step:
         """By its number, which counts from 1."""
         return Step(self._handle, self.internals.step(number))
+
+    def steps_on(self, symbol: str) -> list[Step]:
+        """The steps on the function or dispatch of exactly that name, and on everything inside it."""
+        from irstep.pipeline.focus import steps_on
+
+        return [Step(self._handle, step) for step in steps_on(self.internals, symbol)]
 
     def why(self) -> "Verdict":
         """How the compile ended, and each failure explained."""

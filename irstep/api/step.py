@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING
 
 from irstep.api.diff import Diff
 from irstep.api.handle import Handle
+from irstep.certainty import Certainty
 from irstep.pipeline import steps
+from irstep.pipeline.paths import path_text
 from irstep.pipeline.versions import Version
 
 if TYPE_CHECKING:
@@ -39,6 +41,16 @@ class Step:
     def target(self) -> str | None:
         """The op that the pass ran on, such as `func.func @forward`."""
         return self._step.target or None
+
+    @property
+    def path(self) -> str | None:
+        """The ops from the top module down to the target, such as `module/func.func @forward`."""
+        return path_text(self._handle.log.path(self._step)) or None
+
+    @property
+    def certainty(self) -> Certainty:
+        """Whether the log proves which op and which compile the step belongs to."""
+        return self._step.certainty
 
     @property
     def line(self) -> int | None:

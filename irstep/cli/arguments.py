@@ -78,6 +78,8 @@ def open_log(
         fork=statuses,
         progress=note_progress,
     )
+    if log.notice:
+        say(log.notice)
     if not log.internals.steps:
         if not may_be_empty:
             raise IrstepError(log.internals.nothing_found())

@@ -18,9 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from irstep.cli.output import print_json, say
-    from irstep.source.writer import Writer
     from irstep.report.export import export_page
     from irstep.report.theme import load_theme
+    from irstep.source.writer import Writer
 
     path = Path(options.output)
     log = read_log(options)

@@ -1,38 +1,59 @@
 """List the steps and whether each changed the IR.
 
-example: irstep list forward.log --stat
+examples: irstep list forward.log --stat
+          irstep list iree.log --only @main_dispatch_1
 """
 
 import argparse
 from typing import TYPE_CHECKING
 
 from irstep.cli.arguments import add_log, read_log
+from irstep.errors import IrstepError
 
 if TYPE_CHECKING:
+    from irstep.diff.result import Counts
     from irstep.pipeline.log import Log
+    from irstep.pipeline.steps import Step
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_log(parser)
     parser.add_argument("--stat", action="store_true", help="diff each changed step, and count its lines")
+    parser.add_argument("--only", metavar="@SYMBOL", help="only the steps on this function or dispatch, and inside it")
 
 
 def run(options: argparse.Namespace) -> None:
-    print_steps(read_log(options, may_be_empty=True, statuses=True), options.json, options.stat)
+    log = read_log(options, may_be_empty=True, statuses=not options.only)
+    print_steps(log, options.json, stat=options.stat, only=options.only)
 
 
-def print_steps(log: "Log", as_json: bool, stat: bool = False, **more: object) -> None:
-    from irstep.analysis.sides import sides_of
-    from irstep.analysis.timing import figures_of
+def print_steps(log: "Log", as_json: bool, stat: bool = False, only: str | None = None, **more: object) -> None:
+    """`more` are further fields for the JSON."""
     from irstep.cli.output import print_json, print_lines
-    from irstep.report.timeline import list_lines, step_as_json
+    from irstep.report.step_list import StepList
 
-    figures, counts = figures_of(log), {}
-    for step in log.through(log.steps):
-        if log.status(step) != "unchanged" and stat and (diff := sides_of(log, step).diff()):
-            counts[step.number] = diff.counts
+    steps = _steps_on(log, only) if only else log.steps
+    listed = StepList(log, steps, _counts(log, steps) if stat else {})
     if as_json:
-        steps = [step_as_json(log, step, figures.get(step.number), counts.get(step.number)) for step in log.steps]
-        print_json({"steps": steps, **more})
-    elif log.steps:
-        print_lines(list_lines(log, figures, counts))
+        print_json({**listed.as_json(), **more})
+    else:
+        print_lines(listed.lines())
+
+
+def _steps_on(log: "Log", symbol: str) -> "list[Step]":
+    from irstep.pipeline.focus import steps_on
+
+    steps = steps_on(log, symbol)
+    if not steps:
+        raise IrstepError(f"no step ran on @{symbol.removeprefix('@')}, or on an op inside it; give the whole name")
+    return steps
+
+
+def _counts(log: "Log", steps: "list[Step]") -> "dict[int, Counts]":
+    from irstep.analysis.sides import sides_of
+
+    counts = {}
+    for step in log.through(steps):
+        if log.status(step) != "unchanged" and (diff := sides_of(log, step).diff()):
+            counts[step.number] = diff.counts
+    return counts

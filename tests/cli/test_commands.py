@@ -1,3 +1,5 @@
+import gzip
+import json
 import os
 import re
 import shlex
@@ -188,3 +190,19 @@ def test_version_demo_and_completion(irstep):
         + '\nCOMP_WORDS=(irstep hi); COMP_CWORD=1; _shtab_irstep; echo "${COMPREPLY[@]}"'
     )
     assert subprocess.run(["bash"], input=script, capture_output=True, text=True, env=os.environ).stdout == "history\n"
+
+
+def test_only_lists_the_steps_inside_one_dispatch(irstep):
+    log = LOGS / "compare/zen4-softmax-first.log.xz"
+    steps = irstep.json("list", log, "--only", "@main_dispatch_1")["steps"]
+    assert {step["target"].split("_matmul")[0] for step in steps} == {"module", "func.func @main_dispatch_1"}
+    assert all(step["path"].startswith("module/hal.executable @main_dispatch_1/") for step in steps)
+    assert "give the whole name" in irstep("list", log, "--only", "@main_dispatch").err
+
+
+def test_a_cut_archive_is_listed_and_the_cut_is_reported(irstep, tmp_path):
+    (log := tmp_path / "cut.log.gz").write_bytes(gzip.compress(raw("forward"))[:-2000])
+    done = irstep("list", log, "--json")
+    answer = json.loads(done.out)
+    assert answer["steps"]
+    assert answer["notice"] in done.err

@@ -38,9 +38,7 @@ def against_other(workspace: Workspace, number: int, options: Options) -> tuple[
         note = line(("The other log has no result for this step.", "dim"))
         sides = Sides(None, sides_of(workspace.log, workspace.log.step(number)).after)
         return Document(sides, ("", f"step {number}"), [note], options), sides
-    files = [
-        f"{letter}: {os.path.basename(log.name)}" for letter, log in (("A", workspace.log), ("B", other))
-    ]
+    files = [f"{letter}: {os.path.basename(log.name)}" for letter, log in (("A", workspace.log), ("B", other))]
     names = ["A: this run", "B: previous run"] if workspace.request.compile else files
     titles = f"{names[0]} after {number}", f"{names[1]} after {pairing.second.number}"
     if workspace.request.compile:  # The newer run belongs on the right.
