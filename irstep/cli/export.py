@@ -4,7 +4,6 @@ example: irstep export failed.log -o report.html --steps 5..12
 """
 
 import argparse
-from pathlib import Path
 
 from irstep.cli.arguments import add_log, add_output, read_log, step_range
 
@@ -13,23 +12,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_log(parser)
     add_output(parser, "FILE")
     parser.add_argument("--steps", metavar="STEP..STEP", type=step_range, help="only these steps")
-    parser.add_argument("--theme", choices=("light", "dark", "colorblind"), default="light")
+    parser.add_argument(
+        "--theme", choices=("light", "dark", "colorblind"), help="default: light or dark, as the reader prefers"
+    )
 
 
 def run(options: argparse.Namespace) -> None:
     from irstep.cli.output import print_json, say
-    from irstep.report.export import export_page
-    from irstep.report.theme import load_theme
+    from irstep.export.page import export_page
     from irstep.source.writer import Writer
 
-    path = Path(options.output)
     log = read_log(options)
-    writer = Writer([*log.source.inputs, options.input], force=options.force)
-    writer.check(path)
+    writer = Writer([*log.inputs, options.input], force=options.force)
+    writer.check(options.output)
     first, last = (log.step(number).number for number in options.steps or (1, len(log.steps)))
-    page, left_out = export_page(log, log.steps[first - 1 : last], load_theme(options.theme))
-    size = writer.write(path, page.encode())
+    page = export_page(log, log.steps[first - 1 : last], options.theme)
+    size = writer.write(options.output, page.html)
     if options.json:
-        print_json({"file": str(path), "bytes": size, "diffs_left_out": left_out})
-    elif left_out:
-        say(f"{left_out} diffs were left out to keep the page small; choose fewer steps with --steps")
+        print_json({"file": options.output, "bytes": size, "diffs_left_out": page.diffs_left_out})
+    elif page.diffs_left_out:
+        say(f"{page.diffs_left_out} diffs were left out to keep the page small; choose fewer steps with --steps")

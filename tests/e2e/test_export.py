@@ -5,39 +5,124 @@ import shutil
 import pytest
 
 from tests.cli.test_commands import HOSTILE_LOG
-from tests.helpers import raw
+from tests.export.test_page import large_failing_log
+from tests.helpers import dump, function, raw
 
 pytestmark = pytest.mark.browser
 
 
-@pytest.fixture
-def browse(irstep, tmp_path):
+@pytest.fixture(scope="module")
+def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
-        page = browser.new_page()
-        page.events = []
+        launched = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def browse(irstep, tmp_path, browser):
+    problems = []
+
+    def open_export(log, *options, width=1400, link="", **settings):
+        log = log.encode() if isinstance(log, str) else log
+        assert irstep("export", "-", "-o", tmp_path / "page.html", "--force", *options, stdin=log).returncode == 0
+        page = browser.new_page(viewport={"width": width, "height": 800}, **settings)
         for event in ("dialog", "pageerror", "console"):
-            page.on(event, lambda what: page.events.append(what))
+            page.on(event, lambda what: problems.append(what))
+        page.goto((tmp_path / "page.html").as_uri() + link)
+        return page
 
-        def open_export(log, *options):
-            assert irstep("export", "-", "-o", tmp_path / "page.html", *options, stdin=log).returncode == 0
-            page.goto((tmp_path / "page.html").as_uri())
-            return page
-
-        yield open_export
-        browser.close()
+    yield open_export
+    assert not problems
 
 
-def test_the_page_opens_on_the_failure_and_steps_with_j_and_k(browse):
+def wait_until_at_top(page, name):
+    page.locator(f"#{name}").evaluate(
+        """async section => {
+            for (let frame = 0; frame < 300; frame++) {
+                await new Promise(requestAnimationFrame);
+                if (Math.abs(section.getBoundingClientRect().top) < 3) return;
+            }
+            throw new Error("it did not come to the top");
+        }"""
+    )
+
+
+def in_view(locator):
+    from playwright.sync_api import expect
+
+    expect(locator).to_be_in_viewport()
+    return locator
+
+
+def test_j_and_k_go_from_diff_to_diff_and_each_starts_at_its_top(browse):
     page = browse(raw("failed"), "--steps", "5..12")
-    titles = []
-    for key in "xjjk":
+    in_view(page.locator("#why"))
+    for key, name in (("j", "s5"), ("j", "s8"), ("k", "s5")):
         page.keyboard.press(key)
-        titles.append(page.locator("section:visible h2").inner_text().split(" func")[0])
-    assert titles == ["Why it failed", "5 DecomposeComplexOps", "8 RestructureNonConstantAxes", "5 DecomposeComplexOps"]
-    assert "softmax" in page.locator("section:visible .removed_row").inner_text() and not page.events
+        wait_until_at_top(page, name)
+    assert "softmax" in page.locator("#s5 .removed_row").inner_text()
+
+
+def test_the_keyboard_scrolls(browse):
+    page = browse(raw("forward"))
+    page.keyboard.press("End")
+    in_view(page.locator("section").last)
+
+
+def test_a_large_failing_log_leads_from_the_failure_to_the_marked_op(browse, tmp_path):
+    page = browse(large_failing_log(steps=300, lines=140))
+    assert 7 << 20 < (tmp_path / "page.html").stat().st_size <= 8 << 20
+    assert "did not fit" in page.locator("header").inner_text()
+    page.locator("#why a", has_text="Maker").click()
+    assert "toy.bad" in in_view(page.locator("#s299 .named")).inner_text()
+
+
+def test_a_link_to_a_step_with_no_diff_opens_no_other(browse):
+    page = browse(raw("failed"), link="#s6")
+    wait_until_at_top(page, "s6")
+    assert "It changed nothing." in page.locator("#s6").inner_text()
+    page = browse(raw("failed"), "--steps", "5..12", link="#s2")
+    assert in_view(page.locator("#missing")).inner_text() == "Step 2 is not on this page."
+
+
+def test_a_link_into_a_stretch_of_a_long_log_finds_the_stretch(browse):
+    page = browse(dump("A", function("toy.a")) * 3000 + dump("B", function("toy.b")), link="#s1500")
+    wait_until_at_top(page, "s2")
+
+
+def test_the_browsers_search_finds_text_in_a_far_step(browse):
+    page = browse(raw("forward"))
+    assert page.evaluate("window.find('arith.truncf')")
+
+
+def folded_log():
+    same = [f"toy.same{n}" for n in range(30)]
+    return dump("A", function(*same, "toy.last 1")) + dump("B", function(*same, "toy.last 2"))
+
+
+def test_a_fold_opens_and_takes_no_width_from_the_code(browse):
+    page = browse(folded_log(), link="#s2")
+    assert page.locator("#s2 .changed_row").last.bounding_box()["width"] > 400
+    page.locator("#s2 summary").click()
+    assert "toy.same10" in page.locator("#s2").inner_text()
+
+
+def test_a_narrow_window_gives_the_code_its_whole_width(browse):
+    page = browse(folded_log(), width=700, link="#s2")
+    before, after = (cell.bounding_box() for cell in page.locator("#s2 .changed_row").all())
+    assert before["width"] > 550
+    assert after["y"] > before["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+
+
+@pytest.mark.parametrize(("options", "is_dark"), [([], True), (["--theme", "light"], False)])
+def test_the_page_follows_the_readers_preference_unless_it_has_a_theme(browse, options, is_dark):
+    page = browse(raw("failed"), *options, color_scheme="dark")
+    red = page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))")
+    assert (red < 128) == is_dark
 
 
 def test_applied_patterns_are_on_the_page(browse):
@@ -45,6 +130,6 @@ def test_applied_patterns_are_on_the_page(browse):
 
 
 def test_log_text_stays_text(browse):
-    page = browse(HOSTILE_LOG.encode())
-    assert "<script>alert(1)</script>" in page.locator("section:visible").inner_text()
-    assert page.locator("script").count() == 1 and not page.events
+    page = browse(HOSTILE_LOG)
+    assert "<script>alert(1)</script>" in page.locator("main").text_content()
+    assert page.locator("script").count() == 1
