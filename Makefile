@@ -41,7 +41,7 @@ samples: compilers
 	$(WITH_COMPILERS) sample_logs/generate.sh
 
 screenshots: .venv/ready
-	$(BIN)/python docs/screenshots.py
+	$(BIN)/python -m docs.screenshots
 
 compilers: $(COMPILERS)/ready
 

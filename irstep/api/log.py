@@ -12,12 +12,12 @@ from irstep.source.source import DEFAULT_LIMIT, open_source
 
 if TYPE_CHECKING:
     from irstep.analysis.patterns import Summary
+    from irstep.analysis.why import Verdict
     from irstep.questions.compare import Differences
     from irstep.questions.find import Found
     from irstep.questions.history import Event
     from irstep.questions.overview import Census
     from irstep.questions.question import Question
-    from irstep.questions.why import Verdict
 
 Answer = TypeVar("Answer")
 AnyPath = str | os.PathLike[str]

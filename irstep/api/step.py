@@ -11,6 +11,7 @@ from irstep.pipeline.versions import Version
 
 if TYPE_CHECKING:
     from irstep.analysis.patterns import Summary
+    from irstep.questions.changes import Group
     from irstep.questions.history import Event
 
 
@@ -99,6 +100,12 @@ class Step:
         document, sides = step_document(self._handle.log, self._step, Options("unified", exact, constants), base)
         complete(document, sides)
         return Diff(document, sides, self.notes if since in (None, self) else [])
+
+    def changes(self) -> "list[Group]":
+        """What the step did, as groups of like changes. Real work comes first."""
+        from irstep.questions.changes import Changes
+
+        return Changes(self.number).answer(self._handle.log).groups
 
     def history(self, line: int, *, before: bool = False) -> "list[Event]":
         """The life of the op on that line of `after`, or of `before`. Lines count from 1."""

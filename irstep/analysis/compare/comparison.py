@@ -136,4 +136,4 @@ class Comparison:
 
 
 def _differ(sides: Sides) -> bool:
-    return not same_ir(sides.before or b"", sides.after or b"", renumbered=True)
+    return not same_ir(sides.before or b"", sides.after or b"", sides.language, spliced=True)

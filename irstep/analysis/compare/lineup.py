@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irstep.analysis.compare.counterparts import number_ops
-from irstep.diff.match import align
+from irstep.diff.sequences import align
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 
