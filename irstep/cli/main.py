@@ -22,6 +22,7 @@ COMMANDS = {
     "run": "start a compiler with the right flags, and watch it",
     "replay": "rerun a step to see what each pattern did, with no debug build",
     "repro": "write a step's input and the command that runs just its pass",
+    "reduce": "shrink a failing step's input to a few lines, and write a lit test",
     "bisect": "find the first step after which your test fails",
     "export": "write one HTML page to attach to a bug report",
     "split": "write one .mlir file per step",
