@@ -1,16 +1,20 @@
-"""Explain each failure: the error, the op, the pass that failed and the pass that introduced the op.
+"""Explain each failure: the error, the pass that failed, the op at fault and the pass that introduced it.
 
-example: irstep why failed.log --markdown
+examples: irstep why failed.log
+          irstep why failed.log --markdown --tool torch-mlir-opt
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from irstep.analysis.failures import find_failures
 from irstep.analysis.why import Verdict, verdict_on
+from irstep.errors import IrstepError
 from irstep.pipeline.log import Log
-from irstep.questions.question import Question, flag
+from irstep.questions.question import Question, flag, path_option
+from irstep.report.bug_report import bug_report
 from irstep.report.listing import Line, paragraph
-from irstep.report.why import bug_report, verdict_lines, why_as_json
+from irstep.report.why import verdict_lines, why_as_json
 
 __all__ = ["Verdict", "Why"]
 
@@ -18,15 +22,29 @@ __all__ = ["Verdict", "Why"]
 @dataclass(frozen=True)
 class Why(Question[Verdict]):
     markdown: bool = flag("print the body of a bug report")
+    tool: str | None = path_option(
+        "PATH", "with --markdown, ask this compiler its version and reduce the input with it"
+    )
 
     is_prose = True
+
+    def __post_init__(self) -> None:
+        if self.tool and not self.markdown:
+            raise IrstepError("--tool is for the bug report: add --markdown")
 
     @property
     def title(self) -> str:
         return "Why"
 
     def answer(self, log: Log) -> Verdict:
-        return verdict_on(log)
+        verdict = verdict_on(log)
+        if not (self.markdown and verdict.failures):
+            return verdict
+        from irstep.analysis.why.reproduction import reproduction_of
+        from irstep.rerun.tool import Tool
+
+        tool = Tool(self.tool) if self.tool else None
+        return verdict._replace(reproduction=reproduction_of(log, find_failures(log)[0], tool))
 
     def lines(self, answer: Verdict) -> Iterable[Line]:
         return paragraph(bug_report(answer)) if self.markdown else verdict_lines(answer)

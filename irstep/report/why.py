@@ -16,6 +16,7 @@ MOST_FRAMES = 6
 _MOST_INSERTS = 6
 _LONGEST_TEXT = 2000
 _TITLES = {"crash": "Crash", "exception": "Exception", "unfinished": "Unfinished", "gave up": "Gave up"}
+_LOG_LINE = re.compile(r"line \d+ +| {12}| \(line \d+\)")
 _UNUSED = "No op uses it. A later run of reconcile-unrealized-casts or canonicalize would remove it."
 
 
@@ -32,15 +33,22 @@ def verdict_lines(verdict: Verdict) -> Iterator[Line]:
         yield line(("Apart from that, the log shows no failure." if verdict.warnings else NO_FAILURE, "dim"))
 
 
-def title_of(explanation: Explanation) -> str:
-    return _TITLES.get(explanation.kind, "Failure")
+def without_log_lines(lines: Iterable[Line]) -> Iterator[Line]:
+    """For a reader who does not have the log."""
+    for each in lines:
+        yield each._replace(parts=tuple(part for part in each.parts if not _is_log_line(part)))
+
+
+def _is_log_line(part: Part) -> bool:
+    text, role = part
+    return role == "dim" and bool(_LOG_LINE.fullmatch(text))
 
 
 def why_lines(explanation: Explanation, number: int) -> Iterator[Line]:
     here = explanation.shown_in
     if number > 1:
         yield BLANK
-    title = f"{title_of(explanation)} {number}"
+    title = f"{_TITLES.get(explanation.kind, 'Failure')} {number}"
     yield _fact(title, (explanation.gist, "error"), log_line=explanation.line, step=here, role="heading")
     for error in explanation.errors:
         yield from _error_lines(error, explanation)
@@ -154,10 +162,12 @@ def _frame_lines(frames: Sequence[Frame], here: int | None) -> Iterator[Line]:
 
 
 def why_as_json(verdict: Verdict) -> dict[str, object]:
+    reproduction = {"reproduction": verdict.reproduction._asdict()} if verdict.reproduction else {}
     return {
         "outcome": verdict.outcome,
         "failures": [_failure_as_json(failure) for failure in verdict.failures],
         "warnings": [{"text": text, "line": number, "step": step} for text, number, step, _ in verdict.warnings],
+        **reproduction,
     }
 
 
@@ -200,10 +210,3 @@ def _origin_as_json(origin: Origin | None) -> dict[str, object]:
         "inserted_by": [{"pattern": insert.text, "line": insert.line} for insert in origin.inserted_by],
         "origin_note": origin.note or None,
     }
-
-
-def bug_report(verdict: Verdict) -> str:
-    """All that comes from the log stands in code fences, so none of it is read as Markdown or HTML."""
-    body = "\n".join(each.text.rstrip() for each in verdict_lines(verdict))
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-    return f"### What failed\n\n{fence}text\n{body}\n{fence}"

@@ -9,6 +9,7 @@ from irstep.log.crash import Frame
 from irstep.log.diagnostics import Diagnostic
 
 Outcome = Literal["ok", "failed", "crashed", "unfinished", "unknown"]
+LIVE_USER = "live user"
 
 
 class Remark(NamedTuple):
@@ -131,6 +132,18 @@ class Explanation:
         return f"<{self.kind} in {self.pass_name or 'an unknown pass'}{step}: {self.gist!r}>"
 
 
+class Reproduction(NamedTuple):
+    """What a bug report needs besides the failure. A part that is not known is empty."""
+
+    step: int | None = None
+    command: tuple[str, ...] = ()
+    ir: str = ""
+    version: str = ""
+    reduced_from: int = 0
+    """How many ops the input had, if it was reduced."""
+    notes: tuple[str, ...] = ()
+
+
 class Verdict(NamedTuple):
     """How the compile ended."""
 
@@ -138,6 +151,8 @@ class Verdict(NamedTuple):
     failures: list[Explanation]
     warnings: list[Remark]
     """What went wrong without failing, and what the log leaves open."""
+    reproduction: Reproduction | None = None
+    """Of the first failure, if a bug report was asked for."""
 
-
-LIVE_USER = "live user"
+    def __repr__(self) -> str:
+        return f"Verdict(outcome={self.outcome!r}, failures={self.failures!r})"

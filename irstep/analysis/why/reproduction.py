@@ -1,0 +1,45 @@
+"""The command and the IR with which a maintainer can see the first failure again."""
+
+from irstep.analysis.failures import Failure
+from irstep.analysis.reproduce import reproduce
+from irstep.analysis.why.answer import Reproduction
+from irstep.errors import IrstepError
+from irstep.ir.aliases import without_locations
+from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Step
+from irstep.rerun.reproducer import Reproducer
+from irstep.rerun.risks import risks_in
+from irstep.rerun.script import command_for
+from irstep.rerun.tool import Tool
+
+ANY_TOOL = "YOUR-OPT"
+_NO_PASS = "The log does not show which pass failed, so there is no command to run it alone."
+
+
+def reproduction_of(log: Log, failure: Failure, tool: Tool | None) -> Reproduction:
+    version = tool.version() if tool else ""
+    if not (step := _step_to_rerun(failure)):
+        return Reproduction(version=version, notes=(_NO_PASS,))
+    try:
+        reproducer = reproduce(log, step, tool)
+    except IrstepError as error:
+        return Reproduction(version=version, notes=(f"No reproducer: {error}.",))
+    return _described(reproducer, step, tool)._replace(version=version)
+
+
+def _step_to_rerun(failure: Failure) -> Step | None:
+    """A step with a header of its own that merely shows the message is innocent."""
+    if failure.step:
+        return failure.step
+    return failure.shown_in if failure.shown_in and not failure.shown_in.header else None
+
+
+def _described(reproducer: Reproducer, step: Step, tool: Tool | None) -> Reproduction:
+    """Locations go, since they hold the user's paths and no pass needs them to fail."""
+    risks = [f"Take care: it asks for {risk}." for risk in risks_in(reproducer.text, reproducer.pipeline)]
+    return Reproduction(
+        step=step.number,
+        command=tuple(command_for(reproducer, tool.name if tool else ANY_TOOL)),
+        ir=without_locations(reproducer.text).decode(errors="replace").strip(),
+        notes=(*reproducer.warnings, *risks),
+    )
