@@ -58,8 +58,8 @@ def _how_to_reproduce(reproduction: Reproduction) -> Iterator[str]:
 
 def _provenance(reproduction: Reproduction) -> str:
     if not reproduction.reduced_from:
-        return "taken from the log and not run again"
-    return f"reduced from {counted(reproduction.reduced_from, 'op')}, and checked to fail in the same way"
+        return "as the log shows it"
+    return f"reduced from {counted(reproduction.reduced_from, 'op')} while the failure stayed the same"
 
 
 def _version(reproduction: Reproduction) -> Iterator[str]:

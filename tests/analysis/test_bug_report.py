@@ -25,7 +25,7 @@ def test_a_report_has_the_failure_the_command_and_a_small_input():
     text = report(recorded("bufferize-yield"))
     assert "Yield operand #1" in text and "line 112" not in text
     assert "```sh\nYOUR-OPT input.mlir '--pass-pipeline=builtin.module(one-shot-bufferize)'\n```" in text
-    assert "scf.yield %2, %1" in text.partition("```mlir")[2] and "not run again" in text
+    assert "scf.yield %2, %1" in text.partition("```mlir")[2] and "as the log shows it" in text
 
 
 @pytest.mark.parametrize("lines", [["toy.a"] * 100, ["toy.a " + "9" * 20_000]])
@@ -74,3 +74,31 @@ def test_a_log_with_no_failure_has_nothing_to_reproduce():
 def test_a_tool_needs_markdown():
     with pytest.raises(IrstepError, match="--markdown"):
         Why(tool="toy-opt")
+
+
+def test_location_aliases_go_unless_an_attribute_needs_them():
+    assert "#loc" not in report(recorded("triton-one-crash"))
+    ir = module(function("toy.a {start = #loc1}"), aliases='#loc1 = loc("a.py":1:1)\n')
+    assert '#loc1 = loc("a.py":1:1)' in report(failing(ir))
+
+
+@pytest.fixture
+def tool(tmp_path):
+    """A compiler that knows its version, and accepts any input."""
+    path = tmp_path / "toy-opt"
+    path.write_text('#!/bin/sh\nif [ "$1" = --version ]; then echo "toy 1.2"; else cat "$1"; fi\n')
+    path.chmod(0o755)
+    return str(path)
+
+
+def test_an_input_that_does_not_fail_again_is_given_as_it_is(tool):
+    text = report(failing(module(constant(1))), tool=tool)
+    assert "toy 1.2" in text and "\ntoy-opt input.mlir" in text
+    assert "Not reduced" in text and "as the log shows it" in text
+
+
+def test_an_option_that_names_a_file_is_not_run_and_is_pointed_out(tool):
+    header = "// -----// IR Dump {} Snap{}: snapshot-op-locations{{filename=/notes.txt}} //----- //\n"
+    ir = module(constant(1))
+    text = report(header.format("Before", "") + ir + header.format("After", " Failed") + ir, tool=tool)
+    assert "Take care" in text and "once you have agreed" in text

@@ -1,18 +1,24 @@
 """The command and the IR with which a maintainer can see the first failure again."""
 
+import re
+
 from irstep.analysis.failures import Failure
+from irstep.analysis.reduction import reduce_step
 from irstep.analysis.reproduce import reproduce
 from irstep.analysis.why.answer import Reproduction
 from irstep.errors import IrstepError
 from irstep.ir.aliases import without_locations
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
+from irstep.reduce.reducer import Settings
 from irstep.rerun.reproducer import Reproducer
-from irstep.rerun.risks import risks_in
+from irstep.rerun.risks import NeedsConsent, risks_in
 from irstep.rerun.script import command_for
 from irstep.rerun.tool import Tool
 
 ANY_TOOL = "YOUR-OPT"
+_LOCATION_ALIAS = re.compile(rb"^#loc\w* =.*\n?", re.M)
+_NEEDS_CONSENT = "Not reduced: `irstep reduce` runs such an option once you have agreed to it."
 _NO_PASS = "The log does not show which pass failed, so there is no command to run it alone."
 
 
@@ -24,7 +30,16 @@ def reproduction_of(log: Log, failure: Failure, tool: Tool | None) -> Reproducti
         reproducer = reproduce(log, step, tool)
     except IrstepError as error:
         return Reproduction(version=version, notes=(f"No reproducer: {error}.",))
-    return _described(reproducer, step, tool)._replace(version=version)
+    as_logged = _described(reproducer, step, tool)._replace(version=version)
+    if not tool:
+        return as_logged
+    try:
+        reduction = reduce_step(log, step, tool, Settings())
+    except NeedsConsent:
+        return as_logged._replace(notes=(*as_logged.notes, _NEEDS_CONSENT))
+    except IrstepError as error:
+        return as_logged._replace(notes=(*as_logged.notes, f"Not reduced: {error}"))
+    return _described(reduction.reproducer, step, tool)._replace(version=version, reduced_from=reduction.ops_before)
 
 
 def _step_to_rerun(failure: Failure) -> Step | None:
@@ -35,11 +50,16 @@ def _step_to_rerun(failure: Failure) -> Step | None:
 
 
 def _described(reproducer: Reproducer, step: Step, tool: Tool | None) -> Reproduction:
-    """Locations go, since they hold the user's paths and no pass needs them to fail."""
     risks = [f"Take care: it asks for {risk}." for risk in risks_in(reproducer.text, reproducer.pipeline)]
     return Reproduction(
         step=step.number,
         command=tuple(command_for(reproducer, tool.name if tool else ANY_TOOL)),
-        ir=without_locations(reproducer.text).decode(errors="replace").strip(),
+        ir=_without_paths(reproducer.text).decode(errors="replace").strip(),
         notes=(*reproducer.warnings, *risks),
     )
+
+
+def _without_paths(ir: bytes) -> bytes:
+    """Locations hold the user's paths. They stay only where an attribute refers to one, as the IR must parse."""
+    bare = _LOCATION_ALIAS.sub(b"", without_locations(ir))
+    return ir if re.search(rb"#loc\d*\b", bare) else bare
