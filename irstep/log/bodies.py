@@ -67,11 +67,13 @@ def read_untidy(raw: bytes, header: Header, wrapper: Wrapper, seen: dict[int, Bo
     text = unwrap(text, wrapper)
     if header.llvm:
         body, ir, lines, followed = llvm_body.read_body(text, header.unit)
-        body = body._replace(tidy=raw.startswith(ir))
+        is_tidy = raw.startswith(ir)
+        body = body._replace(tidy=is_tidy, is_interrupted=not is_tidy)
     else:
         body, ir, lines, followed = _read_mlir(text, seen)
     if line_numbers and lines:
         lines = line_numbers[lines - 1]
+        body = body._replace(is_interrupted=True)
     return body, ir, lines, followed
 
 
@@ -83,7 +85,7 @@ def _read_mlir(text: bytes, seen: dict[int, Body]) -> tuple[Body, bytes, int, bo
     text, lines, followed = mlir_layout.lay_out(text)
     measured = mlir_body.measure(text, 0, len(text), seen, is_laid_out=True)
     body = measured[0] if measured and measured[0].closed else mlir_body.describe_unfinished(text)
-    return body._replace(tidy=False), text, lines, followed
+    return body._replace(tidy=False, is_interrupted=True), text, lines, followed
 
 
 def skip_lines(data: bytes, start: int, end: int, lines: int) -> int:

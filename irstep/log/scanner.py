@@ -47,6 +47,7 @@ class Scanner:
         """Of the buffer in the log."""
         self._line = 1
         self._is_untidy = False
+        self._last_dump_size = 0
         self._previous: Opening | None = None
         """The last header that was read."""
         self._opening: Opening | None = None
@@ -69,7 +70,9 @@ class Scanner:
         self._chunks.append(chunk)
         self.size += len(chunk)
         # Waiting until the buffer has doubled keeps a huge dump from being searched again for every chunk.
-        if self.size - self._offset < 2 * len(self._buffer):
+        # A dump is mostly as large as the last, so waiting for that much saves copying it at each doubling.
+        expected = self._last_dump_size if self._opening else 0
+        if self.size - self._offset < max(2 * len(self._buffer), expected):
             return []
         return self._advance(_Input.FLOWING)
 
@@ -184,9 +187,10 @@ class Scanner:
             self.gap = Gap(Span(span.end, span.end, line, wrapper))
         if not is_complete:
             return None
-        if not body.tidy:
+        if body.is_interrupted:
             self._mark(data, text_start, stop, self._line + data.count(b"\n", start, text_start), wrapper)
         self._provisional = None
+        self._last_dump_size = stop - start + _LONGEST_LINE_START
         self._line = self.gap.span.line
         return stop
 

@@ -40,6 +40,8 @@ class Body(NamedTuple):
     """False for a dump that is cut off or still being written."""
     tidy: bool = True
     """Whether the bytes in the log are the IR as they stand."""
+    is_interrupted: bool = False
+    """Whether lines that are not IR may stand among its own."""
     generic: bool = False
     first_symbol_inside: bytes = b""
     is_machine_patch: bool = False
