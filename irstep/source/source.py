@@ -5,6 +5,7 @@ import os
 import stat
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from io import BufferedIOBase
 from typing import NamedTuple, cast
 
@@ -115,7 +116,6 @@ def _open_named(names: Sequence[str], limit: int) -> Source:
 
 def read_pipe(descriptor: int) -> Iterator[bytes]:
     import fcntl
-    from contextlib import suppress
 
     with suppress(AttributeError, OSError):  # Only Linux lets a pipe grow, which saves most of the system calls.
         fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, CHUNK)
@@ -126,14 +126,29 @@ def read_pipe(descriptor: int) -> Iterator[bytes]:
 def _unpack(path: str) -> Iterator[bytes]:
     from xopen import xopen
 
-    has_unpacked = False
+    size = 0
     try:
         with xopen(path, "rb", threads=0) as archive:
-            # `read` would drop what it had gathered when it meets the damage.
-            while chunk := cast(BufferedIOBase, archive).read1(CHUNK):
-                has_unpacked = True
+            # `read` drops what it had gathered when it meets the damage, and so does the buffer that xopen may add.
+            unbuffered = cast(BufferedIOBase, getattr(archive, "raw", archive))
+            while chunk := unbuffered.read1(CHUNK):
+                size += len(chunk)
                 yield chunk
     except Exception as error:  # Each compression library raises its own kind.
-        if has_unpacked:
+        for chunk in _rest_of_gzip(path, size) if path.endswith(".gz") else ():
+            size += len(chunk)
+            yield chunk
+        if size:
             raise CutArchiveError(f"{path} is cut off or damaged, so this is only its beginning: {error}") from None
         raise IrstepError(f"{path} cannot be unpacked: {error}") from None
+
+
+def _rest_of_gzip(path: str, start: int) -> Iterator[bytes]:
+    """xopen's fast reader loses up to a megabyte before the damage. The standard library's does not."""
+    import gzip
+    import zlib
+
+    with suppress(OSError, EOFError, zlib.error), gzip.open(path) as archive:
+        archive.seek(start)
+        while chunk := archive.read1(CHUNK):
+            yield chunk

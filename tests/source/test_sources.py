@@ -1,11 +1,14 @@
+import bz2
 import gzip
+import lzma
 import os
 import resource
 import shutil
 import threading
+import zlib
 
 import pytest
-from xopen import xopen
+from xopen import xopen, zstd
 
 from irstep.pipeline.log import Log
 from irstep.source.source import open_source
@@ -23,16 +26,23 @@ def test_archives(tmp_path, suffix):
     assert outline(opened(tmp_path / f"a.log.{suffix}")) == outline(read(raw("failed")))
 
 
-@pytest.mark.parametrize("suffix", ["gz", "xz", "bz2", "zst"])
-def test_what_unpacks_of_a_cut_archive_is_kept_and_the_cut_is_reported(tmp_path, suffix):
-    whole = raw("traces")[: 2 << 20]  # More than one block of each format.
+DECOMPRESSORS = {
+    "gz": lambda: zlib.decompressobj(wbits=31),
+    "xz": lzma.LZMADecompressor,
+    "bz2": bz2.BZ2Decompressor,
+    "zst": zstd.ZstdDecompressor,
+}
+
+
+@pytest.mark.parametrize("share", [0.3, 0.7, 0.999])
+@pytest.mark.parametrize("suffix", DECOMPRESSORS)
+def test_all_that_unpacks_of_a_cut_archive_is_kept_and_the_cut_is_reported(tmp_path, suffix, share):
     with xopen(path := tmp_path / f"a.{suffix}", "wb", threads=0, compresslevel=1) as archive:
-        archive.write(whole)
-    os.truncate(path, path.stat().st_size - 30)
+        archive.write(raw("traces")[: 2 << 20])  # Several blocks of each format.
+    os.truncate(path, int(path.stat().st_size * share))
     source = open_source([str(path)])
     assert "is cut off" in source.record()
-    kept = b"".join(source.store.chunks())
-    assert whole.startswith(kept) and len(kept) > 0.7 * len(whole)
+    assert b"".join(source.store.chunks()).startswith(DECOMPRESSORS[suffix]().decompress(path.read_bytes()))
 
 
 def test_an_archive_of_which_nothing_unpacks_is_named(irstep, tmp_path):
