@@ -28,7 +28,7 @@ def identify(tree: OpTree, dump: Dump) -> Identified:
     same_name = tree.by_name[body.op, body.symbol]
     latest = same_name.latest
     is_unchanged = latest and latest.printed.dump.body.digest == body.digest and not latest.newer_children
-    if latest and is_unchanged and not _has_moved_on(latest, dump):
+    if latest and is_unchanged and not _may_have_moved_on(latest, dump):
         return Identified(latest)
     tree.open_all()
     if not same_name.ops:
@@ -45,9 +45,9 @@ def is_surely_of_the_top(dump: Dump) -> bool:
     return bool(dump.body.op_start or dump.header.scope or (dump.header.llvm and dump.body.op == MODULE))
 
 
-def _has_moved_on(latest: TrackedOp, dump: Dump) -> bool:
-    """The same header twice in a row is the same pass on the next op, more often than a pass that runs twice."""
-    return latest.next_of_same_name is not None and latest.printed.dump.header == dump.header
+def _may_have_moved_on(latest: TrackedOp, dump: Dump) -> bool:
+    """When its pipeline starts over, the same text may be the next op's."""
+    return latest.next_of_same_name is not None and latest.first_header == dump.header
 
 
 def _by_children(tree: OpTree, dump: Dump) -> Identified | None:
@@ -68,11 +68,17 @@ def _by_likeness(tree: OpTree, same_name: SameName, dump: Dump) -> Identified:
     """The op that shares most symbols with the dump, and among those, most lines."""
     version = Version.of(dump)
     closest, likeness = same_name.closest_by_symbols(version)
-    if likeness <= _SAME_LOOSE_OP and all(tracked in tree.loose for tracked in closest):
-        return Identified(None)
+    latest = same_name.latest
+    starts_pipeline = latest is not None and latest.first_header == dump.header
+    if all(tracked in tree.loose for tracked in closest):
+        has_no_symbols = not dump.body.first_symbol_inside
+        if likeness <= _SAME_LOOSE_OP or (has_no_symbols and starts_pipeline):
+            return Identified(None)
     if len(closest) == 1 and likeness:
         return Identified(closest[0])
-    latest = same_name.latest
-    if latest in closest and latest and _has_moved_on(latest, dump) and latest.next_of_same_name in closest:
+    if latest and starts_pipeline and latest in closest and latest.next_of_same_name in closest:
+        # The pipeline has probably moved on to the next op, which now wins a tie. A pass seldom runs twice in a row.
         closest.remove(latest)
+        if latest.printed.dump.header != dump.header:
+            closest.append(latest)
     return Identified(same_name.closest_by_lines(version, closest).ops[0], Certainty.INFERRED)

@@ -77,6 +77,7 @@ class OpTree:
         else:
             self._replace_text(tracked, Version.of(dump))
         tracked.is_cut_off = False
+        tracked.first_header = tracked.first_header or dump.header
         tracked.mark_newer()
         self.by_name[tracked.name].latest = tracked
         if self.loose and holds_symbols(tracked.op):

@@ -1,7 +1,7 @@
 """Tells apart ops that have the same name and symbol, such as initializers or the modules inside executables."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from irstep.ir.units import likeness, masked_lines, symbols_in
@@ -36,24 +36,29 @@ class _Index:
         for feature in self._features.pop(tracked, ()):
             del self._holders[feature][tracked]
 
-    def closest(self, version: Version, likely: list[TrackedOp], only_likely: bool = False) -> Closest:
-        """The `likely` ops are always considered, and come first in a tie."""
-        self._read()
+    def closest(self, version: Version, likely: list[TrackedOp]) -> Closest:
+        """Among the `likely` ops, which come first in a tie, and all that share a rare feature with `version`."""
+        for tracked in list(self.unread):
+            self._read(tracked)
         features = self._features_of(version)
         candidates = dict.fromkeys(likely)
-        for feature in () if only_likely else sorted(features):
+        for feature in sorted(features):
             if len(holders := self._holders.get(feature, {})) <= _TOO_COMMON:
                 candidates.update(holders)
-        scores = {tracked: likeness(features, self._features[tracked]) for tracked in candidates}
-        best = max(scores.values(), default=0)
+        return self.closest_among(features, candidates)
+
+    def closest_among(self, features: Features, candidates: Iterable[TrackedOp]) -> Closest:
+        scores = {tracked: likeness(features, self._read(tracked)) for tracked in candidates}
+        best = max(scores.values())
         return Closest([tracked for tracked, score in scores.items() if score == best], best)
 
-    def _read(self) -> None:
-        for tracked in self.unread:
+    def _read(self, tracked: TrackedOp) -> Features:
+        if tracked in self.unread:
+            del self.unread[tracked]
             self._features[tracked] = self._features_of(tracked.printed)
             for feature in self._features[tracked]:
                 self._holders[feature][tracked] = None
-        self.unread = {}
+        return self._features[tracked]
 
 
 class SameName:
@@ -95,7 +100,9 @@ class SameName:
     def closest_by_lines(self, version: Version, among: list[TrackedOp]) -> Closest:
         """In a crowd, `among` may lack ops that tie with those in it, so the rest are searched too."""
         self._by_lines = self._by_lines or _Index(self._lines, self.ops)
-        return self._by_lines.closest(version, among, only_likely=not self.is_crowded())
+        if not self.is_crowded():
+            return self._by_lines.closest_among(self._lines(version), among)
+        return self._by_lines.closest(version, among)
 
     def _likely(self) -> list[TrackedOp]:
         """A pipeline goes on with the op that it last ran on, or moves to the next one."""

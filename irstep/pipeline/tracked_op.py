@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from irstep.log.headers import Header
 from irstep.pipeline.paths import Level, Place
 from irstep.pipeline.steps import Step
 from irstep.pipeline.versions import Version
@@ -15,6 +16,7 @@ class TrackedOp:
 
     __slots__ = (
         "children",
+        "first_header",
         "first_version",
         "hole",
         "is_cut_off",
@@ -45,6 +47,8 @@ class TrackedOp:
         """Its last dump was, so its state is not known."""
         self.waiting_step: Step | None = None
         """The step whose result the next dump of this op shows."""
+        self.first_header: Header | None = None
+        """Of its first dump by itself: the pass that its pipeline starts with."""
         self.first_version: Version | None = None
         """The state in which the pass on its parent left it."""
 

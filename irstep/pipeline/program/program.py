@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from irstep.pipeline.versions import Version
 from irstep.syntax.language import MLIR
 
 _EMPTY_MODULE = b"module {\n}\n"
+_OPS_REMEMBERED = 32
 
 
 class ProgramText(NamedTuple):
@@ -47,8 +47,9 @@ class Programs:
             self._runs[step.run].append(step)
         self._states: dict[int, States] = {}
         self.blob_store = BlobStore(log.texts)
-        self.top = lru_cache(maxsize=2)(self._read_top)
-        self.inner = lru_cache(maxsize=32)(self._read_inner)
+        self._top: tuple[Version, PrintedOp, Aliases] | None = None
+        self._inner: dict[tuple[int, int], tuple[Version, PrintedOp]] = {}
+        """By the version's identity, since hashing one takes as long as it has patches."""
 
     def at(self, step: Step, side: Side) -> "Program | None":
         """None where the log lacks that side of the step, or the step is not on MLIR."""
@@ -62,10 +63,19 @@ class Programs:
         shown = () if step.on_top else path[1:]
         return Program(self, self._states[step.run], path, time_of(step, side), shown, version)
 
-    def _read_top(self, version: Version) -> tuple[PrintedOp, Aliases]:
-        texts, body = self._log.texts, version.dump.body
-        text = texts.ir(version.dump)
-        return PrintedOp(texts.op(version), 0), Aliases(text[: body.op_start], text[body.op_end :])
+    def top(self, version: Version) -> tuple[PrintedOp, Aliases]:
+        if not self._top or self._top[0] is not version:
+            text, body = self._log.texts.ir(version.dump), version.dump.body
+            aliases = Aliases(text[: body.op_start], text[body.op_end :])
+            self._top = version, PrintedOp(self._log.texts.op(version), 0), aliases
+        return self._top[1:]
+
+    def inner(self, version: Version, depth: int) -> PrintedOp:
+        key = (id(version), depth)
+        self._inner[key] = self._inner.pop(key, None) or (version, self._read_inner(version, depth))
+        if len(self._inner) > _OPS_REMEMBERED:
+            del self._inner[next(iter(self._inner))]
+        return self._inner[key][1]
 
     def _read_inner(self, version: Version, depth: int) -> PrintedOp:
         text = self._log.texts.expanded(version)
