@@ -13,7 +13,7 @@ from irstep.pipeline.builder import Builder, needs_own_step
 from irstep.pipeline.module_scope import ScopedPaths
 from irstep.pipeline.parallel_statuses import ParallelStatuses
 from irstep.pipeline.paths import Level, OpPath, Place, llvm_path
-from irstep.pipeline.status import differ_in_form, status_of
+from irstep.pipeline.status import Statuses, differ_in_form
 from irstep.pipeline.steps import Caveat, Status, Step
 from irstep.pipeline.texts import Texts
 from irstep.source.source import Source
@@ -30,6 +30,8 @@ _EXPECTED = (
 
 
 class Log:
+    """The steps of one log, and the way to their texts, statuses, paths and caveats."""
+
     def __init__(self, source: Source, given_input: Dump | None = None) -> None:
         self.source = source
         self.inputs = source.inputs
@@ -46,6 +48,9 @@ class Log:
         self._builder = Builder(self.texts, given_input)
         self.on_progress: Progress = lambda _: None
         """Hears what share of a long piece of work is done."""
+        self._statuses = Statuses(self.texts)
+        self._is_paused = False
+        """Whether all that the source holds for now has been fed."""
         self._previewed: list[int] = []
         self._scoped_paths = ScopedPaths(self.steps, self.texts)
 
@@ -77,13 +82,16 @@ class Log:
     def feed(self, chunk: bytes) -> None:
         if not self.scanner.size and only_returns_end_lines(self.store.read(0, 1 << 16)):
             self.store.lines_end_in_returns = True
+        self._is_paused = False
         self._add(self.scanner.feed(self.store.with_newlines(chunk)))
 
     def settle(self) -> None:
+        self._is_paused = True
         self._revise_newest()
         self._add(self.scanner.settle())
 
     def finish(self) -> None:
+        self._is_paused = True
         self._revise_newest()
         self._add(self.scanner.finish())
 
@@ -132,7 +140,7 @@ class Log:
 
     def status(self, step: Step) -> Status:
         if step.known_status is None:
-            step.known_status = status_of(step, self.texts)
+            step.known_status = self._statuses.of(step)
         return step.known_status
 
     def caveats(self, step: Step) -> list[Caveat]:
@@ -191,7 +199,7 @@ class Log:
         """Whether the log shows that the pass of its last dump, a Before dump, has not ended."""
         if self._builder.closes_every_step:
             return True
-        if not gap.traced:
+        if not gap.traced or not self._is_paused:
             return False
         from irstep.log.trace import ends_inside_a_block
 

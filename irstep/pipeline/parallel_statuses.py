@@ -1,49 +1,73 @@
-"""Works out the statuses of the steps found so far on another core, while the scan goes on."""
+"""Works out the statuses of the steps found so far in a forked process, while the scan goes on."""
 
 import os
 import pickle
 import select
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from irstep.pipeline.steps import Status, Step
+from irstep.pipeline.versions import Version
 
 _WORTH_A_FORK = 32 << 20
 
 
+class _Task(NamedTuple):
+    """A step, and the sides that it had at the fork. A dump that came later may have changed them."""
+
+    step: Step
+    before: Version
+    after: Version
+
+
+class _Worker(NamedTuple):
+    pid: int
+    pipe: int
+    tasks: list[_Task]
+
+
 class ParallelStatuses:
+    """Keeps at most one worker busy. A status that none delivers is worked out when it is asked for."""
+
     def __init__(self, status_of: Callable[[Step], Status]) -> None:
         self._status_of = status_of
-        self._handed_out = self._scanned = 0
-        self._helper: tuple[int, int, Sequence[tuple[Step, object, object]]] | None = None
+        self._steps_handed_out = 0
+        self._scanned_at_fork = 0
+        self._worker: _Worker | None = None
 
     def offer(self, steps: Sequence[Step], scanned: int) -> None:
-        if self._helper and select.select([self._helper[1]], [], [], 0)[0]:
+        if self._worker and select.select([self._worker.pipe], [], [], 0)[0]:
             self.collect()
-        if self._helper or scanned - self._scanned < _WORTH_A_FORK:
+        if self._worker or scanned - self._scanned_at_fork < _WORTH_A_FORK:
             return
-        # A step with both its sides is settled, unless a dump of its own is still to come; `collect` sees to that.
-        share = [(step, step.before, step.after) for step in steps[self._handed_out :] if step.before and step.after]
-        self._handed_out, self._scanned = len(steps), scanned
+        found = steps[self._steps_handed_out :]
+        self._worker = self._fork([_Task(step, step.before, step.after) for step in found if step.before and step.after])
+        self._steps_handed_out = len(steps)
+        self._scanned_at_fork = scanned
+
+    def collect(self) -> None:
+        worker = self._worker
+        if not worker:
+            return
+        self._worker = None
+        with open(worker.pipe, "rb") as pipe:
+            answer = pipe.read()
+        os.waitpid(worker.pid, 0)
+        statuses = pickle.loads(answer) if answer else []
+        for (step, before, after), status in zip(worker.tasks, statuses, strict=False):
+            if step.before is before and step.after is after and not step.marks("crash"):
+                step.known_status = status
+
+    def _fork(self, tasks: list[_Task]) -> _Worker:
         reading, writing = os.pipe()
-        if not (pid := os.fork()):
+        pid = os.fork()
+        if pid == 0:
             try:
                 os.close(reading)
-                answer = pickle.dumps([self._status_of(step) for step, _, _ in share])
+                answer = pickle.dumps([self._status_of(task.step) for task in tasks])
                 with open(writing, "wb") as pipe:
                     pipe.write(answer)
             finally:
                 os._exit(0)
         os.close(writing)
-        self._helper = pid, reading, share
-
-    def collect(self) -> None:
-        """Whatever a helper did not deliver is worked out when it is asked for."""
-        if not self._helper:
-            return
-        (pid, reading, share), self._helper = self._helper, None
-        with open(reading, "rb") as pipe:
-            answer = pipe.read()
-        os.waitpid(pid, 0)
-        for (step, before, after), status in zip(share, pickle.loads(answer) if answer else (), strict=False):
-            if step.before is before and step.after is after and not step.marks("crash"):
-                step.known_status = status
+        return _Worker(pid, reading, tasks)

@@ -1,50 +1,83 @@
 """A step's status, from comparing its two sides as text. It runs no diff, so it is cheap enough for every step."""
 
+from collections import deque
+from typing import NamedTuple
+
 from irstep.ir.compare import same_blobs, same_ir, without_llvm_numbering
 from irstep.pipeline.steps import Caveat, Status, Step
 from irstep.pipeline.texts import Texts
 from irstep.pipeline.versions import Version
 
-
-def status_of(step: Step, texts: Texts) -> Status:
-    header = step.header
-    if (header and header.failed) or (step.gaps and not step.after_dump and _ended_badly(step)):
-        return "failed"
-    if step.dump and not step.dump.body.closed:
-        return "unfinished"
-    if header and header.verdict.startswith("omitted"):
-        return "unchanged"
-    if step.before and step.after and step.before.is_same_dump_as(step.after):
-        return "unchanged"
-    if not step.before or not step.after or differ_in_form(step.before, step.after):
-        return "unknown"
-    if not same_version(step.before, step.after, texts):
-        return "changed"
-    return "unknown" if Caveat.ONLY_PARTS in step.caveats else "unchanged"
+_COMPARISONS_REMEMBERED = 4
 
 
-def differ_in_form(old: Version, new: Version) -> bool:
-    if not old.patches and not new.patches:
-        return old.dump.body.generic != new.dump.body.generic
-    return len({dump.body.generic for version in (old, new) for dump in version.dumps()}) > 1
+class _Comparison(NamedTuple):
+    """The digests are kept because the newest dump of a growing log may still gain blobs."""
+
+    before: Version
+    after: Version
+    digests: tuple[int, int]
+    is_same: bool
 
 
-def same_version(old: Version, new: Version, texts: Texts) -> bool:
-    old_dump, new_dump = old.dump, new.dump
-    whole = old.is_whole_dump and new.is_whole_dump
-    old_text, new_text = texts.expanded(old), texts.expanded(new)
-    if new_dump.header.llvm and not whole:
-        old_text, new_text = without_llvm_numbering(old_text), without_llvm_numbering(new_text)
-    if old_dump.held is not None or new_dump.header.when == "Inside":
+class Statuses:
+    """Remembers the last comparisons: while a log grows, its newest steps are asked about after every chunk."""
+
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self._recent: deque[_Comparison] = deque(maxlen=_COMPARISONS_REMEMBERED)
+
+    def of(self, step: Step) -> Status:
+        header, before, after = step.header, step.before, step.after
+        if (header and header.failed) or (step.gaps and not step.after_dump and _ended_badly(step)):
+            return "failed"
+        if step.dump and not step.dump.body.closed:
+            return "unfinished"
+        if header and header.verdict.startswith("omitted"):
+            return "unchanged"
+        if not before or not after:
+            return "unknown"
+        if before.is_same_dump_as(after):
+            return "unchanged"
+        if differ_in_form(before, after):
+            return "unknown"
+        if not self._are_same(before, after):
+            return "changed"
+        return "unknown" if Caveat.ONLY_PARTS in step.caveats else "unchanged"
+
+    def _are_same(self, before: Version, after: Version) -> bool:
+        digests = (before.dump.body.digest, after.dump.body.digest)
+        for known in self._recent:
+            if known.after is after and known.before is before and known.digests == digests:
+                return known.is_same
+        is_same = same_version(before, after, self._texts)
+        self._recent.append(_Comparison(before, after, digests, is_same))
+        return is_same
+
+
+def differ_in_form(before: Version, after: Version) -> bool:
+    """Whether some of the text is in generic form, and some in custom form."""
+    if not before.patches and not after.patches:
+        return before.dump.body.generic != after.dump.body.generic
+    return len({dump.body.generic for dump in (*before.dumps(), *after.dumps())}) > 1
+
+
+def same_version(before: Version, after: Version, texts: Texts) -> bool:
+    are_whole_dumps = before.is_whole_dump and after.is_whole_dump
+    before_text, after_text = texts.expanded(before), texts.expanded(after)
+    if after.dump.header.llvm and not are_whole_dumps:
+        before_text, after_text = without_llvm_numbering(before_text), without_llvm_numbering(after_text)
+    has_own_names = before.dump.held is not None or after.dump.header.when == "Inside"
+    if has_own_names:
         from irstep.ir.reader import same_but_for_names
 
-        return same_but_for_names(old_text, new_text)
-    if not same_ir(old_text, new_text, renumbered=not whole):
+        return same_but_for_names(before_text, after_text)
+    if not same_ir(before_text, after_text, renumbered=not are_whole_dumps):
         return False
-    if not old.is_root or not new.is_root:
+    if not before.is_root or not after.is_root:
         return True
-    old_blobs, new_blobs = texts.resources(old_dump), texts.resources(new_dump)
-    return old_blobs == new_blobs or same_blobs(old_blobs, new_blobs)
+    before_blobs, after_blobs = texts.resources(before.dump), texts.resources(after.dump)
+    return before_blobs == after_blobs or same_blobs(before_blobs, after_blobs)
 
 
 def _ended_badly(step: Step) -> bool:
