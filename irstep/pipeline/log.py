@@ -157,6 +157,8 @@ class Log:
     def _why_not_compared(self, step: Step, header: Header) -> Caveat | None:
         if any(dump and not dump.body.closed for dump in (step.before_dump, step.after_dump)):
             return Caveat.CUT_OFF
+        if self._statuses.has_skipped_regions(step):
+            return Caveat.SKIPPED_REGIONS
         if step.before and step.after:
             return Caveat.GENERIC if differ_in_form(step.before, step.after) else None
         if step.after and step.language is MACHINE_IR:

@@ -41,7 +41,9 @@ class ParallelStatuses:
         if self._worker or scanned - self._scanned_at_fork < _WORTH_A_FORK:
             return
         found = steps[self._steps_handed_out :]
-        self._worker = self._fork([_Task(step, step.before, step.after) for step in found if step.before and step.after])
+        self._worker = self._fork(
+            [_Task(step, step.before, step.after) for step in found if step.before and step.after]
+        )
         self._steps_handed_out = len(steps)
         self._scanned_at_fork = scanned
 

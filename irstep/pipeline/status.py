@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from irstep.ir.compare import same_blobs, same_ir, without_llvm_numbering
+from irstep.ir.compare import same_blobs, same_but_for_names, same_ir, skips_regions
 from irstep.pipeline.steps import Caveat, Status, Step
 from irstep.pipeline.texts import Texts
 from irstep.pipeline.versions import Version
@@ -26,6 +26,7 @@ class Statuses:
     def __init__(self, texts: Texts) -> None:
         self._texts = texts
         self._recent: deque[_Comparison] = deque(maxlen=_COMPARISONS_REMEMBERED)
+        self._runs_with_regions: set[int] = set()
 
     def of(self, step: Step) -> Status:
         header, before, after = step.header, step.before, step.after
@@ -37,13 +38,22 @@ class Statuses:
             return "unchanged"
         if not before or not after:
             return "unknown"
-        if before.is_same_dump_as(after):
-            return "unchanged"
-        if differ_in_form(before, after):
-            return "unknown"
-        if not self._are_same(before, after):
-            return "changed"
-        return "unknown" if Caveat.ONLY_PARTS in step.caveats else "unchanged"
+        if not before.is_same_dump_as(after):
+            if differ_in_form(before, after):
+                return "unknown"
+            if not self._are_same(before, after):
+                return "changed"
+        return "unknown" if Caveat.ONLY_PARTS in step.caveats or self.has_skipped_regions(step) else "unchanged"
+
+    def has_skipped_regions(self, step: Step) -> bool:
+        """The flag holds for a whole compile, so one dump with a region in it spares reading the others."""
+        if step.run in self._runs_with_regions or not step.after:
+            return False
+        text = self._texts.op(step.after)
+        if text.find(b"\n") + 1 == len(text):
+            return skips_regions(text)
+        self._runs_with_regions.add(step.run)
+        return False
 
     def _are_same(self, before: Version, after: Version) -> bool:
         digests = (before.dump.body.digest, after.dump.body.digest)
@@ -65,14 +75,11 @@ def differ_in_form(before: Version, after: Version) -> bool:
 def same_version(before: Version, after: Version, texts: Texts) -> bool:
     are_whole_dumps = before.is_whole_dump and after.is_whole_dump
     before_text, after_text = texts.expanded(before), texts.expanded(after)
-    if after.dump.header.llvm and not are_whole_dumps:
-        before_text, after_text = without_llvm_numbering(before_text), without_llvm_numbering(after_text)
+    language = after.dump.language
     has_own_names = before.dump.held is not None or after.dump.header.when == "Inside"
     if has_own_names:
-        from irstep.ir.reader import same_but_for_names
-
-        return same_but_for_names(before_text, after_text)
-    if not same_ir(before_text, after_text, renumbered=not are_whole_dumps):
+        return same_but_for_names(before_text, after_text, language)
+    if not same_ir(before_text, after_text, language, spliced=not are_whole_dumps):
         return False
     if not before.is_root or not after.is_root:
         return True

@@ -48,6 +48,13 @@ class Caveat(Enum):
     BETWEEN_PASSES = (
         "No header names a pass that printed this. It comes after the end of the last pass that has a dump."
     )
+    SKIPPED_REGIONS = (
+        "The dumps show {...} for each region, so changes in them are hidden. Leave out --mlir-print-skip-regions."
+    )
+    UNNAMED_LOOP = (
+        "This function's loops have no names, so the two sides may be different loops. "
+        "Add -print-before-all and -print-after-all."
+    )
     GENERIC = "One side is in generic form, so attributes could not be compared."
 
 
