@@ -17,8 +17,7 @@ from irstep.pipeline.versions import Version
 def take_before_dump(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None) -> TrackedOp | None:
     step.before_dump = dump
     step.before = _whole(dump)
-    tracked, _ = _track(run, dump, tracked)
-    _update(run, dump, tracked, gives_results=True)
+    tracked = _take_as_result(run, dump, tracked)
     if tracked and dump.body.closed:
         tracked.waiting_step = step
     run.running = run.open_steps[dump.header.name, dump.header.scope or tracked] = StepOnOp(step, tracked)
@@ -34,8 +33,7 @@ def take_after_dump(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None)
         other_side.header = dump.header._replace(when="Before")
         step.before = Version.of(other_side)
     elif step.before_dump and not _shows_something_else(step.before_dump, dump):
-        tracked, _ = _track(run, dump, tracked)
-        _update(run, dump, tracked, gives_results=True)
+        tracked = _take_as_result(run, dump, tracked)
     else:
         tracked = _infer_before(run, step, dump, tracked)
     step.after = _whole(dump)
@@ -86,14 +84,14 @@ def _infer_before(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None) -
     if run.running and run.running.step is step and run.running.tracked:
         run.running.tracked.waiting_step = None
     step.before = tracked.version() if tracked else None
-    # LLVM's loop passes change their function, and its function passes their module, beyond what they print.
-    is_behind = run.loops or run.has_unprinted_change or (dump.header.llvm and step.before and step.before.patches)
-    if (tracked and tracked.waiting_step) or (is_behind and dump.body.op != llvm_body.LOOP):
+    if tracked and tracked.waiting_step:
         step.warn(Caveat.SHARED)
+    if dump.header.llvm and step.before:
+        _warn_of_llvm(step, step.before, is_behind=bool(run.loops) or run.has_unprinted_change)
     if dump.body.op != llvm_body.LOOP:
         run.has_unprinted_change = False
     tracked, earlier_parts = _track(run, dump, tracked)
-    _update(run, dump, tracked, gives_results=False)
+    _update(run, dump, tracked)
     if earlier_parts:
         step.before = earlier_parts
         if dump.body.op != llvm_body.CALL_GRAPH_GROUP:
@@ -101,6 +99,41 @@ def _infer_before(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None) -
     if not dump.header.llvm and runs_other_passes(dump.header.name):
         step.warn(Caveat.PARENT)
     return tracked
+
+
+def _take_as_result(run: Run, dump: Dump, tracked: TrackedOp | None) -> TrackedOp | None:
+    """The dump is also the after side of the earlier steps that wait for one."""
+    is_behind = bool(run.loops)
+    tracked, _ = _track(run, dump, tracked)
+    for step in _give_results(run, dump, tracked) if run.open_steps and dump.body.closed else ():
+        if dump.header.llvm and step.after and not step.after_dump:
+            _warn_of_llvm(step, step.after, is_behind=is_behind)
+        run.revise(step)
+    _update(run, dump, tracked)
+    return tracked
+
+
+def _give_results(run: Run, dump: Dump, tracked: TrackedOp | None) -> list[Step]:
+    tree = run.tree_for(dump)
+    if tracked:
+        return give_results(tree, tracked, Version.of(dump))
+    given = []
+    for function in tree.texts.children(Version.of(dump)):  # An LLVM dump of several functions.
+        if known := tree.named((function.span.op, function.span.symbol)):
+            given += give_results(tree, known, function)
+    return given
+
+
+def _warn_of_llvm(step: Step, borrowed: Version, *, is_behind: bool) -> None:
+    """For a side that is borrowed from another step's dump.
+
+    LLVM's loop passes change their function, and its function passes their module, beyond what they print.
+    """
+    if borrowed.span.op == llvm_body.LOOP:
+        if "<unnamed loop>" in borrowed.span.symbol:
+            step.warn(Caveat.UNNAMED_LOOP)
+    elif is_behind or borrowed.patches:
+        step.warn(Caveat.SHARED)
 
 
 def _track(run: Run, dump: Dump, tracked: TrackedOp | None) -> tuple[TrackedOp | None, Version | None]:
@@ -127,12 +160,7 @@ def _track(run: Run, dump: Dump, tracked: TrackedOp | None) -> tuple[TrackedOp |
     return tracked, earlier_parts
 
 
-def _update(run: Run, dump: Dump, tracked: TrackedOp | None, *, gives_results: bool) -> None:
-    if not tracked or not dump.body.closed:
-        return
-    tree = run.tree_for(dump)
-    if gives_results and run.open_steps:
-        for step in give_results(tree, tracked, Version.of(dump)):
-            run.revise(step)
-    tracked.waiting_step = None
-    tree.update(tracked, dump)
+def _update(run: Run, dump: Dump, tracked: TrackedOp | None) -> None:
+    if tracked and dump.body.closed:
+        tracked.waiting_step = None
+        run.tree_for(dump).update(tracked, dump)

@@ -29,7 +29,7 @@ class Caveat(Enum):
         "Print both before and after all passes to see them nested."
     )
     INLINER_CHILD = "The inliner edits between the passes that it runs, so this diff may hold its work."
-    SHARED = "Another pass ran on this op since it was last printed, so this diff may hold its work."
+    SHARED = "Another pass ran on this op between these two dumps of it, so this diff may hold its work."
     LIKENESS = "Several ops have this name; the most similar one is taken. Add --mlir-print-ir-module-scope."
     NEW_RUN = (
         "This step is taken to start another compile, because its IR does not look like the last step's result. "
@@ -59,7 +59,9 @@ class Caveat(Enum):
 
 
 MAY_HOLD_OTHERS_WORK = frozenset((Caveat.INLINER_CHILD, Caveat.SHARED, Caveat.PARENT))
-DECIDED_BY_LIKENESS = frozenset((Caveat.LIKENESS, Caveat.NEW_RUN, Caveat.SAME_RUN, Caveat.RESUMED_RUN))
+DECIDED_BY_LIKENESS = frozenset(
+    (Caveat.LIKENESS, Caveat.NEW_RUN, Caveat.SAME_RUN, Caveat.RESUMED_RUN, Caveat.UNNAMED_LOOP)
+)
 
 
 class Step:
