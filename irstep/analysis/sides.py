@@ -12,6 +12,8 @@ from irstep.syntax.language import MLIR, Language
 
 
 class Sides(NamedTuple):
+    """Two texts to compare. `spliced` tells that one was cut from, or made of, other dumps."""
+
     before: bytes | None
     after: bytes | None
     language: Language = MLIR
@@ -45,14 +47,22 @@ def sides_between(log: Log, base: Step, step: Step) -> Sides:
 
 def on_common_ground(before: bytes, after: bytes, first: Step, second: Step) -> Sides:
     """Where one text shows a function and the other its module, takes the function from both."""
-    for narrow, wide in ((first, second), (second, first)):
-        op, symbol = narrow.op
-        roots = [each.dump.body.op for each in (narrow, wide) if each.dump]
-        if not holds_symbols(roots[0]) and holds_symbols(roots[1]):
-            like = Unit(op, symbol, before if narrow is first else after, 0)
-            if unit := find_unit(after if narrow is first else before, like, first.language):
-                before, after = (before, unit.text) if narrow is first else (unit.text, after)
+    if _shows_one_function(first) and not _shows_one_function(second):
+        after = _same_function(first, before, after)
+    elif _shows_one_function(second) and not _shows_one_function(first):
+        before = _same_function(second, after, before)
     return Sides(before, after, second.language, spliced=True)
+
+
+def _shows_one_function(step: Step) -> bool:
+    version = step.after or step.before
+    return version is not None and not holds_symbols(version.span.op)
+
+
+def _same_function(step: Step, function: bytes, module: bytes) -> bytes:
+    """The step's function as `module` shows it, or all of `module` if it is not there."""
+    unit = find_unit(module, Unit(*step.op, function, 0), step.language)
+    return unit.text if unit else module
 
 
 def cut_off_text(log: Log, step: Step) -> bytes | None:

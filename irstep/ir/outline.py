@@ -39,7 +39,8 @@ def op_bounds(text: bytes) -> tuple[int, int]:
 
 def inner_ops(text: bytes, start: int, end: int, indent: int) -> Iterator[OpSpan]:
     """`indent` is that of the op from `start` to `end`."""
-    opener, closer = _opener(indent + 2), b"\n%s}" % (b" " * (indent + 2))
+    opener = _opener(indent + 2)
+    closer = b"\n%s}" % (b" " * (indent + 2))
     while found := opener.search(text, start, end):
         first = found.start() + 1
         stop = op_end(text, first, end, closer)
@@ -55,6 +56,15 @@ def llvm_functions(text: bytes) -> Iterator[OpSpan]:
     while (found := llvm_body.DEFINITION.search(text, start)) and (close := text.find(b"\n}\n", found.end() - 1)) >= 0:
         start = close + 3
         yield OpSpan(llvm_body.FUNCTION, llvm_body.function_name(found), found.start(), start)
+
+
+def indented(op: bytes, indent: int) -> bytes:
+    margin = b" " * indent
+    return margin + op[:-1].replace(b"\n", b"\n" + margin) + b"\n" if indent else op
+
+
+def dedented(op: bytes, indent: int) -> bytes:
+    return op[indent:].replace(b"\n" + b" " * indent, b"\n") if indent else op
 
 
 @cache

@@ -6,13 +6,23 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irstep.ir.aliases import expand, on_one_line, read_aliases
-from irstep.ir.outline import DEEPEST_OUTLINE, OpSpan, holds_symbols, inner_ops, llvm_functions, op_bounds
+from irstep.ir.outline import (
+    DEEPEST_OUTLINE,
+    MODULE,
+    OpSpan,
+    dedented,
+    holds_symbols,
+    inner_ops,
+    llvm_functions,
+    op_bounds,
+)
 from irstep.log.bodies import skip_lines
 from irstep.log.mlir_body import op_identity
 from irstep.syntax.language import MLIR, Language
+from irstep.syntax.tokens import SYMBOL, VALUE
 
-_VALUE_OR_MARGIN = re.compile(rb"%[\w$.-]+|^ +", re.M)
-_SYMBOL = re.compile(rb"@[\w$.-]+")
+_VALUE_OR_MARGIN = re.compile(VALUE + b"|^ +", re.M)
+_SYMBOL = re.compile(SYMBOL)
 
 
 class Unit(NamedTuple):
@@ -37,53 +47,56 @@ def with_aliases_expanded(part: bytes, whole: bytes) -> bytes:
 
 def paths(text: bytes, language: Language) -> Iterator[tuple[OpSpan, ...]]:
     """Each op that passes can run on, with the ops around it, outermost first."""
-    start, end = op_bounds(text)
     if language is not MLIR:
-        yield (root := OpSpan("module", "", 0, len(text)),)
-        yield from ((root, function) for function in llvm_functions(text))
+        module = OpSpan(MODULE, "", 0, len(text))
+        yield (module,)
+        yield from ((module, function) for function in llvm_functions(text))
         return
-    pending: list[tuple[OpSpan, ...]] = [(OpSpan(*op_identity(text, start, end) or ("", ""), start, end),)]
-    while pending:
-        yield (path := pending.pop())
-        if holds_symbols(path[-1].op) and len(path) < DEEPEST_OUTLINE:
-            inner = inner_ops(text, path[-1].start, path[-1].end, 2 * len(path) - 2)
-            pending += reversed([(*path, entry) for entry in inner])
+    start, end = op_bounds(text)
+    op, symbol = op_identity(text, start, end) or ("", "")
+    yield from paths_from(text, OpSpan(op, symbol, start, end))
+
+
+def paths_from(text: bytes, *path: OpSpan) -> Iterator[tuple[OpSpan, ...]]:
+    yield path
+    outer = path[-1]
+    if holds_symbols(outer.op) and len(path) < DEEPEST_OUTLINE:
+        for inner in inner_ops(text, outer.start, outer.end, outer.indent):
+            yield from paths_from(text, *path, inner)
 
 
 def cut(text: bytes, path: tuple[OpSpan, ...], language: Language) -> Unit:
-    entry = path[-1]
-    op = text[entry.start : entry.end]
+    """The last op of the path."""
+    span = path[-1]
+    op = text[span.start : span.end]
     if language is MLIR:
-        indent = 2 * len(path) - 2
-        op = with_aliases_expanded(op[indent:].replace(b"\n" + b" " * indent, b"\n"), text)
-    return Unit(entry.op, entry.symbol, op, text.count(b"\n", 0, entry.start))
+        op = with_aliases_expanded(dedented(op, 2 * len(path) - 2), text)
+    return Unit(span.op, span.symbol, op, text.count(b"\n", 0, span.start))
 
 
 def unit_at(text: bytes, line: int, language: Language) -> Unit:
     """The function around a line, or else the whole op."""
     offset = skip_lines(text, 0, len(text), line)
     around = [path for path in paths(text, language) if len(path) == 1 or path[-1].start <= offset < path[-1].end]
-    return cut(text, around[0] if holds_symbols(around[-1][-1].op) else around[-1], language)
-
-
-def find_path(text: bytes, like: Unit, language: Language) -> tuple[OpSpan, ...] | None:
-    """Where another version of `like` stands. A function keeps its symbol when a pass lowers it to another op."""
-    by_symbol = like.symbol and not holds_symbols(like.op)
-    found = [
-        path
-        for path in paths(text, language)
-        if (path[-1].symbol == like.symbol and not holds_symbols(path[-1].op) if by_symbol else path[-1].op == like.op)
-        and (path[-1].symbol == like.symbol or len(path) == 1)
-    ]
-    if len(found) < 2:
-        return found[0] if found else None
-    lines = masked_lines(like.text)
-    return max(found, key=lambda path: likeness(lines, masked_lines(cut(text, path, language).text)))
+    innermost = around[-1]
+    return cut(text, around[0] if holds_symbols(innermost[-1].op) else innermost, language)
 
 
 def find_unit(text: bytes, like: Unit, language: Language) -> Unit | None:
-    path = find_path(text, like, language)
-    return cut(text, path, language) if path else None
+    """Another version of `like`: the op of its name, and among several, the one that shares most lines with it."""
+    found = [cut(text, path, language) for path in paths(text, language) if _has_name_of(path, like)]
+    if len(found) < 2:
+        return found[0] if found else None
+    lines = masked_lines(like.text)
+    return max(found, key=lambda unit: likeness(lines, masked_lines(unit.text)))
+
+
+def _has_name_of(path: tuple[OpSpan, ...], like: Unit) -> bool:
+    """A function keeps its symbol when a pass lowers it to another op, and the outermost op may change its symbol."""
+    span = path[-1]
+    if like.symbol and not holds_symbols(like.op):
+        return span.symbol == like.symbol and not holds_symbols(span.op)
+    return span.op == like.op and (span.symbol == like.symbol or len(path) == 1)
 
 
 def symbols_in(text: bytes, start: int = 0, end: int = sys.maxsize) -> frozenset[bytes]:
@@ -91,8 +104,10 @@ def symbols_in(text: bytes, start: int = 0, end: int = sys.maxsize) -> frozenset
 
 
 def masked_lines(text: bytes) -> frozenset[bytes]:
+    """The lines without their indentation and value names."""
     return frozenset(_VALUE_OR_MARGIN.sub(b"", text).split(b"\n"))
 
 
-def likeness(one: frozenset[bytes], other: frozenset[bytes]) -> float:
-    return 1.0 if one == other else len(one & other) / len(one | other)
+def likeness(before: frozenset[bytes], after: frozenset[bytes]) -> float:
+    """The share of all the items that both have, from 0 to 1."""
+    return 1.0 if before == after else len(before & after) / len(before | after)

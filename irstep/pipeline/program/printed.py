@@ -7,10 +7,11 @@ from functools import cached_property
 from irstep.ir.outline import OpSpan, holds_symbols, inner_ops
 from irstep.log.mlir_body import op_identity
 from irstep.pipeline.paths import Level, with_levels
+from irstep.syntax.strings import symbol_names
+from irstep.syntax.tokens import ALIAS
 
-_SYMBOL = re.compile(rb'@("[^"\n]*"|[\w$.-]+)')
-_ALIAS = re.compile(rb"[#!][A-Za-z_][\w$-]*+(?![.<])")
-_ALIAS_DEFINITION = re.compile(rb"^([#!][\w$.-]+) = .*\n(?:[ \]}].*\n)*", re.M)
+_ALIAS = re.compile(ALIAS)
+_ALIAS_DEFINITION = re.compile(rb"^(%s) = .*\n(?:[ \]}].*\n)*" % ALIAS, re.M)
 _LINE = re.compile(rb"^( +)(?=[a-z\"]).*\n", re.M)
 
 
@@ -96,4 +97,4 @@ class Aliases:
 
 
 def symbols_named_in(text: bytes) -> set[str]:
-    return {name.strip(b'"').decode(errors="replace") for name in _SYMBOL.findall(text)}
+    return {name.decode(errors="replace") for name in symbol_names(text)}

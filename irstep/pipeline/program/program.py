@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from irstep.ir.outline import OpSpan
+from irstep.ir.outline import MODULE, OpSpan, indented
 from irstep.log.spans import Dump
 from irstep.pipeline.log import Log
 from irstep.pipeline.paths import Level, OpPath
@@ -14,7 +14,6 @@ from irstep.pipeline.program.doubts import Doubt
 from irstep.pipeline.program.printed import Aliases, PrintedOp, symbols_named_in
 from irstep.pipeline.program.states import BEFORE_THE_LOG, Side, States, time_of
 from irstep.pipeline.steps import Caveat, Step
-from irstep.pipeline.texts import indented
 from irstep.pipeline.versions import Version
 from irstep.syntax.language import MLIR
 
@@ -118,7 +117,7 @@ class Program:
         chain, aliases = self._down_to_the_op()
         kept: list[dict[OpSpan, bytes]] = []
         for node, inner in pairwise(chain):
-            if node.printed.op == "module":
+            if node.printed.op == MODULE:
                 kept.append({span: node.printed.text[span.start : span.end] for span in node.printed.frame})
             else:  # Passes look at the other children without naming them, as IREE's do at an executable's exports.
                 kept.append(self._all_but(node, inner))
@@ -220,7 +219,7 @@ class Program:
             symbols = symbols_named_in(pending.pop()) - seen
             seen |= symbols
             for (node, inner), parts in zip(pairwise(chain), kept, strict=True):
-                for symbol in sorted(symbols - {inner.path[-1].symbol}) if node.printed.op == "module" else ():
+                for symbol in sorted(symbols - {inner.path[-1].symbol}) if node.printed.op == MODULE else ():
                     if found := self._definition(node, symbol):
                         parts[found[0]] = found[1]
                         pending.append(found[1])
