@@ -42,6 +42,11 @@ def sides_between(log: Log, base: Step, step: Step) -> Sides:
         if not each.after:
             raise IrstepError(f"the log does not show the IR after step {each.number}")
     assert base.after and step.after
+    if base.language is not step.language:
+        raise IrstepError(
+            f"step {base.number} leaves {base.language.name} and step {step.number} leaves {step.language.name}; "
+            "two languages are not compared"
+        )
     return on_common_ground(log.texts.shown(base.after), log.texts.shown(step.after), base, step)
 
 
