@@ -1,17 +1,21 @@
 """An op's text as it stands in the program, with what is needed to take parts out of it or set parts in."""
 
 import re
+from collections import OrderedDict
 from collections.abc import Iterator
 from functools import cached_property
 
-from irstep.ir.outline import OpSpan, holds_symbols, inner_ops
+from irstep.ir.outline import MODULE, OpSpan, holds_symbols, indented, inner_ops
 from irstep.log.mlir_body import op_identity
 from irstep.pipeline.paths import Level, with_levels
+from irstep.pipeline.texts import Texts
+from irstep.pipeline.versions import Version
 from irstep.syntax.strings import symbol_names
 from irstep.syntax.tokens import ALIAS
 
 _ALIAS = re.compile(ALIAS)
 _ALIAS_DEFINITION = re.compile(rb"^(%s) = .*\n(?:[ \]}].*\n)*" % ALIAS, re.M)
+_OPS_REMEMBERED = 32
 _LINE = re.compile(rb"^( +)(?=[a-z\"]).*\n", re.M)
 
 
@@ -96,5 +100,46 @@ class Aliases:
         return Aliases(above, below)
 
 
+class PrintedOps:
+    """Reads versions as printed ops, and remembers the last ones.
+
+    They are known by identity, since hashing a version takes as long as it has patches.
+    """
+
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self._top: tuple[Version, PrintedOp, Aliases] | None = None
+        self._inner: OrderedDict[tuple[int, int], tuple[Version, PrintedOp]] = OrderedDict()
+
+    def top(self, version: Version) -> tuple[PrintedOp, Aliases]:
+        if not self._top or self._top[0] is not version:
+            text = self._texts.ir(version.dump)
+            aliases = Aliases(text[: version.span.start], text[version.span.end :])
+            self._top = version, PrintedOp(self._texts.op(version), 0), aliases
+        return self._top[1:]
+
+    def inner(self, version: Version, depth: int) -> PrintedOp:
+        key = (id(version), depth)
+        if key not in self._inner:
+            text = self._texts.expanded(version)
+            if depth > 1 and version.span.op == MODULE and not version.dump.body.generic:
+                text = b"builtin." + text.removeprefix(b"builtin.")  # Only directly in a module is the dialect implied.
+            self._inner[key] = version, PrintedOp(indented(text, 2 * depth), depth)
+        self._inner.move_to_end(key)
+        if len(self._inner) > _OPS_REMEMBERED:
+            self._inner.popitem(last=False)
+        return self._inner[key][1]
+
+
 def symbols_named_in(text: bytes) -> set[str]:
     return {name.decode(errors="replace") for name in symbol_names(text)}
+
+
+def undefined_symbols(text: bytes) -> tuple[str, ...]:
+    defined: set[str] = set()
+    pending = [PrintedOp(text, 0)]
+    while pending:
+        printed = pending.pop()
+        defined.update(printed.definitions)
+        pending += filter(None, map(printed.child, printed.spans))
+    return tuple(sorted(symbols_named_in(text) - defined))

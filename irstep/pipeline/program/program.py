@@ -1,24 +1,19 @@
 """Puts a program together: the nearest dump of the top module, with each op's newer dump set in its place."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from irstep.ir.outline import MODULE, OpSpan, indented
+from irstep.ir.outline import MODULE, OpSpan
 from irstep.log.spans import Dump
-from irstep.pipeline.log import Log
 from irstep.pipeline.paths import Level, OpPath
 from irstep.pipeline.program.blobs import Blobs, BlobStore
 from irstep.pipeline.program.doubts import Doubt
-from irstep.pipeline.program.printed import Aliases, PrintedOp, symbols_named_in
-from irstep.pipeline.program.states import BEFORE_THE_LOG, Side, States, time_of
-from irstep.pipeline.steps import Caveat, Step
+from irstep.pipeline.program.printed import Aliases, PrintedOp, PrintedOps, symbols_named_in, undefined_symbols
+from irstep.pipeline.program.states import BEFORE_THE_LOG, States
 from irstep.pipeline.versions import Version
-from irstep.syntax.language import MLIR
 
 _EMPTY_MODULE = b"module {\n}\n"
-_OPS_REMEMBERED = 32
 
 
 class ProgramText(NamedTuple):
@@ -36,51 +31,12 @@ class ProgramText(NamedTuple):
         return not self.doubts
 
 
-class Programs:
-    """The programs of one log. Keep one for many steps: it remembers the texts that they share."""
+class Moment(NamedTuple):
+    """A side of a step: when it was, and the op that its dump shows, by its path below the top module."""
 
-    def __init__(self, log: Log) -> None:
-        self._log = log
-        self._runs: defaultdict[int, list[Step]] = defaultdict(list)
-        for step in log.steps:
-            self._runs[step.run].append(step)
-        self._states: dict[int, States] = {}
-        self.blob_store = BlobStore(log.texts)
-        self._top: tuple[Version, PrintedOp, Aliases] | None = None
-        self._inner: dict[tuple[int, int], tuple[Version, PrintedOp]] = {}
-        """By the version's identity, since hashing one takes as long as it has patches."""
-
-    def at(self, step: Step, side: Side) -> "Program | None":
-        """None where the log lacks that side of the step, or the step is not on MLIR."""
-        version = side.of(step)
-        is_partial = side is Side.BEFORE and Caveat.ONLY_PARTS in step.caveats
-        if not version or is_partial or step.language is not MLIR:
-            return None
-        if step.run not in self._states:
-            self._states[step.run] = States(self._log, self._runs[step.run])
-        path = self._log.path(step)
-        shown = () if step.on_top else path[1:]
-        return Program(self, self._states[step.run], path, time_of(step, side), shown, version)
-
-    def top(self, version: Version) -> tuple[PrintedOp, Aliases]:
-        if not self._top or self._top[0] is not version:
-            text, body = self._log.texts.ir(version.dump), version.dump.body
-            aliases = Aliases(text[: body.op_start], text[body.op_end :])
-            self._top = version, PrintedOp(self._log.texts.op(version), 0), aliases
-        return self._top[1:]
-
-    def inner(self, version: Version, depth: int) -> PrintedOp:
-        key = (id(version), depth)
-        self._inner[key] = self._inner.pop(key, None) or (version, self._read_inner(version, depth))
-        if len(self._inner) > _OPS_REMEMBERED:
-            del self._inner[next(iter(self._inner))]
-        return self._inner[key][1]
-
-    def _read_inner(self, version: Version, depth: int) -> PrintedOp:
-        text = self._log.texts.expanded(version)
-        if depth > 1 and text.startswith(b"module "):
-            text = b"builtin." + text  # Only directly inside a module may the dialect be left out.
-        return PrintedOp(indented(text, 2 * depth), depth)
+    time: int
+    shown: OpPath
+    version: Version
 
 
 class _Node(NamedTuple):
@@ -94,23 +50,20 @@ class _Node(NamedTuple):
 class Program:
     """The program at one moment. Nothing is read until a text is asked for."""
 
-    def __init__(
-        self, programs: Programs, states: States, path: OpPath, time: int, shown: OpPath, version: Version
-    ) -> None:
+    def __init__(self, path: OpPath, moment: Moment, states: States, printed: PrintedOps, blobs: BlobStore) -> None:
         self.path = path
         """Of the op that the step ran on."""
-        self._programs = programs
+        self._time, self._shown, self._version = moment
         self._states = states
-        self._time = time
-        self._shown = shown
-        self._version = version
+        self._printed = printed
+        self._blobs = blobs
         self._doubts: dict[Doubt, None] = {}
         self._later_top = 0
         """The time of the top module's dump, where that is later than the step."""
 
     def whole(self) -> ProgramText:
         chain, aliases = self._down_to_the_op()
-        return self._finish(chain, [self._all_but(node, inner) for node, inner in pairwise(chain)], aliases)
+        return self._finish(chain, [self._all_but(node, inner) for node, inner in pairwise(chain)], lambda _: aliases)
 
     def needed(self) -> ProgramText:
         """The op, the ops around it and the symbols that they use. Its cost does not depend on the rest."""
@@ -122,11 +75,11 @@ class Program:
             else:  # Passes look at the other children without naming them, as IREE's do at an executable's exports.
                 kept.append(self._all_but(node, inner))
         self._keep_used_symbols(chain, kept)
-        return self._finish(chain, kept, aliases, prune_aliases=len(chain) > 1)
+        return self._finish(chain, kept, aliases.used_by if kept else lambda _: aliases)
 
     def blobs(self, text: bytes) -> Blobs:
         """The resource blobs that `text` uses."""
-        return self._programs.blob_store.used_by(text, self._top_dumps())
+        return self._blobs.used_by(text, self._top_dumps())
 
     def _top_dumps(self) -> Iterator[Dump]:
         """The nearest first, and earlier ones before later ones."""
@@ -150,7 +103,7 @@ class Program:
             else:  # No dump in reach shows an op around the step's op, so that goes in the last op that one does.
                 self._doubts[Doubt.NOT_IN_MODULE] = None
                 if self._shown:
-                    chain.append(_Node(self._shown, self._programs.inner(self._version, len(chain)), self._time))
+                    chain.append(_Node(self._shown, self._printed.inner(self._version, len(chain)), self._time))
                 break
         return chain, aliases
 
@@ -166,7 +119,7 @@ class Program:
         else:
             self._doubts[Doubt.NO_MODULE] = None
             return _Node((), PrintedOp(_EMPTY_MODULE, 0), BEFORE_THE_LOG), Aliases()
-        printed, aliases = self._programs.top(version)
+        printed, aliases = self._printed.top(version)
         return _Node((), printed, since), aliases
 
     def _latest(self, path: OpPath, since: int) -> tuple[int, Version] | None:
@@ -178,14 +131,14 @@ class Program:
     def _child(self, parent: _Node, level: Level) -> _Node | None:
         path = (*parent.path, level)
         if path == self._shown:
-            return _Node(path, self._programs.inner(self._version, len(path)), self._time)
+            return _Node(path, self._printed.inner(self._version, len(path)), self._time)
         if found := self._latest(path, parent.since):
-            return _Node(path, self._programs.inner(found[1], len(path)), found[0])
+            return _Node(path, self._printed.inner(found[1], len(path)), found[0])
         # Before the first module dump, an op's own next dump is nearer to the truth than the module's.
         later = self._states.first_after(path, self._time) if self._lacks_earlier_top(parent) else None
         if later and later.version and (not self._later_top or later.time < self._later_top):
             self._doubts[Doubt.LATER_DUMP] = None
-            return _Node(path, self._programs.inner(later.version, len(path)), parent.since)
+            return _Node(path, self._printed.inner(later.version, len(path)), parent.since)
         printed = parent.printed.child(level)
         return _Node(path, printed, parent.since) if printed else None
 
@@ -232,21 +185,20 @@ class Program:
         return (span, module.printed.text[span.start : span.end]) if span else None
 
     def _finish(
-        self, chain: list[_Node], kept: list[dict[OpSpan, bytes]], aliases: Aliases, prune_aliases: bool = False
+        self, chain: list[_Node], kept: list[dict[OpSpan, bytes]], aliases_for: Callable[[bytes], Aliases]
     ) -> ProgramText:
         above: list[bytes] = []
         below: list[bytes] = []
         for (node, inner), parts in zip(pairwise(chain), kept, strict=True):
-            hole = _hole(node, inner.path[-1])
-            in_order = _split_at(hole, parts)
-            above += in_order[0]
-            below = in_order[1] + below
-        head, op, tail = b"".join(above), self._text(chain[-1]), b"".join(below)
-        text = head + op + tail
-        if prune_aliases:
-            aliases = aliases.used_by(text)
+            parts_above, parts_below = _split_at(_hole(node, inner.path[-1]), parts)
+            above += parts_above
+            below = parts_below + below
+        head = b"".join(above)
+        op = self._text(chain[-1])
+        text = b"".join([head, op, *below])
+        aliases = aliases_for(text)
         start = len(aliases.above) + len(head)
-        missing = _undefined_symbols(text) if Doubt.NO_MODULE in self._doubts else ()
+        missing = undefined_symbols(text) if Doubt.NO_MODULE in self._doubts else ()
         return ProgramText(aliases.above + text + aliases.below, start, start + len(op), tuple(self._doubts), missing)
 
 
@@ -269,13 +221,3 @@ def _split_at(hole: OpSpan, parts: dict[OpSpan, bytes]) -> tuple[list[bytes], li
         else:
             below.append(text)
     return above, below
-
-
-def _undefined_symbols(text: bytes) -> tuple[str, ...]:
-    defined: set[str] = set()
-    pending = [PrintedOp(text, 0)]
-    while pending:
-        printed = pending.pop()
-        defined.update(printed.definitions)
-        pending += filter(None, map(printed.child, printed.spans))
-    return tuple(sorted(symbols_named_in(text) - defined))
