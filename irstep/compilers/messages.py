@@ -9,7 +9,7 @@ _AFTERMATH = re.compile(
 )
 _FAILED_PIPELINE = re.compile(
     r"PassManager::run failed|Failure while executing pass pipeline|failed with the following diagnostics"
-    r"|Error invoking IREE compiler tool"
+    r"|Error invoking IREE compiler tool|Failed to run pass manager"
 )
 _LEFT_OVER = re.compile(r"failed to legalize|illegal|unrealized_conversion_cast|LLVM Translation failed")
 _CAST = re.compile(r"unrealized_conversion_cast$|^torch_c\.")

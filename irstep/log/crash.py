@@ -15,7 +15,7 @@ _PART_OF_REPORT = for_str(CRASH.pattern)
 _ARGUMENTS = re.compile(r"(?:Program arguments|^Args): (.*)", re.M)
 _FRAME = re.compile(r" *#?\d+ +(?:(\S+) +)?(0x[0-9a-fA-F]{8,}) ?(?:in )?(.*)")
 _RUNNING_PASS = re.compile(r"""\s*\d+\.\s+Running pass ['"](.*?)['"] on""")
-_PASS_FRAME = re.compile(r"(\w+)(?:<.*>)?::runOn(?:Operation|Function|Module)\(\)")
+_PASS_FRAME = re.compile(r"(\w+)(?:<.*>)?::runOn(?:Operation|Function|Module)\b")
 _PASS_MANAGER_FRAME = "OpToOpPassAdaptor::run"
 _SIGNAL_HANDLING = re.compile(
     r"PrintStackTrace|SignalHandler|RunSignalHandlers|CleanupOnSignal|libc\.so|libpthread|libsystem_|_sigtramp"

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 _TRACEBACK = "Traceback (most recent call last):"
 _EXCEPTION = re.compile(r"(?:E +)?((?:\w+\.)*[A-Z]\w*(?:Error|Exception)(?::.*|$)|Exception:.*)")
-_SHELL = r"(?:.*: (?:line \d+: )? *\d+ +)?"
+_SHELL = r"(?:.*: (?:line \d+: )? *\d+ +|zsh: |\[\d+\] +\d+ )?(?i:{})(?:$|: \d|  )"
+"""A shell tells how a command ended: `Killed`, `run.sh: line 3: 42 Killed  COMMAND`, `zsh: killed  COMMAND`."""
 _MOST_DETAILS = 12
 _LINES_THAT_END_A_LOG = 12
 
@@ -24,10 +25,10 @@ class Ending(Enum):
 
 _REMARKS = {
     Ending.SIGNAL: re.compile(
-        _SHELL + r"(?:Aborted|Abort trap|Bus error|Illegal instruction|Floating point exception)(?:$|: \d|  )"
-        r"|.*\bCheck failed: "
+        _SHELL.format("abort|aborted|abort trap|segmentation fault|bus error|illegal instruction|floating point \\w+")
+        + r"|.*\bCheck failed: |Exception Code: 0x"
     ),
-    Ending.STOPPED: re.compile(_SHELL + r"(?:Killed|Terminated)(?:$|: \d|  )|KeyboardInterrupt$"),
+    Ending.STOPPED: re.compile(_SHELL.format("killed|terminated") + "|KeyboardInterrupt$"),
     Ending.REFUSAL: re.compile(
         r"\S+: (?:Unknown command line argument|for the -\S+ option: )|ptxas fatal|cannot open input file"
         r"|make(?:\[\d+\])?: \*\*\* |ninja: build stopped"

@@ -20,7 +20,7 @@ CRASH_CAUSE = (
 )
 """What a program says of its own crash."""
 CRASH_SIGNAL = (
-    rb"Segmentation fault.*|Fatal Python error.*|A signal was caught.*"
+    rb"Segmentation fault.*|Fatal Python error.*|A signal was caught.*|Exception Code: 0x\w+"
     rb"|(?:Aborted|Bus error|Illegal instruction|Floating point exception|Trace/breakpoint trap) +\(core dumped\)"
 )
 """What a shell or a signal handler adds."""

@@ -17,7 +17,6 @@ _MOST_INSERTS = 6
 _LONGEST_TEXT = 2000
 _TITLES = {"crash": "Crash", "exception": "Exception", "unfinished": "Unfinished", "gave up": "Gave up"}
 _LOG_LINE = re.compile(r"line \d+ +| {12}| \(line \d+\)")
-_UNUSED = "No op uses it. A later run of reconcile-unrealized-casts or canonicalize would remove it."
 
 
 def verdict_lines(verdict: Verdict) -> Iterator[Line]:
@@ -122,8 +121,8 @@ def _op_lines(explanation: Explanation) -> Iterator[Line]:
     here = explanation.shown_in
     if explanation.origin:
         yield from _origin_lines("op", explanation.origin, explanation.operation_certainty, here)
-    if explanation.is_unused:
-        yield _fact("live user", _UNUSED)
+    if explanation.live_user_note:
+        yield _fact("live user", explanation.live_user_note)
     for cause in explanation.causes:
         yield from _origin_lines(cause.role, cause.origin, cause.certainty, here)
     if explanation.not_lowered:
@@ -189,6 +188,7 @@ def _failure_as_json(failure: Explanation) -> dict[str, object]:
         "notes": failure.notes,
         "further_errors": [error.head.message for error in failure.errors if error.head.line != failure.line],
         "live_user": _origin_as_json(failure.live_user) if failure.live_user else None,
+        "live_user_note": failure.live_user_note or None,
         "causes": causes,
         "not_lowered": dict(failure.not_lowered),
         "chain": list(failure.fatal_chain),

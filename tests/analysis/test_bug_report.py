@@ -57,7 +57,7 @@ def test_log_text_cannot_leave_its_fence():
 
 def test_the_users_folders_are_left_out():
     ir = module(function('toy.a %x loc("/home/ann/net/model.py":3:1)'))
-    message = r"see /home/ann/net/model.py:3, C:\Users\ann\w.bin and https://example.org/a/b for i32/i64"
+    message = r"see /home/ann/net/model.py:3, C:\Users\\ann\w.bin and https://example.org/a/b for i32/i64"
     text = report(failing(ir, message) + stack_dump("f()", arguments="/home/ann/bin/c -I=/home/ann/x.mlir"))
     assert "ann" not in text and "see model.py:3, w.bin and https://example.org/a/b for i32/i64" in text
 
@@ -86,7 +86,8 @@ def test_location_aliases_go_unless_an_attribute_needs_them():
 def tool(tmp_path):
     """A compiler that knows its version, and accepts any input."""
     path = tmp_path / "toy-opt"
-    path.write_text('#!/bin/sh\nif [ "$1" = --version ]; then echo "toy 1.2"; else cat "$1"; fi\n')
+    generic = '"builtin.module"() ({\n  "toy.a"() : () -> ()\n}) : () -> ()'
+    path.write_text(f"#!/bin/sh\nif [ $1 = --version ]; then echo toy 1.2; else echo '{generic}'; fi\n")
     path.chmod(0o755)
     return str(path)
 

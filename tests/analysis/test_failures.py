@@ -52,6 +52,9 @@ def test_a_final_exception_is_a_failure_of_no_pass():
         ("E   RuntimeError: no\n\n1 failed\n", "failed", "RuntimeError: no"),
         ("run.sh: line 3:  4242 Killed    toy-opt in.mlir\n", "unfinished", "run.sh: line 3"),
         ("Terminated\n", "unfinished", "Terminated"),
+        ("zsh: killed     toy-opt in.mlir\n", "unfinished", "zsh: killed"),
+        ("[1]    4242 segmentation fault  toy-opt in.mlir\n", "crashed", "[1]"),
+        ("Exception Code: 0xC0000005\n", "crashed", "Exception Code"),
         ("Aborted\n", "crashed", "Aborted"),
         ("Bus error (core dumped)\n", "crashed", "Bus error"),
         ("==7==ERROR: AddressSanitizer: heap-use-after-free\n", "crashed", "AddressSanitizer: heap"),
@@ -198,6 +201,7 @@ def test_the_last_before_dump_is_proof_only_if_all_passes_are_dumped_in_order(ir
         ("toy::TileLoops::runOnOperation()", ("TileLoops", None, PROVEN)),
         ("toy::LoopAwareCSE::runOnOperation()", ("LoopAwareCSE", None, PROVEN)),
         ("(anonymous namespace)::CSEPass::runOnOperation()", ("CSE", 5, PROVEN)),
+        ("`anonymous namespace'::Tile::runOnOperation(void)", ("Tile", None, PROVEN)),
         ("toy::Fuse::runOnOperation()", ("Fuse", None, PROVEN)),
     ],
 )
@@ -213,6 +217,12 @@ def test_a_pass_further_down_the_stack_only_ran_the_one_that_crashed():
 def test_a_parent_that_crashes_after_its_child_ended_keeps_its_step():
     log = befores("Inliner") + both("Fold", constant(1))
     assert blamed(log + stack_dump("Inliner::runOnOperation()")) == ("Inliner", 1, PROVEN)
+
+
+def test_a_crash_inside_a_dump_is_not_of_the_next_pass():
+    header = dump("B", "").rstrip() + "\n"
+    crash = stack_dump("print()", arguments="toy-opt --a --b --c --mlir-print-ir-after-all")
+    assert blamed(dump("A", TOP) + header + crash) == ("B", 2, "inferred")
 
 
 def test_llvms_stack_dump_names_the_pass():
@@ -267,7 +277,7 @@ def test_the_only_pass_is_blamed_for_an_error_only_if_a_trace_shows_that_it_ran(
 @pytest.mark.parametrize(
     ("command", "passes"),
     [
-        ("bin/toy-opt in.mlir -o out --cse --tile=a=1 b=2 -debug", [("cse", ""), ("tile", "a=1 b=2")]),
+        ("bin/toy-opt in.mlir -o out -O3 --cse --tile=a=1 b=2 -debug", [("cse", ""), ("tile", "a=1 b=2")]),
         ("toy-opt -pass-pipeline='builtin.module(cse, dce)' -", [("cse", ""), ("dce", "")]),
         ("toy-opt -p builtin.module(cse)", [("cse", "")]),
         ("toy-opt --cse --lower-pipeline", []),

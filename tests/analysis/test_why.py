@@ -188,6 +188,10 @@ def test_a_cast_that_nothing_uses_is_called_so():
     assert "No op uses it" not in screen(recorded("constant-user"))
 
 
+def test_a_left_over_constant_with_no_dump_is_called_a_symptom():
+    assert "was not lowered" in only_failure(illegal("toy.constant", '%0 = "toy.constant"()'))["live_user_note"]
+
+
 def test_a_note_names_the_live_user():
     message = illegal("builtin.unrealized_conversion_cast", "%0 = builtin.unrealized_conversion_cast %x")
     (cause,) = only_failure(message + "a.mlir:2:1: note: see existing live user here: toy.store %0\n")["causes"]

@@ -50,6 +50,9 @@ class Scene:
             return self.blame_named(crash.running_pass, "the stack dump names it", Certainty.PROVEN_BY_LOG)
         if in_frames := crash.pass_in_frames:
             return self.blame_named(in_frames, "a stack frame names it", Certainty.PROVEN_BY_LOG)
+        last = self._dumped[-1] if self._dumped else None
+        if last and last.after_dump and is_cut_off(last):  # The printer falls over IR that a pass has broken.
+            return Blame.on(last, "the compiler crashed while it printed this pass's result", Certainty.INFERRED)
         return self.blame_running_pass()
 
     def blame_running_pass(self) -> Blame:
@@ -186,6 +189,10 @@ class Scene:
 
     def _before_dumps_follow(self) -> bool:
         return any(step.before_dump for step in self._log.steps[self._step.number - 1 :][:2])
+
+
+def is_cut_off(step: Step) -> bool:
+    return bool(step.dump and step.dump.header.has_body and not step.dump.body.closed)
 
 
 def first_with_op(log: Log, steps: list[Step], error: Diagnostic) -> Step | None:

@@ -6,7 +6,7 @@ from irstep.errors import IrstepError
 from irstep.rerun.pass_pipeline import Pass, passes_in, split_outside_brackets
 
 _DRIVER_OPTION = re.compile(
-    r"(?:o|debug|debug-only|split-input-file|verify-.*|allow-unregistered-dialect|color|emit.*|dump-.*|log-.*"
+    r"(?:o|O\d|debug|debug-only|split-input-file|verify-.*|allow-unregistered-dialect|color|emit.*|dump-.*|log-.*"
     r"|(?:mlir-)?(?:print|disable|elide|timing|pass-|pretty|output|debug|enable).*|load-.*|no-implicit-module)$"
 )
 _PIPELINE_OPTION = re.compile(r"(?<= )--?(?:pass-pipeline|passes|p)[= ]+")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import stringzilla as sz
 
-from irstep.analysis.failures.blame import Scene
+from irstep.analysis.failures.blame import Scene, is_cut_off
 from irstep.analysis.failures.failure import Blame, Failure, Kind
 from irstep.analysis.patterns import summarise_tail
 from irstep.certainty import Certainty
@@ -51,10 +51,6 @@ def give_ups(log: Log, step: Step) -> Iterator[tuple[int, str]]:
                 continue
             for found in _GAVE_UP.finditer(text):
                 yield first_line + sz.count(text, b"\n", 0, found.start()), found[0].decode(errors="replace")
-
-
-def is_cut_off(step: Step) -> bool:
-    return bool(step.dump and step.dump.header.has_body and not step.dump.body.closed)
 
 
 def _tail(log: Log, gap: Gap) -> bytes:

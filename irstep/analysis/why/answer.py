@@ -87,7 +87,8 @@ class Explanation:
     causes: tuple[Cause, ...] = ()
     not_lowered: tuple[tuple[str, int], ...] = ()
     """The ops that are left of the dialect that was not lowered, each with its count."""
-    is_unused: bool = False
+    live_user_note: str = ""
+    """Why a left-over cast or constant has no live user."""
     chain: tuple[Remark, ...] = ()
     """From the op that could not be legalized down to the deepest cause, with the patterns that declined."""
     fatal_chain: tuple[str, ...] = ()

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import islice
 
 from irstep.analysis.failures import Failure, Kind, find_failures
-from irstep.analysis.failures.endings import give_ups, is_cut_off
+from irstep.analysis.failures.blame import is_cut_off
+from irstep.analysis.failures.endings import give_ups
 from irstep.analysis.patterns import describe, summarise
 from irstep.analysis.why.answer import Cause, Explanation, Origin, Outcome, Remark, Verdict
 from irstep.analysis.why.evidence import Trace, chain_in_words, printed_before
@@ -23,6 +24,8 @@ from irstep.pipeline.log import Log
 MOST_TRACED = 25
 _MOST_WARNINGS = 5
 _NOT_TRACED = f"Only the ops of the first {MOST_TRACED} failures are traced back. `irstep history` traces any other."
+_UNUSED = "No op uses it. A later run of reconcile-unrealized-casts or canonicalize would remove it."
+_USER_NOT_SHOWN = "Such an op is usually left because a user of it was not lowered. No dump here shows its users."
 _NOTHING_RECOGNISED = (
     "No dump, trace, error or crash was recognised, so this file does not show how a compile ended. "
     "Logs are read as UTF-8. MLIR tools print dumps to standard error with --mlir-print-ir-after-all."
@@ -118,10 +121,13 @@ def _with_ops(facts: Explanation, tracer: Tracer, trace: Trace, failure: Failure
     error, subject = found
     causes = causes_of(flow, error, subject)
     chain = trace.fatal_chain(subject.op)
-    if is_left_over_glue(error, subject) and subject.lines:
-        facts = replace(facts, is_unused=not any(flow.users(line) for line in subject.lines))
+    if is_left_over_glue(error, subject):
         if causes and causes[0].lines:
             facts = replace(facts, not_lowered=tuple(ops_left_of_dialect(flow, causes[0].op)))
+        elif not causes and not subject.lines:
+            facts = replace(facts, live_user_note=_USER_NOT_SHOWN)
+        elif not causes and not any(flow.users(line) for line in subject.lines):
+            facts = replace(facts, live_user_note=_UNUSED)
     return replace(
         facts,
         origin=origin_of(subject),
