@@ -83,6 +83,10 @@ class Bisection:
         return [self.moments[position] for position in self._search.between]
 
     @property
+    def is_finished(self) -> bool:
+        return self._search.next_position() is None
+
+    @property
     def doubts(self) -> list[str]:
         """Why the first bad step may not be the one at fault, though the steps on both sides of it were tested."""
         trials = [trial for trial in (self.last_good, self.first_bad) if trial]

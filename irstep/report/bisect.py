@@ -68,7 +68,9 @@ def _notes(bisection: Bisection) -> list[str]:
 
 def _what_is_open(bisection: Bisection) -> Iterator[str]:
     good, bad = bisection.last_good, bisection.first_bad
-    if bad and not good:
+    if not bisection.is_finished:
+        yield "The search was stopped." + (f" The test still passes {good.moment}." if good else "")
+    elif bad and not good:
         yield f"The test passed on no program, so check the test itself. It failed {bad.moment} with: {bad.message}"
         if bad.moment == bisection.moments[0] and bad.moment.side is Side.AFTER:
             yield "The log does not show the program before that. Give irstep --input."

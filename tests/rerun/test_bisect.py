@@ -81,4 +81,5 @@ def test_a_test_that_aborts_still_gives_what_was_found(capfd, program, tmp_path)
     assert main(["bisect", str(SUMS), "--json", "--steps", "2..13", "--", test, "{}"]) == 1
     printed = capfd.readouterr()
     assert [each["verdict"] for each in json.loads(printed.out)["tested"]] == ["good"]
+    assert json.loads(printed.out)["notes"][0].startswith("The search was stopped")
     assert "status 200" in printed.err
