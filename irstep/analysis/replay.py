@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from irstep.analysis.reproduce import reproduce
 from irstep.analysis.sides import Sides
-from irstep.diff.match import align
+from irstep.diff.sequences import align
 from irstep.errors import IrstepError
 from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log

@@ -1,8 +1,6 @@
-"""The reproducer for a step, from whatever the log holds, and whether running it gives the logged result."""
+"""The reproducer for a step, from whatever the log holds."""
 
-from typing import NamedTuple
-
-from irstep.analysis.failures import Failure, Kind, failures_in, find_failures
+from irstep.analysis.failures import Failure, find_failures
 from irstep.analysis.failures.command_line import passes_named
 from irstep.errors import IrstepError
 from irstep.pipeline.log import Log
@@ -11,22 +9,10 @@ from irstep.pipeline.steps import Caveat, Step
 from irstep.pipeline.versions import Version
 from irstep.rerun.embedded import embedded_reproducer
 from irstep.rerun.nesting import TOP, nesting_that_fits
-from irstep.rerun.process import Result
 from irstep.rerun.reproducer import Reproducer, flags_to_parse, pipeline_of, reproducer_of
 from irstep.rerun.standalone import Standalone, standalone
-from irstep.rerun.step_rerun import Outcome, StepRerun, logged_op, same_op
 from irstep.rerun.tool import Tool
 from irstep.syntax.language import MLIR
-
-_SUCCEEDS = "The reproducer succeeds, though the logged pass did not."
-
-
-class Check(NamedTuple):
-    """How a run of a reproducer compares with the log."""
-
-    matches: bool | None
-    """None if there was nothing to compare."""
-    note: str | None = None
 
 
 def reproduce(log: Log, step: Step, tool: Tool | None = None) -> Reproducer:
@@ -48,27 +34,19 @@ def reproduce(log: Log, step: Step, tool: Tool | None = None) -> Reproducer:
     raise IrstepError(f"the log does not show {lacking} of step {step.number}; add --mlir-print-ir-before-all")
 
 
+def reproduce_failure(log: Log, failure: Failure, tool: Tool | None = None) -> Reproducer:
+    step = failure.step or failure.shown_in
+    if not step:
+        raise IrstepError("the log shows no IR to start from; add --mlir-print-ir-before-all")
+    return reproduce(log, step, tool)
+
+
 def failure_of(log: Log, step: Step) -> Failure | None:
     """The failure of the step's pass, or the one that a step with no header shows."""
     if log.status(step) not in ("failed", "unfinished"):
         return None
     failures = (each for each in find_failures(log) if each.step is step or (each.shown_in is step and not step.header))
     return next(failures, None)
-
-
-def check(log: Log, step: Step, reproducer: Reproducer, tool: Tool) -> Check:
-    if not reproducer.pipeline:
-        return Check(None, "The reproducer was not run, since it names no pass.")
-    outcome = StepRerun(step, reproducer, tool).outcome()
-    if failure := failure_of(log, step):
-        return _check_failure(failure, outcome.result)
-    if outcome.result.succeeded:
-        if log.status(step) == "failed":
-            return Check(False, _SUCCEEDS)
-        return _check_result(log, step, outcome)
-    if log.status(step) == "failed" or not step.after:
-        return Check(None, f"The log has no message to compare with. The reproducer fails: {outcome.result.error}")
-    return Check(False, f"The reproducer fails, though the logged pass did not: {outcome.result.error}")
 
 
 def _caveats_of_input(step: Step) -> list[str]:
@@ -102,26 +80,3 @@ def _input_of(log: Log, failure: Failure) -> Standalone | None:
     if log.given_input and len(passes_named(failure.command)) == 1:
         return Standalone(log.texts.shown(Version.of(log.given_input)), [])
     return None
-
-
-def _check_failure(logged: Failure, result: Result) -> Check:
-    if result.succeeded:
-        return Check(False, _SUCCEEDS)
-    if logged.kind is Kind.UNFINISHED:
-        return Check(None, f"The log ends inside the pass, and the reproducer does not get through it: {result.error}")
-    if logged.signature in (each.signature for each in failures_in(result.stderr)):
-        return Check(True)
-    return Check(False, f"The reproducer fails otherwise than the logged pass: {result.error}")
-
-
-def _check_result(log: Log, step: Step, outcome: Outcome) -> Check:
-    logged = logged_op(log, step, Side.AFTER)
-    if logged is None:
-        return Check(None, "The reproducer runs, but the log does not show a result to compare with.")
-    if outcome.op is None:
-        return Check(False, f"The reproducer did not run the pass on {step.target}.")
-    if not same_op(logged, outcome.op):
-        return Check(False, "The reproducer's result is not the logged one. Was the compiler built or run otherwise?")
-    if step.after_dump and not step.after_dump.header.scope and log.texts.ir(step.after_dump) != outcome.dump:
-        return Check(True, "The result is printed otherwise than in the log, with other names, aliases or locations.")
-    return Check(True)

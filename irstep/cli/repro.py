@@ -1,4 +1,4 @@
-"""Write a step's input as a valid .mlir file, and a script that runs just its pass on it.
+"""Write a step's input as a valid .mlir file, a script that runs just its pass on it, and a lit test.
 
 Nothing is run without --check.
 
@@ -24,9 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     import shlex
 
-    from irstep.analysis.reproduce import Check, check, reproduce
+    from irstep.analysis.reproduce import reproduce
+    from irstep.analysis.reproducer_check import Check, check, lit_test
     from irstep.cli.output import print_json, print_text, say
     from irstep.ir.display import inert
+    from irstep.rerun.lit import TEST
     from irstep.rerun.risks import NeedsConsent
     from irstep.rerun.script import SCRIPT, command_for, risk_notes, script_text
     from irstep.rerun.tool import INPUT
@@ -38,7 +40,7 @@ def run(options: argparse.Namespace) -> None:
     reproducer = reproduce(log, step, tool)
     folder = Path(options.output)
     writer = Writer([*log.inputs, options.input], force=options.force)
-    writer.check(folder / INPUT, folder / SCRIPT)
+    writer.check(folder / INPUT, folder / SCRIPT, folder / TEST)
     folder.mkdir(parents=True, exist_ok=True)
     writer.write(folder / INPUT, reproducer.text)
     writer.write(folder / SCRIPT, script_text(reproducer, options.tool), executable=True)
@@ -47,10 +49,17 @@ def run(options: argparse.Namespace) -> None:
         checked = check(log, step, reproducer, tool) if tool else Check(None)
     except NeedsConsent as refusal:
         checked = Check(None, f"The reproducer was {refusal}")
+    if test := lit_test(log, step, reproducer, options.tool, checked):
+        writer.write(folder / TEST, test)
+
     notes = [*reproducer.warnings, *risk_notes(reproducer), *filter(None, [checked.note])]
     command = command_for(reproducer, options.tool, str(folder / INPUT))
     if options.json:
-        files = {"input": str(folder / INPUT), "script": str(folder / SCRIPT)}
+        files = {
+            "input": str(folder / INPUT),
+            "script": str(folder / SCRIPT),
+            "test": str(folder / TEST) if test else None,
+        }
         answer = {"command": command, "pipeline": reproducer.pipeline, "notes": notes, "matches": checked.matches}
         print_json(files | answer)
         return

@@ -34,4 +34,4 @@ def script_text(reproducer: Reproducer, tool: str) -> bytes:
 def risk_notes(reproducer: Reproducer) -> list[str]:
     """The user runs the script outside any private folder, so they must see these first."""
     risks = risks_in(reproducer.text, reproducer.pipeline)
-    return [f"Before you run {SCRIPT}: the log asks for {risk}." for risk in risks]
+    return [f"Read {SCRIPT} before running it: the log asks for {risk}." for risk in risks]

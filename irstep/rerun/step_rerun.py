@@ -7,8 +7,7 @@ one function.
 from typing import NamedTuple
 
 from irstep.errors import IrstepError
-from irstep.ir.compare import same_ir
-from irstep.ir.reader import same_but_for_names
+from irstep.ir.compare import same_but_for_names
 from irstep.ir.units import cut
 from irstep.pipeline.log import Log
 from irstep.pipeline.program import Programs, Side
@@ -85,7 +84,7 @@ def logged_op(log: Log, step: Step, side: Side) -> bytes | None:
 
 def same_op(logged: bytes, rerun: bytes) -> bool:
     """Whatever the names of their values, their locations and the spelling of their attributes."""
-    return same_ir(logged, rerun, renumbered=True) or same_but_for_names(logged, rerun)
+    return same_but_for_names(logged, rerun, MLIR)
 
 
 def _op_of(step: Step) -> tuple[str, str]:

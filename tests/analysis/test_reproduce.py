@@ -87,7 +87,7 @@ def test_a_header_cannot_add_a_second_pass(title):
 def test_an_option_that_names_a_file_is_noted_in_the_script_too():
     reproducer = reproducer_for("LocationSnapshot: snapshot-op-locations{filename=notes.txt}")
     assert "filename=notes.txt" in risk_notes(reproducer)[0]
-    assert script_text(reproducer, "mlir-opt").split(b"\n")[1].startswith(b"# Before you run")
+    assert script_text(reproducer, "mlir-opt").split(b"\n")[1].startswith(b"# Read run.sh")
 
 
 @pytest.mark.parametrize("location", ["", ' loc("a.mlir":1:1)'])

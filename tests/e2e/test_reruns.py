@@ -1,10 +1,13 @@
+import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from irstep.analysis.replay import Replay
-from irstep.analysis.reproduce import check, reproduce
+from irstep.analysis.reproduce import reproduce
+from irstep.analysis.reproducer_check import check
 from irstep.errors import IrstepError
 from irstep.ir.compare import same_ir
 from irstep.ir.units import Unit, find_unit
@@ -21,7 +24,7 @@ pytestmark = pytest.mark.compilers
 def gives_the_logged_result(log, step, output):
     logged = log.texts.expanded(step.after)
     found = find_unit(output.rstrip() + b"\n", Unit(*step.op, logged, 0), MLIR)
-    return same_ir(found.text, logged, renumbered=True)
+    return same_ir(found.text, logged, spliced=True)
 
 
 def test_every_changed_step_of_a_lowering_reproduces(irstep, tmp_path):
@@ -43,7 +46,7 @@ def test_every_changed_step_of_a_lowering_reproduces(irstep, tmp_path):
 def test_steps_deep_inside_iree_reproduce(name):
     log = read(raw("iree-both"))
     step = next(step for step in log.steps if step.name == name and log.status(step) == "changed")
-    assert check(log, step, reproduce(log, step), Tool("iree-compile")) == (True, None)
+    assert check(log, step, reproduce(log, step), Tool("iree-compile"))[:2] == (True, None)
 
 
 def test_check_says_when_the_result_is_not_the_logged_one(irstep, tmp_path):
@@ -187,3 +190,23 @@ def test_a_reproducer_is_stepped_through_pass_by_pass():
     log = read((LOGS / "reruns/failed-pipeline.mlir").read_bytes())
     stepped = Log.read(stepped_through(log, Tool("mlir-opt-22")))
     assert statuses(stepped) == ["changed"] * 4 + ["failed"]
+
+
+@pytest.mark.parametrize(
+    ("log", "number", "tool", "flags"),
+    [
+        (FORWARD, 5, "torch-mlir-opt", []),
+        (FORWARD, 12, "torch-mlir-opt", []),
+        (FAILED, 12, "torch-mlir-opt", []),
+        (FAILED, 12, "torch-mlir-opt", ["--check"]),
+        (LOGS / "22-scope.log", 4, "mlir-opt-22", []),
+        (LOGS / "reruns/crash-repro.log", 2, "mlir-opt-22", []),
+        (LOGS / "reruns/failed-pipeline.mlir", 1, "mlir-opt-22", ["--check"]),
+    ],
+)
+def test_the_lit_test_of_a_step_passes(irstep, tmp_path, log, number, tool, flags):
+    test = irstep.json("repro", log, number, "-o", tmp_path, "--tool", tool, *flags)["test"]
+    command = Path(test).read_text().partition("\n")[0].removeprefix("// RUN: ").replace("%s", test)
+    path = f"{os.environ['PATH']}:/usr/lib/llvm-22/bin"
+    done = subprocess.run(["bash", "-o", "pipefail", "-c", command], env={"PATH": path}, capture_output=True)
+    assert done.returncode == 0, done.stderr[:500]

@@ -1,0 +1,85 @@
+"""Whether a reproducer does what the log shows: as one run finds, and as a lit test that keeps asking."""
+
+from typing import NamedTuple
+
+from irstep.analysis.failures import Failure, Kind, failures_in
+from irstep.analysis.reproduce import failure_of
+from irstep.pipeline.log import Log
+from irstep.pipeline.program import Side
+from irstep.pipeline.steps import Step
+from irstep.rerun import lit
+from irstep.rerun.process import Result
+from irstep.rerun.reproducer import Reproducer
+from irstep.rerun.step_rerun import Outcome, StepRerun, logged_op, same_op
+from irstep.rerun.tool import Tool
+
+_SUCCEEDS = "The reproducer succeeds, though the logged pass did not."
+
+
+class Check(NamedTuple):
+    """How a run of a reproducer compares with the log."""
+
+    matches: bool | None
+    """None if there was nothing to compare."""
+    note: str | None = None
+    result: Result | None = None
+
+
+def check(log: Log, step: Step, reproducer: Reproducer, tool: Tool) -> Check:
+    if not reproducer.pipeline:
+        return Check(None, "The reproducer was not run, since it names no pass.")
+    outcome = StepRerun(step, reproducer, tool).outcome()
+    return _compare(log, step, outcome)._replace(result=outcome.result)
+
+
+def lit_test(log: Log, step: Step, reproducer: Reproducer, tool: str, checked: Check) -> bytes | None:
+    """A test that passes while the compiler does what the log shows. None if the log does not show that."""
+    if not reproducer.pipeline:
+        return None
+    if checked.result and not checked.result.succeeded and checked.matches is not False:
+        return lit.lit_test_of_run(reproducer, tool, checked.result)
+    if failure := failure_of(log, step):
+        if failure.kind is Kind.CRASH:
+            return lit.lit_test_of_crash(reproducer, tool)
+        if failure.kind is Kind.UNFINISHED:
+            return lit.lit_test_of_hang(reproducer, tool)
+        return lit.lit_test_of_error(reproducer, tool, failure.errors[0].head.gist if failure.errors else "")
+    if step.after and len(log.path(step)) == 1:
+        return lit.lit_test_of_output(reproducer, tool, log.texts.shown(step.after, blobs=False))
+    inner_op = logged_op(log, step, Side.AFTER)
+    return lit.lit_test_of_output(reproducer, tool, inner_op) if inner_op else None
+
+
+def _compare(log: Log, step: Step, outcome: Outcome) -> Check:
+    if failure := failure_of(log, step):
+        return _check_failure(failure, outcome.result)
+    if outcome.result.succeeded:
+        if log.status(step) == "failed":
+            return Check(False, _SUCCEEDS)
+        return _check_result(log, step, outcome)
+    if log.status(step) == "failed" or not step.after:
+        return Check(None, f"The log has no message to compare with. The reproducer fails: {outcome.result.error}")
+    return Check(False, f"The reproducer fails, though the logged pass did not: {outcome.result.error}")
+
+
+def _check_failure(logged: Failure, result: Result) -> Check:
+    if result.succeeded:
+        return Check(False, _SUCCEEDS)
+    if logged.kind is Kind.UNFINISHED:
+        return Check(None, f"The log ends inside the pass, and the reproducer does not get through it: {result.error}")
+    if logged.signature in (each.signature for each in failures_in(result.stderr)):
+        return Check(True)
+    return Check(False, f"The reproducer fails otherwise than the logged pass: {result.error}")
+
+
+def _check_result(log: Log, step: Step, outcome: Outcome) -> Check:
+    logged = logged_op(log, step, Side.AFTER)
+    if logged is None:
+        return Check(None, "The reproducer runs, but the log does not show a result to compare with.")
+    if outcome.op is None:
+        return Check(False, f"The reproducer did not run the pass on {step.target}.")
+    if not same_op(logged, outcome.op):
+        return Check(False, "The reproducer's result is not the logged one. Was the compiler built or run otherwise?")
+    if step.after_dump and not step.after_dump.header.scope and log.texts.ir(step.after_dump) != outcome.dump:
+        return Check(True, "The result is printed otherwise than in the log, with other names, aliases or locations.")
+    return Check(True)
