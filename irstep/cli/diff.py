@@ -6,7 +6,8 @@ examples: irstep diff forward.log 7
 
 import argparse
 
-from irstep.cli.arguments import add_log, open_log, step_range
+from irstep.cli.arguments import add_log, step_range
+from irstep.cli.rerun_arguments import add_stepping_tool, open_stepped_log
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,12 +16,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--exact", action="store_true", help="compare the text, value names and all")
     parser.add_argument("--constants", action="store_true", help="print huge constants whole")
     parser.add_argument("--locations", action="store_true", help="print loc(...)")
+    add_stepping_tool(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     from irstep.cli.output import print_json, print_lines
 
-    log = open_log(options)
+    log = open_stepped_log(options)
     since, step = map(log.step, options.steps)
     diff = step.diff(since, exact=options.exact, constants=options.constants)
     if options.json:

@@ -7,7 +7,8 @@ examples: irstep list forward.log --stat
 import argparse
 from typing import TYPE_CHECKING
 
-from irstep.cli.arguments import add_log, read_log
+from irstep.cli.arguments import add_log
+from irstep.cli.rerun_arguments import add_stepping_tool, open_stepped_log
 from irstep.errors import IrstepError
 
 if TYPE_CHECKING:
@@ -20,10 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_log(parser)
     parser.add_argument("--stat", action="store_true", help="diff each changed step, and count its lines")
     parser.add_argument("--only", metavar="@SYMBOL", help="only the steps on this function or dispatch, and inside it")
+    add_stepping_tool(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    log = read_log(options, may_be_empty=True, statuses=not options.only)
+    log = open_stepped_log(options, may_be_empty=True, statuses=not options.only).internals
     print_steps(log, options.json, stat=options.stat, only=options.only)
 
 

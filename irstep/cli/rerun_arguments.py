@@ -2,11 +2,16 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from irstep.cli.arguments import add_path, open_log
+
 if TYPE_CHECKING:
+    from irstep import api
     from irstep.rerun.risks import Risk
     from irstep.rerun.tool import Tool
+    from irstep.source.source import Source
 
 
 def add_rerun_limits(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +23,39 @@ def add_rerun_limits(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="pass on this option from the log, though it may name a file or a command",
     )
-    parser.add_argument("--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run (default: 300)")
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each rerun (default: 300)"
+    )
+
+
+def add_stepping_tool(parser: argparse.ArgumentParser) -> None:
+    add_path(parser, "--tool", metavar="PATH", help="if the log has only a reproducer: the compiler to run it with")
+    add_rerun_limits(parser)
+
+
+def open_stepped_log(
+    options: argparse.Namespace, names: Sequence[str] = (), may_be_empty: bool = False, statuses: bool = False
+) -> "api.Log":
+    """As `open_log`. With --tool, a log that has only a reproducer gives way to the log of running that."""
+    log = open_log(options, names, may_be_empty, statuses)
+    if not options.tool:
+        return log
+    from irstep import api
+    from irstep.pipeline.log import Log
+    from irstep.rerun.embedded import stepped_through
+
+    source = stepped_through(log.internals, named_tool(options))
+    return api.Log(Log.read(source)) if source else log
+
+
+def stepped_source(source: "Source", options: argparse.Namespace) -> "Source":
+    """The same for the app, which must not wait for a pipe or for a large log to be read."""
+    from irstep.pipeline.log import Log
+    from irstep.rerun.embedded import may_be_only_a_reproducer, stepped_through
+
+    if not may_be_only_a_reproducer(source):
+        return source
+    return stepped_through(Log.read(source), named_tool(options)) or source
 
 
 def time_limit(options: argparse.Namespace) -> float:

@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from irstep.cli.arguments import add_json, add_max_size, add_path
+from irstep.cli.rerun_arguments import add_rerun_limits
 from irstep.cli.view import add_appearance, open_app
 
 _MOST_QUOTED = 2000
@@ -22,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser, "--stdout", metavar="FILE", type=Path, help="with no terminal: save the compiler's standard output"
     )
     parser.add_argument("--force", action="store_true", help="overwrite that file if it exists")
+    add_rerun_limits(parser)
     add_json(parser)
     add_max_size(parser)
     add_appearance(parser)
@@ -45,7 +47,8 @@ def _run_in_app(command: list[str], options: argparse.Namespace) -> None:
     from irstep.source.compiler import Compile, RepeatableInput
 
     compilation = Compile(command, options.max_size, RepeatableInput(0))
-    open_app(Request(compilation.source, compile=compilation, tool=command[0], watch=options.watch), options)
+    request = Request(compilation.source, compile=compilation, tool=command[0], watch=options.watch)
+    open_app(request._replace(allowed=tuple(options.allow), rerun_seconds=options.timeout), options)
 
 
 def _run_and_list(command: list[str], options: argparse.Namespace) -> None:

@@ -6,7 +6,8 @@ example: irstep show forward.log 7 --before > input.mlir
 import argparse
 from typing import TYPE_CHECKING
 
-from irstep.cli.arguments import add_log, open_log
+from irstep.cli.arguments import add_log
+from irstep.cli.rerun_arguments import add_stepping_tool, open_stepped_log
 
 if TYPE_CHECKING:
     from irstep.pipeline.log import Log
@@ -16,21 +17,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_log(parser)
     parser.add_argument("step", metavar="STEP", type=int)
     parser.add_argument("--before", action="store_true", help="print the step's input")
+    add_stepping_tool(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     from irstep.cli.output import print_json, print_text, say
     from irstep.ir.display import inert
 
-    log = open_log(options)
+    log = open_stepped_log(options)
     step = log.step(options.step)
     whole = step.before if options.before else step.after
     text = whole if whole is not None else _cut_off_text(log.internals, step.number, options.before)
+    notes = step.notes
+    if text is None and (text := _reproducer_text(log.internals, step.number)):
+        notes = ["This is the input of a reproducer's whole pipeline. Add --tool PATH to step through that."]
     if options.json:
-        print_json({"step": step.number, "text": text, "notes": step.notes})
+        print_json({"step": step.number, "text": text, "notes": notes})
         return
     if whole is None:
-        say(f"step {step.number}: {' '.join(step.notes)}")
+        say(f"step {step.number}: {' '.join(notes)}")
     if text is not None:
         print_text("\n".join(map(inert, text.split("\n"))))
 
@@ -43,3 +48,11 @@ def _cut_off_text(log: "Log", number: int, before: bool) -> str | None:
     last_dump_is_before = step.after_dump is None
     text = cut_off_text(log, step) if before == last_dump_is_before else None
     return None if text is None else text.decode(errors="replace").rstrip("\n")
+
+
+def _reproducer_text(log: "Log", number: int) -> str | None:
+    from irstep.rerun.embedded import embedded_reproducer
+
+    step = log.step(number)
+    reproducer = None if step.header else embedded_reproducer(log, step)
+    return reproducer.text.decode(errors="replace").rstrip("\n") if reproducer else None

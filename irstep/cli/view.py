@@ -10,7 +10,8 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from irstep.cli.arguments import add_json, add_path, add_reading, given_input, read_log
+from irstep.cli.arguments import add_json, add_path, add_reading, given_input
+from irstep.cli.rerun_arguments import add_rerun_limits, open_stepped_log, stepped_source
 
 if TYPE_CHECKING:
     from irstep.session.workspace import Request
@@ -20,7 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     text = "a log, an archive, a folder of dumps or several .mlir files; - for standard input"
     add_path(parser, "logs", metavar="LOG", nargs="*", help=text)
     add_reading(parser)
-    add_path(parser, "--tool", metavar="PATH", help="the compiler to rerun a step with, to see its patterns")
+    add_path(parser, "--tool", metavar="PATH", help="the compiler to rerun a step or a reproducer with")
+    add_rerun_limits(parser)
     add_path(parser, "--actions", metavar="FILE", help="a file from --log-actions-to, to see the patterns tried")
     add_appearance(parser)
     add_json(parser)
@@ -37,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
     if options.json or not sys.stdout.isatty():
         from irstep.cli.list import print_steps
 
-        print_steps(read_log(options, names, may_be_empty=True, statuses=True), options.json)
+        print_steps(open_stepped_log(options, names, may_be_empty=True, statuses=True).internals, options.json)
         return
     from irstep.session.workspace import Request
     from irstep.source.source import open_source
@@ -49,7 +51,10 @@ def run(options: argparse.Namespace) -> None:
     if options.actions:
         os.stat(options.actions)
     source = open_source(names, options.max_size)
-    open_app(Request(source, given_input(options), tool=options.tool, actions=options.actions), options)
+    if options.tool:
+        source = stepped_source(source, options)
+    request = Request(source, given_input(options), tool=options.tool, actions=options.actions)
+    open_app(request._replace(allowed=tuple(options.allow), rerun_seconds=options.timeout), options)
 
 
 def open_app(request: "Request", options: argparse.Namespace) -> None:

@@ -11,6 +11,7 @@ from irstep.rerun.tool import Tool
 from irstep.source.source import Source
 from irstep.syntax.tokens import ALIAS_DEFINITION, STRING
 
+_TAIL = 1 << 20
 _SETTINGS = re.compile(rb"mlir_reproducer: \{\s*pipeline: (%s)[^{}]*\}" % STRING)
 _EMPTY_SECTION = re.compile(rb",?\s*external_resources: \{\s*\}")
 _EMPTY_RESOURCES = re.compile(rb"\{-#\s*#-\}")
@@ -26,6 +27,12 @@ def embedded_reproducer(log: Log, step: Step) -> Reproducer | None:
             if reproducer := read_reproducer(text):
                 return reproducer
     return None
+
+
+def may_be_only_a_reproducer(source: Source) -> bool:
+    """A quick look at the end of a plain file, where the pipeline would be."""
+    size = source.store.size() if source.path else 0
+    return bool(_SETTINGS.search(source.store.read(max(0, size - _TAIL), size)))
 
 
 def stepped_through(log: Log, tool: Tool) -> Source | None:
