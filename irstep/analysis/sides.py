@@ -32,7 +32,7 @@ class Sides(NamedTuple):
 
 def sides_of(log: Log, step: Step, blobs: bool = True) -> Sides:
     before, after = (log.texts.shown(version, blobs) if version else None for version in (step.before, step.after))
-    spliced = any(version and not version.is_whole_dump for version in (step.before, step.after))
+    spliced = any(version and version.is_spliced for version in (step.before, step.after))
     return Sides(before, after, step.language, spliced)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from irstep.ir.outline import MODULE, OpSpan
-from irstep.log.llvm_body import CALL_GRAPH_GROUP, FUNCTION, LOOP
+from irstep.log.llvm_body import CALL_GRAPH_GROUP, FUNCTION
 from irstep.log.spans import Dump
 
 
@@ -51,7 +51,7 @@ def llvm_path(dump: Dump) -> OpPath:
     if function and function not in ("[module]", loop):
         path.append(Level(CALL_GRAPH_GROUP if ", " in function else FUNCTION, function))
     if loop:
-        path.append(Level(LOOP, loop[len("loop ") :]))
+        path.append(Level(loop))
     return tuple(path)
 
 

@@ -73,13 +73,12 @@ def differ_in_form(before: Version, after: Version) -> bool:
 
 
 def same_version(before: Version, after: Version, texts: Texts) -> bool:
-    are_whole_dumps = before.is_whole_dump and after.is_whole_dump
     before_text, after_text = texts.expanded(before), texts.expanded(after)
     language = after.dump.language
     has_own_names = before.dump.held is not None or after.dump.header.when == "Inside"
     if has_own_names:
         return same_but_for_names(before_text, after_text, language)
-    if not same_ir(before_text, after_text, language, spliced=not are_whole_dumps):
+    if not same_ir(before_text, after_text, language, spliced=before.is_spliced or after.is_spliced):
         return False
     if not before.is_root or not after.is_root:
         return True

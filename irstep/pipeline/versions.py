@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from irstep.ir.outline import OpSpan
+from irstep.ir.outline import MODULE, OpSpan
 from irstep.log.llvm_body import PATCH
 from irstep.log.spans import Dump
 
@@ -30,6 +30,11 @@ class Version(NamedTuple):
     @property
     def is_whole_dump(self) -> bool:
         return not self.patches and self.is_root
+
+    @property
+    def is_spliced(self) -> bool:
+        """Whether its numbering may come from text that it lacks. An LLVM function's metadata is defined outside it."""
+        return not self.is_whole_dump or (self.dump.header.llvm and self.span.op != MODULE)
 
     def is_same_dump_as(self, other: "Version") -> bool:
         """Equal to the byte, which is known without reading either."""
