@@ -76,9 +76,4 @@ def _by_likeness(tree: OpTree, same_name: SameName, dump: Dump) -> Identified:
             return Identified(None)
     if len(closest) == 1 and likeness:
         return Identified(closest[0])
-    if latest and starts_pipeline and latest in closest and latest.next_of_same_name in closest:
-        # The pipeline has probably moved on to the next op, which now wins a tie. A pass seldom runs twice in a row.
-        closest.remove(latest)
-        if latest.printed.dump.header != dump.header:
-            closest.append(latest)
     return Identified(same_name.closest_by_lines(version, closest).ops[0], Certainty.INFERRED)

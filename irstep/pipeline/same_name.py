@@ -1,7 +1,8 @@
 """Tells apart ops that have the same name and symbol, such as initializers or the modules inside executables."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 from irstep.ir.units import likeness, masked_lines, symbols_in
@@ -36,18 +37,17 @@ class _Index:
         for feature in self._features.pop(tracked, ()):
             del self._holders[feature][tracked]
 
-    def closest(self, version: Version, likely: list[TrackedOp]) -> Closest:
-        """Among the `likely` ops, which come first in a tie, and all that share a rare feature with `version`."""
+    def sharing_rare(self, features: Features) -> list[TrackedOp]:
         for tracked in list(self.unread):
             self._read(tracked)
-        features = self._features_of(version)
-        candidates = dict.fromkeys(likely)
+        found: dict[TrackedOp, None] = {}
         for feature in sorted(features):
             if len(holders := self._holders.get(feature, {})) <= _TOO_COMMON:
-                candidates.update(holders)
-        return self.closest_among(features, candidates)
+                found.update(holders)
+        return list(found)
 
-    def closest_among(self, features: Features, candidates: Iterable[TrackedOp]) -> Closest:
+    def closest(self, features: Features, candidates: list[TrackedOp]) -> Closest:
+        """A tie keeps the order of `candidates`."""
         scores = {tracked: likeness(features, self._read(tracked)) for tracked in candidates}
         best = max(scores.values())
         return Closest([tracked for tracked, score in scores.items() if score == best], best)
@@ -95,22 +95,29 @@ class SameName:
 
     def closest_by_symbols(self, version: Version) -> Closest:
         self._by_symbols = self._by_symbols or _Index(self._symbols, self.ops)
-        return self._by_symbols.closest(version, self._likely())
+        symbols = self._symbols(version)
+        others = self._by_symbols.sharing_rare(symbols) if self.is_crowded() else list(self.ops)
+        return self._by_symbols.closest(symbols, [*self._likely(version), *others])
 
     def closest_by_lines(self, version: Version, among: list[TrackedOp]) -> Closest:
         """In a crowd, `among` may lack ops that tie with those in it, so the rest are searched too."""
         self._by_lines = self._by_lines or _Index(self._lines, self.ops)
-        if not self.is_crowded():
-            return self._by_lines.closest_among(self._lines(version), among)
-        return self._by_lines.closest(version, among)
+        lines = self._lines(version)
+        candidates = [*among, *self._by_lines.sharing_rare(lines)] if self.is_crowded() else among
+        # A pass seldom runs twice in a row on one op.
+        others = [tracked for tracked in candidates if not tracked.was_last_printed_under(version.dump.header)]
+        return self._by_lines.closest(lines, others or candidates)
 
-    def _likely(self) -> list[TrackedOp]:
-        """A pipeline goes on with the op that it last ran on, or moves to the next one."""
-        first = self.latest or next(iter(self.ops))
-        likely = [first]
-        if first.next_of_same_name in self.ops and first.next_of_same_name:
-            likely.append(first.next_of_same_name)
-        return likely if self.is_crowded() else [*likely, *self.ops]
+    def _likely(self, version: Version) -> list[TrackedOp]:
+        """A pipeline goes on with the op that it last ran on, and moves to the next one when it starts over."""
+        latest = self.latest
+        first_two = list(islice(self.ops, 2))  # With two or more candidates, a tie shows as one.
+        if not latest:
+            return first_two
+        following = latest.next_of_same_name
+        if not following or following not in self.ops:
+            return [latest, *first_two]
+        return [following, latest] if latest.first_header == version.dump.header else [latest, following]
 
     def _symbols(self, version: Version) -> Features:
         """Without the op's own symbol, which they all share."""

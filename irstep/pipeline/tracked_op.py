@@ -60,6 +60,9 @@ class TrackedOp:
     def is_top(self) -> bool:
         return self.place.is_top
 
+    def was_last_printed_under(self, header: Header) -> bool:
+        return self.printed.is_root and self.printed.dump.header == header
+
     def ancestry(self) -> Iterator["TrackedOp"]:
         """The op itself, then each op around it."""
         tracked: TrackedOp | None = self
