@@ -1,6 +1,6 @@
 import pytest
 
-from irstep.pipeline import parallel_statuses
+from irstep.pipeline import parallel_statuses, status
 from irstep.pipeline.given_input import read_input
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat
@@ -9,6 +9,7 @@ from tests.helpers import (
     constant,
     dump,
     function,
+    greedy_block,
     keep_only,
     module,
     outline,
@@ -53,12 +54,12 @@ def test_llvm_statuses_agree_between_its_ways_of_printing():
     for name in ("opt-after", "opt-changed"):
         log = read(raw(name))
         sure = [
-            (log.status(s), status)
-            for s, status in zip(log.steps, truth, strict=True)
+            (log.status(s), expected)
+            for s, expected in zip(log.steps, truth, strict=True)
             if Caveat.SHARED not in s.caveats
         ]
         # Deleting a function renumbers the attribute groups, which a function's dump uses and does not define.
-        assert sum(found not in (status, "unknown") for found, status in sure) <= 1
+        assert sum(found not in (expected, "unknown") for found, expected in sure) <= 1
         assert sum(found == "changed" for found, _ in sure) > 15
 
 
@@ -176,3 +177,46 @@ def test_a_module_pass_that_retypes_or_adds_a_function_does_not_start_a_run(made
     log = read("".join(dump(name, ir, "Before") for name, ir in [*dumps, ("Last", module(made))]))
     assert [step.run for step in log.steps] == [1] * 4
     assert statuses(log)[:3] == ["unchanged", "changed", "unchanged"]
+
+
+def test_dumps_that_skip_their_regions_prove_nothing():
+    log = read(dump("A", "module {...}\n") + dump("B", "module {...}\n"))
+    assert (log.status(log.step(2)), log.caveats(log.step(2))) == ("unknown", [Caveat.SKIPPED_REGIONS])
+
+
+def test_no_caveat_advises_a_flag_that_the_log_shows_was_given():
+    whole = module(constant(1))
+    both = dump("A", whole, "Before") + dump("A", whole)
+    for text, caveat in [
+        (both + "in.mlir:1:1: error: no\n", Caveat.BETWEEN_PASSES),
+        (dump("A", whole) + "in.mlir:1:1: error: no\n", Caveat.NO_HEADER),
+        (both + dump("B", whole, "Before"), Caveat.NO_AFTER_DUMP),
+        (dump("B", whole, "Before"), Caveat.NO_OUTPUT),
+    ]:
+        log = read(text)
+        assert log.caveats(log.steps[-1]) == [caveat]
+
+
+def test_a_pass_whose_trace_breaks_off_is_unfinished():
+    start, block = dump("A", module(constant(1)), "Before"), greedy_block("toy.a", 16, "P")
+    assert statuses(read(start + block)) == ["unknown"]
+    assert statuses(read(start + block + block[: block.index("  } ->")])) == ["unfinished"]
+
+
+def test_a_growing_log_compares_its_last_step_once(monkeypatch):
+    calls = []
+    monkeypatch.setattr(status, "same_version", lambda *sides: calls.append(sides))
+    text = (dump("A", constant(1)) + dump("B", constant(2))).encode()
+    log = Log(source_of(text))
+    log.feed(text)
+    for _ in range(3):
+        log.settle()
+        log.refresh()
+        assert statuses(log) == ["unknown", "changed"]
+    assert len(calls) == 1
+
+
+def test_reading_forks_only_when_asked(monkeypatch):
+    monkeypatch.setattr(parallel_statuses, "_WORTH_A_FORK", 1)
+    monkeypatch.delattr("os.fork")
+    assert "changed" in statuses(read(raw("22-after")))
