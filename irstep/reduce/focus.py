@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from irstep.reduce.functions import is_function
-from irstep.reduce.removal import Users, removable_ops, remove_ops, used_constants
-from irstep.reduce.tree import MODULE, Op, Value, walk
+from irstep.reduce.functions import Results, adjustable_functions, change_results, is_function, returns_of
+from irstep.reduce.removal import Users, removable_ops, remove_ops, tidied, used_constants
+from irstep.reduce.tree import MODULE, Op, Value, change_ops, find, used_values, walk
 
 _DISTANCES = (0, 1, 2, 4, 16)
 
@@ -22,6 +22,8 @@ def guesses_around(root: Op, key: int) -> Iterator[Op]:
         kept.update(outer.key for op in ops for outer in _ancestors(op, parents))
         return remove_ops(root, removable - kept, Users.READ_AN_ARGUMENT)
 
+    if lifted := _alone_in_its_function(keeping([suspect]), key):
+        yield lifted
     neighbours = _neighbours(root)
     near = {key: suspect}
     size_of_last_guess = 0
@@ -36,6 +38,25 @@ def guesses_around(root: Op, key: int) -> Iterator[Op]:
         if is_function(outer) and outer.name != MODULE:
             yield keeping([outer])
             return
+
+
+def _alone_in_its_function(root: Op, key: int) -> Op | None:
+    """Out of its loops and blocks, the op can return its results, so no pass takes it for dead code."""
+    suspect = find(root, key)
+    function = next((each for each in adjustable_functions(root) if find(each, key)), None)
+    if not (suspect and suspect.results and function and returns_of(function)):
+        return None
+    inside = {op.key for op in walk(suspect)}
+    constants = [op for op in used_constants(function) if op.key not in inside]
+    entry = function.blocks[0]._replace(ops=(*constants, suspect, returns_of(function)[0]))
+    lifted = change_ops(root, lambda op: op._replace(regions=((entry,),)) if op.key == function.key else op)
+
+    def results(each: Op) -> Results:
+        if each.key == function.key:
+            return Results(kept=(), added=suspect.results)
+        return Results(kept=range(len(returns_of(each)[0].operands)))
+
+    return tidied(change_results(lifted, results), used_values(root))
 
 
 def _ancestors(op: Op, parents: dict[int, Op]) -> Iterator[Op]:

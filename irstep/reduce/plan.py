@@ -19,10 +19,10 @@ def shrink(search: Search, blamed: int | None, cause: int | None) -> None:
     search.attempt(details.remove_weights(search.root, details.ops_with_weights(search.root)))
     _remove_large_parts(search)
     _shrink_until_stuck(search)
-    before_details = _symbols_used(search.root)
+    used_before_details = _symbols_used(search.root)
     _remove_details(search)
-    if _symbols_used(search.root) != before_details:
-        _shrink_until_stuck(search)
+    freed = used_before_details - _symbols_used(search.root)
+    search.in_halves(_bypass, [op.key for op in walk(search.root) if op.symbol in freed])
 
 
 def _focus(search: Search, blamed: int | None, cause: int | None) -> None:

@@ -18,7 +18,7 @@ from irstep.reduce.printer import has_locations, printed
 from irstep.reduce.removal import constants_in, is_shaped
 from irstep.reduce.search import Search
 from irstep.reduce.symptoms import Symptom
-from irstep.reduce.tree import MODULE, Op, walk
+from irstep.reduce.tree import MODULE, Op, find, walk
 from irstep.rerun.process import Result
 from irstep.rerun.reproducer import Reproducer
 from irstep.rerun.tool import Tool, UserTest
@@ -145,7 +145,7 @@ def _suspects(program: Program, blamed_line: int | None, clues: Clues) -> tuple[
     blamed = key_at.get(blamed_line or 0)
     named = next((key_at[line + 1] for line in clues.suspect_lines(text) if line + 1 in key_at), None)
     blamed_name = (clues.symptom.op if clues.symptom else None) or ""
-    named_op = next((op for op in walk(program.root) if op.key == named), None)
+    named_op = find(program.root, named)
     if named_op and named_op.name != blamed_name.encode() and (is_cast(blamed_name) or is_constant(blamed_name)):
         return blamed, named
     return (named if blamed is None else blamed), None

@@ -10,7 +10,7 @@ from xxhash import xxh3_128_digest
 from irstep.reduce.judges import Verdict
 from irstep.reduce.parser import Program
 from irstep.reduce.printer import printed
-from irstep.reduce.tree import Op, walk
+from irstep.reduce.tree import Op, find
 
 Target = TypeVar("Target", bound=Hashable)
 Edit = Callable[[Op, Collection[Target]], Op]
@@ -127,7 +127,7 @@ class Search:
         return verdicts
 
     def _keeps_protected_op(self, root: Op) -> bool:
-        return self.protected is None or any(op.key == self.protected for op in walk(root))
+        return self.protected is None or find(root, self.protected) is not None
 
 
 def _halves(group: _Group[Target]) -> list[_Group[Target]]:

@@ -103,6 +103,10 @@ def walk(root: Op) -> Iterator[Op]:
             pending += reversed(op.children)
 
 
+def find(root: Op, key: int | None) -> Op | None:
+    return next((op for op in walk(root) if op.key == key), None)
+
+
 def replace_ops(root: Op, replacements: Callable[[Op], Iterable[Op]]) -> Op:
     """Puts any number of ops in the place of each op inside the root, the innermost first."""
 
