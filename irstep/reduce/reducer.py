@@ -3,8 +3,9 @@
 import os
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from irstep.compilers.messages import is_cast, is_constant
@@ -86,16 +87,14 @@ def reduce(step: Reproducer, tool: Tool, clues: Clues, settings: Settings) -> Re
 
     report(program.root)
     jobs = settings.jobs or min(os.cpu_count() or 1, _MOST_JOBS)
+    pool = ThreadPoolExecutor(jobs)
+    search = Search(program, judge.judge, pool, jobs, report)
     was_interrupted = False
-    with ThreadPoolExecutor(jobs) as pool:
-        search = Search(program, judge.judge, pool, jobs, report)
-        try:
+    try:
+        with _ending_its_runs(pool, judge):
             shrink(search, *_suspects(program, judge.blamed_line, clues))
-        except KeyboardInterrupt:
-            was_interrupted = True
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            judge.stop()
+    except KeyboardInterrupt:  # Outside the `with`, so that a second one while the runs are ended loses nothing.
+        was_interrupted = True
     text, last_run, notes = _finish(printed(search.best).text, judge)
     notes += _notes_on_private_data(search.root, was_interrupted)
     if _has_arguments_for_constants(search.root, program.root):
@@ -104,6 +103,15 @@ def reduce(step: Reproducer, tool: Tool, clues: Clues, settings: Settings) -> Re
     return Reduction(
         reproducer, judge.failure, ops_before, _count(search.root), compiler.runs, was_interrupted, last_run
     )
+
+
+@contextmanager
+def _ending_its_runs(pool: ThreadPoolExecutor, judge: Judge) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        judge.stop()
 
 
 def _start(compiler: Compiler, clues: Clues, settings: Settings) -> tuple[Program, Judge]:

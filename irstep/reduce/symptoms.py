@@ -5,7 +5,7 @@ from collections import Counter
 from enum import Enum
 from typing import NamedTuple
 
-from irstep.log.crash import Crash
+from irstep.log.crash import NO_MESSAGE, Crash
 from irstep.log.diagnostics import Diagnostic
 from irstep.rerun.messages import crash_in, diagnostics_in
 from irstep.rerun.process import Result
@@ -14,6 +14,7 @@ from irstep.syntax.tokens import VALUE_USE, for_str
 _ADDRESS = r"(?<!\+)\b0x[0-9a-fA-F]{6,}"  # After a plus it is an offset into a library, which is the same in each run.
 _INCIDENTAL = for_str(VALUE_USE + rb"|loc\(.*\)|\S+:\d+:\d+|" + _ADDRESS.encode())
 _TOP_FRAMES = 3
+_LONGEST_FRAME_SHOWN = 100
 _REPEATS_OF_A_RECURSION = 10
 
 
@@ -34,6 +35,8 @@ class Symptom(NamedTuple):
     frames: tuple[str, ...] = ()
 
     def __str__(self) -> str:
+        if self.message == NO_MESSAGE:
+            return f"crash in {self.frames[0][:_LONGEST_FRAME_SHOWN]}" if self.frames else "crash"
         return f"{self.kind.value}: {self.message}" if self.message else self.kind.value
 
     def agrees_with(self, logged: "Symptom") -> bool:
@@ -60,7 +63,7 @@ def error_symptom(error: Diagnostic) -> Symptom:
 
 
 def _crash_symptom(crash: Crash) -> Symptom:
-    frames = [re.sub(_ADDRESS, "", frame.text) for frame in crash.frames]
+    frames = [re.sub(_ADDRESS, "", frame.text).strip() for frame in crash.frames]
     # Where a stack overflows is chance. The frames that repeat are not.
     repeated = sorted(frame for frame, count in Counter(frames).items() if count >= _REPEATS_OF_A_RECURSION)
     is_overflow = sum(frame in repeated for frame in frames) > 0.8 * len(frames)
