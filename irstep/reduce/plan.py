@@ -5,7 +5,16 @@ from collections.abc import Callable, Collection, Sequence
 from irstep.reduce import blocks, details, regions
 from irstep.reduce.focus import guesses_around
 from irstep.reduce.functions import adjustable_functions, is_function
-from irstep.reduce.removal import Users, is_shaped, merge_constants, removable_ops, remove_ops, used_constants
+from irstep.reduce.removal import (
+    Users,
+    is_shaped,
+    merge_constants,
+    removable_ops,
+    remove_ops,
+    remove_ops_but_not_constants,
+    used_constants,
+    users_of_computed_constants,
+)
 from irstep.reduce.search import Edit, Search, Target
 from irstep.reduce.tree import MODULE, Op, Value, walk
 
@@ -59,6 +68,7 @@ def _shrink_until_stuck(search: Search) -> None:
         if search.best is before:
             keys = [key for depth in _depths(search.root) for key in _ops_at(search.root, depth)]
             _try_each(search, _make_arguments, keys)
+            _try_each(search, remove_ops_but_not_constants, users_of_computed_constants(search.root))
         if search.best is before:
             return
 

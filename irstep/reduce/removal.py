@@ -79,9 +79,23 @@ def remove_ops(root: Op, keys: Collection[int], users: Users) -> Op:
     return tidied(smaller, used_before)
 
 
+def users_of_computed_constants(root: Op) -> list[int]:
+    computed = {result for op in constants_in(root) if op.operands for result in op.results}
+    ops = (op for parent in walk(root) for op in removable_ops(parent))
+    return [op.key for op in ops if not computed.isdisjoint(op.operands)]
+
+
+def remove_ops_but_not_constants(root: Op, keys: Collection[int]) -> Op:
+    """For when the fault is in folding a constant, as in a division by zero."""
+    return _with_orphans_returned(_without(root, set(keys)), used_values(root))
+
+
 def tidied(root: Op, used_before: set[Value]) -> Op:
     """Finishes an edit: the constants that lost their users go, and the other ops that did are returned."""
-    root = _without_orphaned_constants(root, used_before)
+    return _with_orphans_returned(_without_orphaned_constants(root, used_before), used_before)
+
+
+def _with_orphans_returned(root: Op, used_before: set[Value]) -> Op:
     orphans = used_before - used_values(root)
     return repaired(change_results(root, lambda function: _results(function, orphans)))
 

@@ -1,5 +1,7 @@
 import pytest
 
+from irstep.reduce.parser import parse
+from irstep.reduce.printer import printed
 from irstep.reduce.tree import walk
 from tests.reduce.programs import Trial, chain, feeds, has, load, named, one, program_of, symbol
 
@@ -18,6 +20,22 @@ def test_the_blamed_op_is_tried_first():
     trial = Trial(program, has("t.bad"), blamed=one(program.root, "t.bad").key)
     assert trial.names == ["func.func", "t.bad", "func.return"]
     assert len(trial.judged) < 6
+
+
+def test_the_blamed_op_is_lifted_to_where_its_result_is_returned():
+    program = load()
+    trial = Trial(program, feeds("math.tanh", "func.return"), blamed=one(program.root, "math.tanh").key)
+    assert trial.names == ["func.func", "math.tanh", "func.return"]
+    assert feeds("math.tanh", "func.return")(parse(trial.judged[0]).root)
+
+
+def test_data_that_lost_its_users_goes_at_once():
+    data = [f'"t.global"() <{{sym_name = "g{n}", sym_visibility = "private"}}> : () -> ()' for n in range(200)]
+    uses = [f'"t.read"(%0) <{{name = @g{n}}}> : (f32) -> ()' for n in range(200)]
+    text = printed(program_of(*uses, '"t.bad"(%0) : (f32) -> ()', '"func.return"(%0) : (f32) -> ()')).text
+    trial = Trial(parse(text.replace(b"\n", "\n".join(["", *data, ""]).encode(), 1)), has("t.bad"))
+    assert trial.names == ["func.func", "t.bad", "func.return"]
+    assert len(trial.judged) < 25
 
 
 def test_the_neighbours_of_the_blamed_op_are_tried_next():
@@ -93,6 +111,16 @@ def test_weights_stay_if_the_failure_needs_them():
     trial = Trial(load(), lambda root: any(b"7.5" in (op.get(b"value") or b"") for op in walk(root)))
     assert "7.5" in trial.text
     assert "0x04" not in trial.text
+
+
+def test_an_op_on_constants_can_be_the_fault():
+    program = program_of(
+        '%1 = "t.constant"() : () -> f32',
+        '%2 = "t.divide"(%1, %1) : (f32, f32) -> f32',
+        '%3 = "t.user"(%0, %2) : (f32, f32) -> f32',
+        '"func.return"(%3) : (f32) -> ()',
+    )
+    assert Trial(program, has("t.divide")).names == ["func.func", "t.constant", "t.divide", "func.return"]
 
 
 def with_constants(*types):
