@@ -14,21 +14,30 @@ from irstep.rerun.tool import Tool
 
 def reduce_step(log: Log, step: Step | None, tool: Tool, settings: Settings) -> Reduction:
     """With no step, the one that failed first."""
-    found = find_failures(log)
-    step = step or _first_failing_step(found)
-    failure = next((each for each in found if each.step is step), None)
-    clues = Clues()
-    if failure and not settings.test:
-        clues = Clues(_symptom(failure), lambda text: suspect_lines(text, failure))
-    return reduce(reproduce(log, step), tool, clues, settings)
+    step = step or _first_failing_step(log)
+    clues = Clues() if settings.test else _clues(log, step)
+    return reduce(reproduce(log, step, tool), tool, clues, settings)
 
 
-def _first_failing_step(found: list[Failure]) -> Step:
-    if not found:
-        raise IrstepError("the log shows no failure; name a STEP, and say what is wrong with --test COMMAND")
-    if step := next((failure.step for failure in found if failure.step), None):
-        return step
-    raise IrstepError("the log does not show the input of the pass that failed; add --mlir-print-ir-before-all")
+def _first_failing_step(log: Log) -> Step:
+    for failure in find_failures(log):
+        if step := failure.step or failure.shown_in:
+            return step
+    if log.steps and _may_hang(log, log.steps[-1]):
+        return log.steps[-1]
+    raise IrstepError("the log shows no failure; name a STEP, and say what is wrong with --test COMMAND")
+
+
+def _clues(log: Log, step: Step) -> Clues:
+    failures_here = (each for each in find_failures(log) if step is (each.step or each.shown_in))
+    if failure := next(failures_here, None):
+        return Clues(_symptom(failure), lambda text: suspect_lines(text, failure))
+    return Clues(Symptom(Kind.HANG)) if _may_hang(log, step) else Clues()
+
+
+def _may_hang(log: Log, step: Step) -> bool:
+    """With Before dumps alone, a log looks the same whether its last pass ended or not. The rerun will tell."""
+    return step is log.steps[-1] and step.before_dump is not None and step.after_dump is None
 
 
 def _symptom(failure: Failure) -> Symptom | None:
