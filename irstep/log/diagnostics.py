@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from irstep.log.marks import CRASH, DIAGNOSTIC, match_outside_quotes
+from irstep.log.marks import CRASH, DIAGNOSTIC, LOOKED_AT, match_outside_quotes
 from irstep.log.mlir_body import op_identity, opens_region
 from irstep.syntax.tokens import DIALECT_OP_NAME, DIALECT_OP_START, GENERIC_OP_START, STRING, for_str
 
@@ -83,8 +83,8 @@ def op_name_in(op_text: str) -> str | None:
 
 def quoted_op(message: str) -> str:
     """The op that a message ends with, or nothing."""
-    found = _OP_AT_END.search(message)
-    return found[1] if found else ""
+    found = _OP_AT_END.search(message, 0, LOOKED_AT)
+    return message[found.start(1) :] if found else ""
 
 
 def as_location(place: str) -> str:
@@ -108,7 +108,7 @@ def read_diagnostic(text: bytes, line: int) -> Diagnostic | None:
             messages.append(message)
             index = message_end
             continue
-        if found or not messages or _ENDS_DIAGNOSTIC.match(current) or CRASH.search(current):
+        if found or not messages or _ENDS_DIAGNOSTIC.match(current) or match_outside_quotes(CRASH, current):
             break
         if _CARET.match(current) and len(messages) == 1 and not source:
             source = _text(lines[index - 1])
@@ -119,7 +119,7 @@ def read_diagnostic(text: bytes, line: int) -> Diagnostic | None:
 def _read_message(found: re.Match[bytes], lines: list[bytes], index: int, first_line: int) -> tuple[Message, int]:
     """Also gives the index of the line after the message and its op."""
     place = _text(found["place"] or b"")
-    message = _text(found["message"])
+    message = _text(found.string[found.start("message") :])
     if inner := _PLACE_IN_MESSAGE.match(message):  # The Python bindings put the place after the severity.
         place = inner[1]
         message = message[inner.end() :]

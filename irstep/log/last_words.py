@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from irstep.log.marks import LOOKED_AT
+
 _TRACEBACK = "Traceback (most recent call last):"
 _EXCEPTION = re.compile(r"(?:E +)?((?:\w+\.)*[A-Z]\w*(?:Error|Exception)(?::.*|$)|Exception:.*)")
 _SHELL = r"(?:.*: (?:line \d+: )? *\d+ +|zsh: |\[\d+\] +\d+ )?(?i:{})(?:$|: \d|  )"
@@ -49,7 +51,7 @@ class LastWords(NamedTuple):
 
 def read_last_words(text: bytes) -> LastWords | None:
     """`text` is what follows the last dump."""
-    lines = [line.rstrip() for line in text.decode(errors="replace").split("\n")]
+    lines = [line[:LOOKED_AT].rstrip() for line in text.decode(errors="replace").split("\n")]
     if found := _after_last_traceback(lines):
         return found
     written = [index for index, line in enumerate(lines) if line]

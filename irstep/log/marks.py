@@ -54,7 +54,8 @@ _SEVERITIES: dict[bytes, MarkKind] = {b"error": "error", b"warning": "warning", 
 _TRACE_NEEDLES = (b"ing operation", b"Trying to match", b"Visiting op", "ing\xa0operation".encode())
 _TRACE = re.compile(rb'(?:Process|Legaliz)ing operation ?:|Trying to match "|Visiting op: ')
 _QUOTED = re.compile(rb"\s*(?:%|//|#\w+ = |#\d+ +0x)")
-_LOOKED_AT = 4096
+LOOKED_AT = 4096
+"""A marker stands near the start of its line, and a line of weights can be megabytes long."""
 
 
 def find_marks(data: bytes, start: int, end: int, wrapper: Wrapper) -> list[tuple[int, MarkKind]]:
@@ -73,7 +74,7 @@ def has_trace(data: bytes, start: int, end: int, wrapper: Wrapper) -> bool:
 
 def match_outside_quotes(pattern: re.Pattern[bytes], line: bytes) -> re.Match[bytes] | None:
     """Marker text in a string, a comment or a line of IR is not a marker."""
-    found = pattern.search(line)
+    found = pattern.search(line, 0, LOOKED_AT)
     if not found or _QUOTED.match(line) or line.count(b'"', 0, found.start()) % 2:
         return None
     return found
@@ -99,4 +100,4 @@ def _lines_with(needle: bytes, data: bytes, start: int, end: int) -> Iterator[in
 
 
 def _line_at(data: bytes, at: int, end: int, wrapper: Wrapper) -> bytes:
-    return unwrap(data[at : min(end, at + _LOOKED_AT)].partition(b"\n")[0], wrapper)
+    return unwrap(data[at : min(end, at + LOOKED_AT)].partition(b"\n")[0], wrapper)

@@ -1,7 +1,9 @@
 """Finds the pass at fault where no header says Failed. In each function the surest evidence comes first."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from irstep.analysis.failures.command_line import asks_for_every, filters_before_dumps, passes_named
 from irstep.analysis.failures.failure import Blame
@@ -19,20 +21,18 @@ _REPRODUCER_NOTE = "Pipeline failed while executing"
 _PASS_IN_NOTE = re.compile(r"`([^`]*)` on '")
 _NAME_SUFFIX = re.compile(r"(?:pass|base|impl)+$")
 _MOST_DUMPS_SEARCHED = 20
+_RECENT_STEPS = 100
+_MOST_FUNCTION_STEPS = 5000
 _ADD_BEFORE_ALL = "add --mlir-print-ir-before-all"
 
 
 class Scene:
     """What the log shows of one compile up to the step that holds a message."""
 
-    def __init__(self, log: Log, step: Step, command: str = "") -> None:
+    def __init__(self, log: Log, step: Step, command: str) -> None:
         self._log = log
         self._step = step
-        self._given_command = command
-
-    @cached_property
-    def command(self) -> str:
-        return self._given_command or next(commands_of(self._log, self._steps[0]), "")
+        self._command = command
 
     def blame_error(self, error: Diagnostic) -> Blame:
         step = self._step
@@ -71,7 +71,7 @@ class Scene:
 
     def blame_named(self, name: str, basis: str, certainty: Certainty) -> Blame:
         """Adds the pass's step, or else what the program arguments say of it."""
-        for step in reversed(self._steps):
+        for step in _back_from(self._log, self._step):
             if step.after_dump and step.after_dump.span.line < self._line and is_same_pass(step.label, name):
                 break  # It ended, so the run of it that failed is one that the log does not show.
             if step.before_dump and self._has_not_ended(step) and is_same_pass(step.label, name):
@@ -80,23 +80,18 @@ class Scene:
         return self._without_step(name, basis, certainty, listed or self._next_in_command())
 
     @cached_property
-    def _steps(self) -> list[Step]:
-        first = self._step.number - 1
-        while first and self._log.steps[first - 1].run == self._step.run:
-            first -= 1
-        return self._log.steps[first : self._step.number]
-
-    @cached_property
     def _line(self) -> int:
         return max((gap.span.line for gap in self._step.gaps), default=0)
 
     @cached_property
     def _dumped(self) -> list[Step]:
-        return [step for step in self._steps if step.header]
+        """The latest steps that have a header, in order. More would make many errors cost quadratic time."""
+        recent = islice(_back_from(self._log, self._step), _RECENT_STEPS)
+        return [step for step in recent if step.header][::-1]
 
     @cached_property
     def _passes(self) -> list[Pass]:
-        return passes_named(self.command)
+        return passes_named(self._command)
 
     def _has_not_ended(self, step: Step) -> bool:
         """In a log of Before dumps alone, a pass has ended once a later dump shows its result."""
@@ -117,9 +112,9 @@ class Scene:
         return any(self._log.status(step) == "unchanged" for step in earlier)
 
     def _dumps_are_filtered(self) -> bool:
-        if self._every_pass_ends_in_a_dump() or asks_for_every(self.command, "before"):
+        if self._every_pass_ends_in_a_dump() or asks_for_every(self._command, "before"):
             return False
-        if filters_before_dumps(self.command):
+        if filters_before_dumps(self._command):
             return True
         # One pass, again and again on the same op, is what a filter leaves of a pipeline.
         dumped = [(step.name, step.op) for step in self._dumped if step.before_dump]
@@ -128,23 +123,28 @@ class Scene:
     def _blame_last_before(self, step: Step) -> Blame:
         if self._every_pass_ends_in_a_dump() and step.on_top:
             return Blame.on(step, "its Before dump has no After", Certainty.PROVEN_BY_LOG)
-        is_proven = asks_for_every(self.command, "before") and (step.on_top or "disable-threading" in self.command)
+        is_proven = asks_for_every(self._command, "before") and (step.on_top or "disable-threading" in self._command)
         certainty = Certainty.PROVEN_BY_LOG if is_proven else Certainty.INFERRED
         return Blame.on(step, "its Before dump is the last one", certainty)
 
     def _blame_held_back(self, error: Diagnostic, running: Step) -> Blame | None:
         """Threads hold an error back until all functions are done. A function's last dump is where it stopped."""
+        if not error.op or first_with_op(self._log, [running], error):
+            return None
+        if holder := first_with_op(self._log, self._stopped_early, error):
+            basis = "its Before dump is the last one of the function that holds the op"
+            return Blame.on(holder, basis, Certainty.INFERRED)
+        return None
+
+    @cached_property
+    def _stopped_early(self) -> list[Step]:
+        """The last dump of all is of the last pass, so the functions that got as far have not failed."""
         last_on_op: dict[tuple[str, str], Step] = {}
-        for step in reversed(self._dumped):
-            if len(self._log.path(step)) == 1:
+        for step in islice(_back_from(self._log, self._step), _MOST_FUNCTION_STEPS):
+            if step.on_top:
                 break
             last_on_op.setdefault(step.op, step)
-        # The last dump of all is of the last pass, so the functions that got as far have not failed.
-        stopped_early = [step for step in last_on_op.values() if step.name != running.name and not step.after_dump]
-        if holder := first_with_op(self._log, [running, *stopped_early], error):
-            basis = "its Before dump is the last one of the function that holds the op"
-            return None if holder is running else Blame.on(holder, basis, Certainty.INFERRED)
-        return None
+        return [step for step in last_on_op.values() if step.name != self._step.name and not step.after_dump]
 
     def _blame_by_command(self) -> Blame | None:
         if len(self._passes) == 1 and not any(step.after_dump for step in self._dumped):
@@ -165,13 +165,13 @@ class Scene:
 
     def _shows_every_result(self) -> bool:
         """With `after-change`, any number of passes that changed nothing may have run since the last dump."""
-        return asks_for_every(self.command, "after") and "after-change" not in self.command
+        return asks_for_every(self._command, "after") and "after-change" not in self._command
 
     def _without_step(self, name: str, basis: str, certainty: Certainty, listed: Pass | None) -> Blame:
         blame = Blame(name, basis, certainty)
         if listed:
             blame = blame._replace(argument=listed.argument, options=listed.options, nesting=listed.nesting)
-        if self._dumped and asks_for_every(self.command, "after"):
+        if self._dumped and asks_for_every(self._command, "after"):
             blame = blame._replace(input_step=self._dumped[-1])
         return blame
 
@@ -179,16 +179,30 @@ class Scene:
         last = self._dumped[-1] if self._dumped else None
         if last and last.before_dump and not last.after_dump and self._dumps_are_filtered():
             basis = f"only some passes were dumped, so it may be {last.label} or any later one; {_ADD_BEFORE_ALL}"
-        elif last and (last.before_dump or asks_for_every(self.command, "before")):
+        elif last and (last.before_dump or asks_for_every(self._command, "before")):
             basis = f"it came after the last pass in the log, {last.label}, had ended"
-        elif asks_for_every(self.command, "before") or self._before_dumps_follow():
+        elif asks_for_every(self._command, "before") or self._before_dumps_follow():
             basis = "it came before the first pass began"
         else:
             basis = f"nothing in the log names the pass; {_ADD_BEFORE_ALL}"
         return Blame(None, basis)
 
     def _before_dumps_follow(self) -> bool:
-        return any(step.before_dump for step in self._log.steps[self._step.number - 1 :][:2])
+        return any(step.before_dump for step in self._log.steps[self._step.number - 1 : self._step.number + 1])
+
+
+def command_of_run(log: Log, step: Step) -> str:
+    """The program arguments, if the step's compile began by printing them."""
+    *_, first = _back_from(log, step)
+    return next(commands_of(log, first), "")
+
+
+def _back_from(log: Log, step: Step) -> Iterator[Step]:
+    """The step and those before it in its compile, the latest first."""
+    for index in range(step.number - 1, -1, -1):
+        if log.steps[index].run != step.run:
+            return
+        yield log.steps[index]
 
 
 def is_cut_off(step: Step) -> bool:

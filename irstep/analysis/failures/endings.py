@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import stringzilla as sz
 
-from irstep.analysis.failures.blame import Scene, is_cut_off
+from irstep.analysis.failures.blame import Scene, command_of_run, is_cut_off
 from irstep.analysis.failures.failure import Blame, Failure, Kind
 from irstep.analysis.patterns import summarise_tail
 from irstep.certainty import Certainty
@@ -53,6 +53,10 @@ def give_ups(log: Log, step: Step) -> Iterator[tuple[int, str]]:
                 yield first_line + sz.count(text, b"\n", 0, found.start()), found[0].decode(errors="replace")
 
 
+def _scene(log: Log, step: Step) -> Scene:
+    return Scene(log, step, command_of_run(log, step))
+
+
 def _tail(log: Log, gap: Gap) -> bytes:
     span = gap.span._replace(start=max(gap.span.start, gap.span.end - _TAIL))
     return b"".join(text for _, text in log.texts.unwrapped(span))
@@ -75,9 +79,9 @@ def _from_last_words(log: Log, last: Step | None, words: LastWords, first_line: 
     if not last:
         blame = _NO_DUMPS
     elif kind in (Kind.CRASH, Kind.UNFINISHED) or _is_running(log, last):
-        blame = Scene(log, last).blame_running_pass()
+        blame = _scene(log, last).blame_running_pass()
     elif tells_of_a_failed_pass(words.message):
-        blame = Scene(log, last).blame_error(error)
+        blame = _scene(log, last).blame_error(error)
     else:
         blame = Blame(None, f"nothing says that a pass failed; the last one in the log is {last.label}")
     errors = (error,) if kind is Kind.EXCEPTION else ()
@@ -105,7 +109,7 @@ def _never_ended(log: Log, last: Step, tail: bytes) -> Failure | None:
         message = "the log ends inside a pass: it hangs, is still running or was killed, or the log is cut off"
     else:
         return None
-    blame = Scene(log, last).blame_running_pass()
+    blame = _scene(log, last).blame_running_pass()
     return Failure(Kind.UNFINISHED, message, last.line or last.spans()[0].line, last, blame)
 
 
@@ -118,7 +122,7 @@ def _gave_up_at_the_end(log: Log, last: Step) -> Failure | None:
     if last.header:
         blame = Blame.on(last, "the driver said so in its trace; the pass was not marked Failed", Certainty.INFERRED)
     else:
-        blame = Scene(log, last).blame_running_pass()
+        blame = _scene(log, last).blame_running_pass()
     return Failure(Kind.GAVE_UP, message, line, last, blame)
 
 

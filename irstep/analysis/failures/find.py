@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from irstep.analysis.failures.blame import Scene, first_with_op
+from irstep.analysis.failures.blame import Scene, command_of_run, first_with_op
 from irstep.analysis.failures.endings import final_failure
 from irstep.analysis.failures.failure import Blame, Failure, Kind
 from irstep.analysis.failures.messages import crashes_of, diagnostics_of
@@ -29,8 +29,9 @@ def find_failures(log: Log) -> list[Failure]:
     """In the log's order."""
     failures: list[Failure] = []
     events = sorted(_events(log), key=lambda event: (event[1].run, event[0]))
-    for _, of_run in groupby(events, key=lambda event: event[1].run):
-        sorter = _Sorter(log)
+    for _, group in groupby(events, key=lambda event: event[1].run):
+        of_run = list(group)
+        sorter = _Sorter(log, command_of_run(log, of_run[0][1]))
         for _, step, message in of_run:
             sorter.add(step, message)
         failures += sorter.finish()
@@ -62,8 +63,9 @@ def _is_failed(step: Step) -> bool:
 class _Sorter:
     """Hears the events of one compile in order."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, command: str) -> None:
         self._log = log
+        self._command = command
         self._failures: list[Failure] = []
         self._waiting: list[Step] = []
         """Failed steps with no error yet. Threads hold errors back, so these may come much later, in any order."""
@@ -102,15 +104,15 @@ class _Sorter:
         if self._failures and not self._waiting and only_repeats_a_failure(error.head.message):
             self._join_last(step, error)
         elif blame := self._blame_failed_step(step, error):
-            self._is_repeat(step, error)
             self._start(step, error, blame)
-        elif self._is_repeat(step, error):
-            return
+        elif _wording(step, error) in self._said:
+            return  # A pattern may be tried twice, and an exception quotes the errors that were printed before it.
         elif self._follows_from_last(step):
             self._join_last(step, error)
         else:
             scene = self._scene(step)
             self._start(step, error, scene.blame_by_reproducer(error) or scene.blame_error(error))
+        self._said.add(_wording(step, error))
 
     def _blame_failed_step(self, step: Step, error: Diagnostic) -> Blame | None:
         """Gives the error to a Failed step that has none yet."""
@@ -128,13 +130,6 @@ class _Sorter:
         self._waiting.remove(owner)
         return Blame.on(owner, _SAYS_FAILED, Certainty.PROVEN_BY_LOG if is_only_one else Certainty.INFERRED)
 
-    def _is_repeat(self, step: Step, error: Diagnostic) -> bool:
-        """A pattern may be tried twice, and an exception quotes the errors that were printed before it."""
-        key = step.number, as_location(error.head.place), error.head.message, error.op_text
-        was_said = key in self._said
-        self._said.add(key)
-        return was_said
-
     def _follows_from_last(self, step: Step) -> bool:
         """A pass may print several errors, and a pass that ran it may add its own."""
         if not self._failures:
@@ -146,8 +141,8 @@ class _Sorter:
 
     def _start(self, step: Step, error: Diagnostic, blame: Blame) -> None:
         head = error.head
-        command = self._scene(step).command if not blame.step else ""
-        self._failures.append(Failure(Kind.ERROR, head.message, head.line, step, blame, (error,), command=command))
+        failure = Failure(Kind.ERROR, head.message, head.line, step, blame, command=self._command)
+        self._failures.append(failure.with_error(error))
 
     def _join_last(self, step: Step, error: Diagnostic) -> None:
         last = self._failures[-1].with_error(error)
@@ -157,17 +152,21 @@ class _Sorter:
         self._failures[-1] = last
 
     def _add_crash(self, step: Step, crash: Crash) -> None:
-        last = self._failures[-1] if self._failures else None
-        if last and last.crash and last.shown_in is step and _is_echo(crash, last.crash):
-            crash = _merged(last.crash, crash)
+        earlier = self._failures[-1] if self._failures else None
+        if earlier and earlier.crash and earlier.shown_in is step and _is_echo(crash, earlier.crash):
             self._failures.pop()
-        errors = last.errors if last and last.crash and last.line == crash.line else ()
-        scene = Scene(self._log, step, crash.command)
-        blame = scene.blame_crash(crash)
-        if last and errors and last.blame.certainty is Certainty.PROVEN_BY_LOG:
-            blame = last.blame
-        self._share_blame(step, blame)
-        self._failures.append(Failure(Kind.CRASH, crash.message, crash.line, step, blame, errors, crash, scene.command))
+            failure = self._crash_failure(step, _merged(earlier.crash, crash))._replace(errors=earlier.errors)
+            if earlier.blame.certainty is Certainty.PROVEN_BY_LOG:
+                failure = failure._replace(blame=earlier.blame)
+        else:
+            failure = self._crash_failure(step, crash)
+        self._share_blame(step, failure.blame)
+        self._failures.append(failure)
+
+    def _crash_failure(self, step: Step, crash: Crash) -> Failure:
+        command = crash.command or self._command
+        blame = Scene(self._log, step, command).blame_crash(crash)
+        return Failure(Kind.CRASH, crash.message, crash.line, step, blame, crash=crash, command=command)
 
     def _share_blame(self, step: Step, blame: Blame) -> None:
         """Errors with no dump between them and a crash are most likely of the pass that crashed."""
@@ -181,8 +180,12 @@ class _Sorter:
 
     def _scene(self, step: Step) -> Scene:
         if step.number not in self._scenes:
-            self._scenes[step.number] = Scene(self._log, step)
+            self._scenes[step.number] = Scene(self._log, step, self._command)
         return self._scenes[step.number]
+
+
+def _wording(step: Step, error: Diagnostic) -> tuple[int, str, str, str]:
+    return step.number, as_location(error.head.place), error.head.message, error.op_text
 
 
 def _is_echo(crash: Crash, earlier: Crash) -> bool:
