@@ -25,7 +25,7 @@ class Ending(Enum):
     """By the user, a time limit or a lack of memory."""
 
 
-_REMARKS = {
+_LAST_LINES = {
     Ending.SIGNAL: re.compile(
         _SHELL.format("abort|aborted|abort trap|segmentation fault|bus error|illegal instruction|floating point \\w+")
         + r"|.*\bCheck failed: |Exception Code: 0x"
@@ -58,8 +58,8 @@ def read_last_words(text: bytes) -> LastWords | None:
     for index in written[-_LINES_THAT_END_A_LOG:]:
         if exception := _EXCEPTION.match(lines[index]):
             return LastWords(Ending.EXCEPTION, exception[1], index)
-        for ending, remark in _REMARKS.items():
-            if remark.match(lines[index]):
+        for ending, pattern in _LAST_LINES.items():
+            if pattern.match(lines[index]):
                 return LastWords(ending, lines[index], index)
     return None
 

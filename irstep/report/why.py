@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from irstep.analysis.why import Explanation, Origin, Verdict
-from irstep.analysis.why.answer import Remark
+from irstep.analysis.why.answer import Finding
 from irstep.certainty import Certainty
 from irstep.log.crash import Frame
 from irstep.log.diagnostics import CURRENT_OP, LIVE_USER, Diagnostic
@@ -53,15 +53,15 @@ def why_lines(explanation: Explanation, number: int) -> Iterator[Line]:
         yield from _error_lines(error, explanation)
     yield _pass_line(explanation)
     yield from _op_lines(explanation)
-    yield from _remark_lines("fatal chain", explanation.chain, here)
+    yield from _finding_lines("fatal chain", explanation.chain, here)
     for loop in explanation.loops:
         yield _fact("loop", (loop_in_words(loop), "error"), log_line=loop.line, step=loop.step)
     if rewrite := explanation.last_rewrite:
         text = f"{rewrite.text}, {explanation.last_rewrite_outcome}"
         yield _fact("last rewrite", text, log_line=rewrite.line, step=here)
-    yield from _remark_lines("replaced twice", explanation.replaced_twice, here)
+    yield from _finding_lines("replaced twice", explanation.replaced_twice, here)
     yield from _frame_lines(explanation.frames, here)
-    yield from _remark_lines("printed before", explanation.printed_before, here)
+    yield from _finding_lines("printed before", explanation.printed_before, here)
 
 
 def _fact(
@@ -89,9 +89,9 @@ def _doubt(certainty: Certainty) -> Part:
     return _sureness(None if certainty.is_proven else certainty)
 
 
-def _remark_lines(label: str, remarks: Iterable[Remark], here: int | None) -> Iterator[Line]:
-    for index, remark in enumerate(remarks):
-        yield _fact("" if index else label, "  " * remark.depth + remark.text, log_line=remark.line, step=here)
+def _finding_lines(label: str, findings: Iterable[Finding], here: int | None) -> Iterator[Line]:
+    for index, finding in enumerate(findings):
+        yield _fact("" if index else label, "  " * finding.depth + finding.text, log_line=finding.line, step=here)
 
 
 def _error_lines(error: Diagnostic, explanation: Explanation) -> Iterator[Line]:
@@ -155,7 +155,7 @@ def _origin_lines(label: str, origin: Origin, certainty: Certainty, here: int | 
 def _frame_lines(frames: Sequence[Frame], here: int | None) -> Iterator[Line]:
     has_names = any(frame.is_named for frame in frames[:MOST_FRAMES])
     shown = frames[: MOST_FRAMES if has_names else 2]
-    yield from _remark_lines("stack", (Remark(frame.text, frame.line) for frame in shown), here)
+    yield from _finding_lines("stack", (Finding(frame.text, frame.line) for frame in shown), here)
     if frames and not has_names:
         yield _fact("", ("The frames have no names. Put llvm-symbolizer on PATH to get them.", "dim"))
 
@@ -195,8 +195,8 @@ def _failure_as_json(failure: Explanation) -> dict[str, object]:
         "loops": [loop._asdict() for loop in failure.loops],
         "frames": [frame.text for frame in failure.frames[:MOST_FRAMES]],
         "last_rewrite": failure.last_rewrite.text if failure.last_rewrite else None,
-        "replaced_twice": [remark.line for remark in failure.replaced_twice],
-        "printed_before": [{"line": remark.line, "text": remark.text} for remark in failure.printed_before],
+        "replaced_twice": [finding.line for finding in failure.replaced_twice],
+        "printed_before": [{"line": finding.line, "text": finding.text} for finding in failure.printed_before],
     }
 
 

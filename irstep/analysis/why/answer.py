@@ -12,7 +12,7 @@ Outcome = Literal["ok", "failed", "crashed", "unfinished", "unknown"]
 LIVE_USER = "live user"
 
 
-class Remark(NamedTuple):
+class Finding(NamedTuple):
     """A few words about one line of the log."""
 
     text: str
@@ -47,7 +47,7 @@ class Origin:
     pattern: str | None = field(default=None, repr=False)
     in_place_of: str | None = field(default=None, repr=False)
     in_place_of_certainty: Certainty = field(default=Certainty.INFERRED, repr=False)
-    inserted_by: tuple[Remark, ...] = field(default=(), repr=False)
+    inserted_by: tuple[Finding, ...] = field(default=(), repr=False)
     """The rewrites in the failing pass's trace that made such an op."""
 
 
@@ -89,14 +89,14 @@ class Explanation:
     """The ops that are left of the dialect that was not lowered, each with its count."""
     live_user_note: str = ""
     """Why a left-over cast or constant has no live user."""
-    chain: tuple[Remark, ...] = ()
+    chain: tuple[Finding, ...] = ()
     """From the op that could not be legalized down to the deepest cause, with the patterns that declined."""
     fatal_chain: tuple[str, ...] = ()
-    last_rewrite: Remark | None = None
+    last_rewrite: Finding | None = None
     last_rewrite_outcome: str = ""
-    replaced_twice: tuple[Remark, ...] = ()
+    replaced_twice: tuple[Finding, ...] = ()
     loops: tuple[Loop, ...] = ()
-    printed_before: tuple[Remark, ...] = ()
+    printed_before: tuple[Finding, ...] = ()
 
     @property
     def operation(self) -> str | None:
@@ -150,7 +150,7 @@ class Verdict(NamedTuple):
 
     outcome: Outcome
     failures: list[Explanation]
-    warnings: list[Remark]
+    warnings: list[Finding]
     """What went wrong without failing, and what the log leaves open."""
     reproduction: Reproduction | None = None
     """Of the first failure, if a bug report was asked for."""

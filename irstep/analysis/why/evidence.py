@@ -10,7 +10,7 @@ from irstep.analysis.instances import types_in
 from irstep.analysis.loops import Loop
 from irstep.analysis.patterns import describe, summarise, trace_of
 from irstep.analysis.rewrites import op_text
-from irstep.analysis.why.answer import Remark
+from irstep.analysis.why.answer import Finding
 from irstep.log.trace import PREFIX, Event, Node
 from irstep.pipeline.log import Log
 
@@ -49,19 +49,19 @@ class Trace:
     def loops(self) -> tuple[Loop, ...]:
         return tuple(summarise(self._log, [self._step]).loops.values()) if self._step else ()
 
-    def replaced_twice(self) -> tuple[Remark, ...]:
+    def replaced_twice(self) -> tuple[Finding, ...]:
         """A pattern that replaces one op twice erases it twice, which crashes some time later."""
         for node in reversed(self._rewrites):
             replaced = [event for event in node.events if event.action == "Replace"]
             counts = Counter(event.address for event in replaced)
             if twice := [event for event in replaced if counts[event.address] > 1]:
-                return tuple(Remark(f"{event.op} ({event.address:#x})", event.line) for event in twice)
+                return tuple(Finding(f"{event.op} ({event.address:#x})", event.line) for event in twice)
         return ()
 
-    def inserts_of(self, op: str, text: str) -> tuple[Remark, ...]:
+    def inserts_of(self, op: str, text: str) -> tuple[Finding, ...]:
         inserts = [(node, event) for node, event in self._lasting_inserts() if event.op == op]
         fitting = (each for each in inserts[-_MOST_INSERTS:] if self._may_be(text, *each))
-        return tuple(Remark(describe(node), event.line) for node, event in fitting)
+        return tuple(Finding(describe(node), event.line) for node, event in fitting)
 
     def fatal_chain(self, op: str) -> tuple[Node, ...]:
         """Follows the pattern that got furthest: the one whose own new op could not be legalized."""
@@ -89,23 +89,23 @@ class Trace:
         return not echo or types_in(text.encode()) <= types_in(echo.encode())
 
 
-def chain_in_words(chain: tuple[Node, ...]) -> Iterator[Remark]:
+def chain_in_words(chain: tuple[Node, ...]) -> Iterator[Finding]:
     for depth, node in enumerate(chain):
         if node.kind == "pattern":
-            yield Remark(f"{describe(node)} matched, and was rolled back", node.line, depth=depth)
+            yield Finding(f"{describe(node)} matched, and was rolled back", node.line, depth=depth)
             continue
         patterns = [child for child in node.children if child.kind == "pattern" and child.outcome != "applied"]
         ending = ""
         if node is chain[-1]:
             ending = ": every pattern declined" if patterns else ": no pattern"
-        yield Remark(describe(node) + ending, node.line, depth=depth)
+        yield Finding(describe(node) + ending, node.line, depth=depth)
         for pattern in patterns:
             if pattern not in chain:
                 reason = pattern.reason or "no reason given"
-                yield Remark(f"{describe(pattern)} declined: {reason}", pattern.line, depth=depth + 1)
+                yield Finding(f"{describe(pattern)} declined: {reason}", pattern.line, depth=depth + 1)
 
 
-def printed_before(log: Log, failure: Failure) -> tuple[Remark, ...]:
+def printed_before(log: Log, failure: Failure) -> tuple[Finding, ...]:
     """The last prints before the message, which are often the pass's own account of it."""
     gaps = failure.shown_in.gaps if failure.shown_in and failure.kind in (Kind.ERROR, Kind.CRASH) else ()
     spans = [gap.span for gap in gaps if gap.span.line < failure.line]
@@ -113,14 +113,14 @@ def printed_before(log: Log, failure: Failure) -> tuple[Remark, ...]:
         return ()
     first = max(spans[-1].line, failure.line - _LINES_SEARCHED_FOR_STRAYS)
     lines = log.texts.from_line(spans, first, 1 << 20).split(b"\n")[: failure.line - first]
-    kept: list[Remark] = []
+    kept: list[Finding] = []
     for number, line in enumerate(lines, first):
         if line.startswith((b"Traceback (", b'  File "')):
             break
         if b"//===---" in line or b"error: " in line or b"note: " in line:  # All before it is of something else.
             kept.clear()
         elif _is_stray(line):
-            kept.append(Remark(line.rpartition(b"\r")[2].decode(errors="replace"), number))
+            kept.append(Finding(line.rpartition(b"\r")[2].decode(errors="replace"), number))
     return tuple(kept[-_STRAY_LINES:])
 
 

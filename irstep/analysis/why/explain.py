@@ -8,7 +8,7 @@ from irstep.analysis.failures import Failure, Kind, find_failures
 from irstep.analysis.failures.blame import is_cut_off
 from irstep.analysis.failures.endings import give_ups
 from irstep.analysis.patterns import describe, summarise
-from irstep.analysis.why.answer import Cause, Explanation, Origin, Outcome, Remark, Verdict
+from irstep.analysis.why.answer import Cause, Explanation, Finding, Origin, Outcome, Verdict
 from irstep.analysis.why.evidence import Trace, chain_in_words, printed_before
 from irstep.analysis.why.origins import Tracer
 from irstep.analysis.why.suspects import (
@@ -38,15 +38,15 @@ def verdict_on(log: Log) -> Verdict:
     if failures:
         return Verdict(_outcome(failures), failures, warnings)
     if not log.steps:
-        return Verdict("unknown", [], [Remark(_NOTHING_RECOGNISED)])
+        return Verdict("unknown", [], [Finding(_NOTHING_RECOGNISED)])
     last = log.steps[-1]
     if log.notice or is_cut_off(last):
         where = f"inside the dump of {last.label}" if is_cut_off(last) else f"after step {last.number}"
-        cut = Remark(f"The log is cut off {where}, so it does not show how the compile ended.", last.line, last.number)
+        cut = Finding(f"The log is cut off {where}, so it does not show how the compile ended.", last.line, last.number)
         return Verdict("unfinished", [], [*warnings, cut])
     if last.before_dump and not last.after_dump:
         doubt = f"The log does not show that its last pass, {last.label}, ended. If the compile hangs, it is there."
-        warnings.append(Remark(doubt, last.line, last.number))
+        warnings.append(Finding(doubt, last.line, last.number))
     return Verdict("ok", [], warnings)
 
 
@@ -67,7 +67,7 @@ def _outcome(failures: Sequence[Explanation]) -> Outcome:
     return "unfinished" if kinds == {Kind.UNFINISHED} else "failed"
 
 
-def _give_ups(log: Log, failures: Sequence[Explanation]) -> Iterator[Remark]:
+def _give_ups(log: Log, failures: Sequence[Explanation]) -> Iterator[Finding]:
     told = {failure.line for failure in failures}
     for step in log.steps:
         for line, words in give_ups(log, step):
@@ -76,7 +76,7 @@ def _give_ups(log: Log, failures: Sequence[Explanation]) -> Iterator[Remark]:
             where = f" in {step.name}" if step.name else ""
             loops = [" -> ".join(loop.cycle) for loop in summarise(log, [step]).loops.values()]
             looping = f" It loops on {'; '.join(loops)}." if loops else ""
-            yield Remark(f"A driver gave up{where}, and the compile went on. {words}.{looping}", line, step.number)
+            yield Finding(f"A driver gave up{where}, and the compile went on. {words}.{looping}", line, step.number)
             break
 
 
@@ -106,8 +106,8 @@ def _explain(log: Log, failure: Failure) -> Explanation:
     if loops := trace.loops():
         return replace(facts, loops=loops)
     if rewrite := trace.last_rewrite():
-        remark = Remark(describe(rewrite), rewrite.line)
-        facts = replace(facts, last_rewrite=remark, last_rewrite_outcome=rewrite.outcome)
+        finding = Finding(describe(rewrite), rewrite.line)
+        facts = replace(facts, last_rewrite=finding, last_rewrite_outcome=rewrite.outcome)
     return replace(facts, replaced_twice=trace.replaced_twice())
 
 
