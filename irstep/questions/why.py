@@ -40,7 +40,7 @@ class Why(Question[Verdict]):
         verdict = verdict_on(log)
         if not (self.markdown and verdict.failures):
             return verdict
-        from irstep.analysis.why.reproduction import reproduction_of
+        from irstep.analysis.reproduction import reproduction_of
         from irstep.rerun.tool import Tool
 
         tool = Tool(self.tool) if self.tool else None
