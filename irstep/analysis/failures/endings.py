@@ -19,6 +19,7 @@ from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 
 _GAVE_UP = re.compile(GAVE_UP)
+_CONVERGE = b"converge after"
 _TRACE_RULE = b"//===---"
 _TAIL = 1 << 20
 _NO_DUMPS = Blame(None, "the log has no dumps; if a pass is at fault, --mlir-print-ir-before-all shows which")
@@ -45,12 +46,19 @@ def final_failure(log: Log, others: Sequence[Failure]) -> Failure | None:
 
 def give_ups(log: Log, step: Step) -> Iterator[tuple[int, str]]:
     """The line and the words with which a greedy driver stopped before it was done."""
-    for gap in (gap for gap in step.gaps if gap.traced):
+    for gap in step.gaps:
+        if not gap.traced or not _holds(log, gap, _CONVERGE):
+            continue
         for first_line, text in log.texts.unwrapped(gap.span):
-            if not sz.contains(text, b"converge after"):
-                continue
             for found in _GAVE_UP.finditer(text):
                 yield first_line + sz.count(text, b"\n", 0, found.start()), found[0].decode(errors="replace")
+
+
+def _holds(log: Log, gap: Gap, words: bytes) -> bool:
+    """Searches the bytes as they are stored, which is much quicker than unwrapping a long trace."""
+    end = gap.span.end
+    starts = range(gap.span.start, end, _TAIL)
+    return any(sz.contains(log.store.read(start, min(end, start + _TAIL + len(words))), words) for start in starts)
 
 
 def _scene(log: Log, step: Step) -> Scene:
@@ -128,4 +136,4 @@ def _gave_up_at_the_end(log: Log, last: Step) -> Failure | None:
 
 def _ends_by_giving_up(tail: bytes) -> bool:
     after_last_block = tail.rpartition(_TRACE_RULE)[2]
-    return b"converge after" in after_last_block and bool(_GAVE_UP.search(after_last_block))
+    return bool(_GAVE_UP.search(after_last_block))
