@@ -21,8 +21,7 @@ _REPRODUCER_NOTE = "Pipeline failed while executing"
 _PASS_IN_NOTE = re.compile(r"`([^`]*)` on '")
 _NAME_SUFFIX = re.compile(r"(?:pass|base|impl)+$")
 _MOST_DUMPS_SEARCHED = 20
-_RECENT_STEPS = 100
-_MOST_FUNCTION_STEPS = 5000
+_RECENT_STEPS = 60
 _ADD_BEFORE_ALL = "add --mlir-print-ir-before-all"
 
 
@@ -129,7 +128,9 @@ class Scene:
 
     def _blame_held_back(self, error: Diagnostic, running: Step) -> Blame | None:
         """Threads hold an error back until all functions are done. A function's last dump is where it stopped."""
-        if not error.op or first_with_op(self._log, [running], error):
+        following = self._log.steps[running.number : running.number + 1]
+        is_last_of_compile = not following or following[0].run != running.run
+        if not is_last_of_compile or first_with_op(self._log, [running], error):
             return None
         if holder := first_with_op(self._log, self._stopped_early, error):
             basis = "its Before dump is the last one of the function that holds the op"
@@ -140,7 +141,7 @@ class Scene:
     def _stopped_early(self) -> list[Step]:
         """The last dump of all is of the last pass, so the functions that got as far have not failed."""
         last_on_op: dict[tuple[str, str], Step] = {}
-        for step in islice(_back_from(self._log, self._step), _MOST_FUNCTION_STEPS):
+        for step in _back_from(self._log, self._step):
             if step.on_top:
                 break
             last_on_op.setdefault(step.op, step)
