@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from irstep.compilers.tools import readable_again
 from irstep.errors import IrstepError
-from irstep.ir.outline import OpSpan
+from irstep.ir.outline import OpSpan, indented
 from irstep.ir.units import paths
 from irstep.pipeline.program import Program, ProgramText
-from irstep.pipeline.texts import indented
 from irstep.syntax.language import MLIR
 
 _ELIDED = (b"dense_resource<__elided__>", b"elided_large_const")
