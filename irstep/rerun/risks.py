@@ -22,8 +22,6 @@ _PLAIN_ITEM = r"(?:-\d|[\w+])[\w+:-]*+(?:\.[\w+:-]++)*+"
 _PLAIN_LIST = rf"{_PLAIN_ITEM}(?:, ?{_PLAIN_ITEM})*+"
 _PLAIN_VALUE = re.compile(rf"{_PLAIN_LIST}|\{{{_PLAIN_LIST}\}}", re.A)
 _SWITCH = ("", "{}", "true", "false")
-# MLIR's parsers of pipelines and of options differ on quotes, so a quoted text may be read in two ways.
-_QUOTES = re.compile(r"""['"\\]""")
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2})")
 _BYTECODE = b"ML\xefR"
 _MOST_NESTED_BRACES = 100
@@ -84,7 +82,7 @@ def _risks_in_pipeline(pipeline: str) -> list[Risk]:
 def _risks_in_option(option: str) -> list[Risk]:
     name, _, value = option.partition("=")
     words = [word.lower() for word in _WORD_IN_NAME.findall(name)]
-    if not _OPTION_NAME.fullmatch(name) or _QUOTES.search(value):
+    if not _OPTION_NAME.fullmatch(name):
         return [Risk(option, "irstep cannot tell how the compiler would read this")]
     if value in _SWITCH or value.isdecimal():
         return []

@@ -3,6 +3,7 @@ import pytest
 from irstep.analysis.replay import recorded_executions
 from irstep.analysis.reproduce import reproduce
 from irstep.errors import IrstepError
+from irstep.pipeline.given_input import read_input
 from irstep.rerun.embedded import read_reproducer
 from irstep.rerun.script import risk_notes, script_text
 from tests.helpers import LOGS, constant, dump, function, module, raw, read
@@ -134,3 +135,9 @@ def test_a_reproducer_in_the_log_keeps_its_aliases_and_blobs():
     reproducer = read_reproducer(f"module {{\n}}\nerror: no\n{ir}{settings}\n#-}}\nerror: no\n".encode())
     assert reproducer.text.decode() == f"{ir}\n#-}}\n"
     assert reproducer.pipeline == 'a{b="c"}'
+
+
+def test_a_crash_in_the_only_pass_starts_from_the_given_input():
+    crash = (LOGS / "reruns/crash-repro.log").read_bytes().partition(b"}\n\n\n")[2].replace(b"--cse ", b"")
+    log = read(crash, read_input(str(LOGS / "reruns/sums.mlir")))
+    assert b"@add_then_copy" in reproduce(log, log.step(1)).text

@@ -83,3 +83,10 @@ def test_a_test_that_aborts_still_gives_what_was_found(capfd, program, tmp_path)
     assert [each["verdict"] for each in json.loads(printed.out)["tested"]] == ["good"]
     assert json.loads(printed.out)["notes"][0].startswith("The search was stopped")
     assert "status 200" in printed.err
+
+
+def test_a_step_whose_diff_may_hold_other_work_is_not_proven_bad():
+    text = dump("Top", module(constant(1))) + dump("Canonicalizer", constant(2)) + dump("Inliner", module(constant(2)))
+    answer, words = bisect(text, 'grep -q "constant 1" "$1"')
+    assert (answer["first_bad"], answer["certainty"]) == (2, "inferred")
+    assert "The inliner edits" in words
