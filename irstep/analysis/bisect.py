@@ -65,6 +65,9 @@ class Bisection:
         self.notes: list[str] = []
         self.moments = self._moments(steps or self._longest_compile())
         self._search = Search(len(self.moments))
+        for position, moment in enumerate(self.moments):
+            if not self._has_program(moment):
+                self._search.record(position, Verdict.SKIP)
         self._trial_at: dict[int | None, Trial] = {}
         self.trials: list[Trial] = []
         self.rewrite: BadRewrite | None = None
@@ -88,11 +91,14 @@ class Bisection:
 
     @property
     def doubts(self) -> list[str]:
-        """Why the first bad step may not be the one at fault, though the steps on both sides of it were tested."""
+        """Why the first bad step may not be the one at fault."""
         trials = [trial for trial in (self.last_good, self.first_bad) if trial]
         doubts = [note for trial in trials for note in trial.notes]
         if self.first_bad:
             doubts += [each.value for each in self.first_bad.moment.step.caveats if each in MAY_HOLD_OTHERS_WORK]
+        for moment in self.undecided:
+            if not self._has_program(moment):
+                doubts.append(f"The log does not show the program after every step. {_how_to_show(moment.step)}")
         return list(dict.fromkeys(doubts))
 
     @property
@@ -161,12 +167,10 @@ class Bisection:
         return steps
 
     def _moments(self, steps: Sequence[Step]) -> list[Moment]:
-        changing = [step for step in steps if self._log.status(step) in ("changed", "unknown")]
+        changing = [step for step in steps if step.dump and self._log.status(step) in ("changed", "unknown")]
         moments = [Moment(step) for step in _in_order_of_ending(changing, steps)]
-        moments = [moment for moment in moments if self._has_program(moment)]
-        if not moments:
-            flag = "--mlir-print-ir-after-all" if steps[0].language is MLIR else "-print-after-all -print-module-scope"
-            raise IrstepError(f"no step changes the IR and shows the program after it; the flag for that is {flag}")
+        if not any(map(self._has_program, moments)):
+            raise IrstepError(f"no step changes the IR and shows the program after it. {_how_to_show(steps[0])}")
         start = Moment(changing[0], Side.BEFORE)
         return [start, *moments] if self._has_program(start) else moments
 
@@ -174,6 +178,10 @@ class Bisection:
         if moment.step.language is MLIR:
             return self._programs.at(moment.step, moment.side) is not None
         return moment.step.on_top and moment.side.of(moment.step) is not None
+
+
+def _how_to_show(step: Step) -> str:
+    return "Add --mlir-print-ir-after-all." if step.language is MLIR else "Add -print-after-all -print-module-scope."
 
 
 def _in_order_of_ending(chosen: Sequence[Step], steps: Sequence[Step]) -> list[Step]:

@@ -7,7 +7,7 @@ from irstep.cli.main import main
 from irstep.errors import IrstepError
 from irstep.report.bisect import bisect_as_json, bisect_lines
 from irstep.rerun.tool import UserTest
-from tests.helpers import LOGS, constant, dump, module, read
+from tests.helpers import LOGS, constant, dump, module, raw, read
 
 SUMS = LOGS / "reruns/sums.log"
 FUSED = "memref<1xi32>"
@@ -90,3 +90,11 @@ def test_a_step_whose_diff_may_hold_other_work_is_not_proven_bad():
     answer, words = bisect(text, 'grep -q "constant 1" "$1"')
     assert (answer["first_bad"], answer["certainty"]) == (2, "inferred")
     assert "The inliner edits" in words
+
+
+def test_steps_that_cannot_be_tested_stay_suspects():
+    log = read(raw("opt-after"))
+    last_on_module = [step for step in log.steps if step.on_top and log.status(step) == "changed"][-1]
+    answer, words = bisect(raw("opt-after"), f'case "$1" in */step{last_on_module.number}.ll) exit 1;; esac')
+    assert answer["undecided"]
+    assert "-print-module-scope" in words
