@@ -9,6 +9,7 @@ from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.reduce.reducer import Clues, Reduction, Settings, reduce
 from irstep.reduce.symptoms import Kind, Symptom, error_symptom
+from irstep.rerun.embedded import embedded_reproducer
 from irstep.rerun.tool import Tool
 
 
@@ -23,7 +24,7 @@ def _first_failing_step(log: Log) -> Step:
     for failure in find_failures(log):
         if step := failure.step or failure.shown_in:
             return step
-    if log.steps and _may_hang(log, log.steps[-1]):
+    if log.steps and (_may_hang(log, log.steps[-1]) or embedded_reproducer(log, log.steps[-1])):
         return log.steps[-1]
     raise IrstepError("the log shows no failure; name a STEP, and say what is wrong with --test COMMAND")
 
