@@ -20,7 +20,7 @@ _END_OF_REGION = re.compile(rb"\s*+\}")
 _SIGNATURE = re.compile(rb" : (.*)")
 _ATTRIBUTE = re.compile(rb"(%s)(?: = (.*))?" % NAME_OR_STRING, re.S)
 _LOCATION = Code(rb" loc\(")
-_RESOURCE_LINE = re.compile(rb"^    (%s): \{|^      (%s): (.*[^,\n])" % (NAME_OR_STRING, NAME_OR_STRING), re.M)
+_RESOURCE_LINE = re.compile(rb"^    (%s): \{|^      (%s): " % (NAME_OR_STRING, NAME_OR_STRING), re.M)
 _RESOURCES_START = b"\n{-#\n"
 
 
@@ -190,9 +190,11 @@ def _split_off_location(text: bytes) -> tuple[bytes, bytes]:
 def _resources(text: bytes, start: int) -> dict[bytes, dict[bytes, bytes]]:
     resources: dict[bytes, dict[bytes, bytes]] = {}
     blobs: dict[bytes, bytes] = {}
-    for line in _RESOURCE_LINE.finditer(text, start):
-        if dialect := line[1]:
-            blobs = resources.setdefault(dialect, {})
-        else:
-            blobs[line[2]] = line[3]
+    while (end := text.find(b"\n", start + 1)) >= 0:  # Far quicker than a pattern, on lines of many megabytes.
+        line = _RESOURCE_LINE.match(text, start + 1)
+        if line and line[1]:
+            blobs = resources.setdefault(line[1], {})
+        elif line:
+            blobs[line[2]] = text[line.end() : end].removesuffix(b",")
+        start = end
     return resources

@@ -24,8 +24,8 @@ _LINES_READ_AT_A_GLANCE = 8
 
 def shrink(search: Search, blamed: int | None, cause: int | None) -> None:
     """`blamed` is the key of the op that the error points to, and `cause` that of an op that keeps that one alive."""
-    _focus(search, blamed, cause)
     search.attempt(details.remove_weights(search.root, details.ops_with_weights(search.root)))
+    _focus(search, blamed, cause)
     _remove_large_parts(search)
     _shrink_until_stuck(search)
     used_before_details = _symbols_used(search.root)

@@ -12,9 +12,9 @@ _RESOURCE_USE = re.compile(rb"resource<(%s)>" % NAME_OR_STRING)
 
 
 class Printed(NamedTuple):
-    """The text of a program, and the way back from its lines."""
+    """The text of a program less its blobs, and the way back from its lines."""
 
-    text: bytes
+    code: bytes
     key_at: dict[int, int]
     """For the first line of each op, counted from 1, that op's key."""
 
@@ -24,8 +24,24 @@ def printed(program: Program) -> Printed:
     if program.aliases:
         printer.add(program.aliases)
     printer.op(program.root)
-    code = b"\n".join(printer.lines)
-    return Printed(b"\n".join([code, *_resource_lines(program, code), b""]), printer.key_at)
+    return Printed(b"\n".join([*printer.lines, b""]), printer.key_at)
+
+
+def text_of(program: Program) -> bytes:
+    return with_blobs(printed(program).code, program)
+
+
+def with_blobs(code: bytes, program: Program) -> bytes:
+    """Adds those that the code uses. They may be gigabytes, so they are copied once only."""
+    used = set(_RESOURCE_USE.findall(code)) if program.resources else set()
+    pieces: list[bytes] = []
+    for dialect, blobs in program.resources.items():
+        entries: list[bytes] = []
+        for name in filter(used.__contains__, blobs):
+            entries += [b",\n" if entries else b"\n", b"      %s: " % name, blobs[name]]
+        if entries:
+            pieces += [b",\n" if pieces else b"\n", b"    %s: {" % dialect, *entries, b"\n    }"]
+    return b"".join([code, b"{-#\n  dialect_resources: {", *pieces, b"\n  }\n#-}\n"]) if pieces else code
 
 
 def function_type(inputs: Sequence[bytes], results: Sequence[bytes]) -> bytes:
@@ -99,13 +115,3 @@ class _Printer:
 def _dictionary(attributes: Attributes) -> bytes:
     entries = (b"%s = %s" % (name, value) if value else name for name, value in attributes.items())
     return b"{%s}" % b", ".join(entries)
-
-
-def _resource_lines(program: Program, code: bytes) -> list[bytes]:
-    """Only the blobs that the code still uses."""
-    used = set(_RESOURCE_USE.findall(code)) if program.resources else set()
-    dialects = []
-    for dialect, blobs in program.resources.items():
-        if entries := [b"      %s: %s" % (name, blob) for name, blob in blobs.items() if name in used]:
-            dialects.append(b"    %s: {\n%s\n    }" % (dialect, b",\n".join(entries)))
-    return [b"{-#", b"  dialect_resources: {", b",\n".join(dialects), b"  }", b"#-}"] if dialects else []

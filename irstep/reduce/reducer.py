@@ -15,7 +15,7 @@ from irstep.reduce.functions import adjustable_functions, arguments_of
 from irstep.reduce.judges import CommandJudge, Compiler, Judge, NotReproduced, PassJudge, Patience, location_flags
 from irstep.reduce.parser import Program, parse
 from irstep.reduce.plan import shrink
-from irstep.reduce.printer import has_locations, printed
+from irstep.reduce.printer import has_locations, printed, text_of
 from irstep.reduce.removal import constants_in, is_shaped
 from irstep.reduce.search import Search
 from irstep.reduce.symptoms import Symptom
@@ -95,7 +95,7 @@ def reduce(step: Reproducer, tool: Tool, clues: Clues, settings: Settings) -> Re
             shrink(search, *_suspects(program, judge.blamed_line, clues))
     except KeyboardInterrupt:  # Outside the `with`, so that a second one while the runs are ended loses nothing.
         was_interrupted = True
-    text, last_run, notes = _finish(printed(search.best).text, judge)
+    text, last_run, notes = _finish(text_of(search.best), judge)
     notes += _notes_on_private_data(search.root, was_interrupted)
     if _has_arguments_for_constants(search.root, program.root):
         notes.append("Some constants became arguments. A pattern that needs a constant would refuse these too.")
@@ -136,7 +136,7 @@ def _learn(compiler: Compiler, clues: Clues, settings: Settings, flags: list[str
     else:
         judge = PassJudge(compiler, clues.symptom, _patience(time.monotonic() - started, settings))
     program = parse(generic.stdout)
-    judge.learn(printed(program).text)
+    judge.learn(text_of(program))
     return program, judge
 
 
@@ -149,7 +149,7 @@ def _patience(parsing_seconds: float, settings: Settings) -> Patience:
 
 def _suspects(program: Program, blamed_line: int | None, clues: Clues) -> tuple[int | None, int | None]:
     """The keys of the op that is blamed, and, if that is a mere cast or constant, of the op that keeps it alive."""
-    text, key_at = printed(program._replace(resources={}))
+    text, key_at = printed(program)
     blamed = key_at.get(blamed_line or 0)
     named = next((key_at[line + 1] for line in clues.suspect_lines(text) if line + 1 in key_at), None)
     blamed_name = (clues.symptom.op if clues.symptom else None) or ""

@@ -9,7 +9,7 @@ from xxhash import xxh3_128_digest
 
 from irstep.reduce.judges import Verdict
 from irstep.reduce.parser import Program
-from irstep.reduce.printer import printed
+from irstep.reduce.printer import printed, with_blobs
 from irstep.reduce.tree import Op, find
 
 Target = TypeVar("Target", bound=Hashable)
@@ -29,7 +29,7 @@ class _Candidate(NamedTuple):
     """A program to judge. Its digest tells whether it was judged before."""
 
     program: Program
-    text: bytes
+    code: bytes
     digest: bytes
 
 
@@ -108,13 +108,14 @@ class Search:
 
     def _candidate(self, root: Op) -> _Candidate:
         program = self.best._replace(root=root)
-        text = printed(program).text
-        return _Candidate(program, text, xxh3_128_digest(text))
+        code = printed(program).code
+        return _Candidate(program, code, xxh3_128_digest(code))
 
     def _try_side_by_side(self, candidates: list[_Candidate]) -> list[Verdict]:
         """The first that still fails becomes the best."""
         unseen = {each.digest: each for each in candidates if each.digest not in self._refused}
-        texts = {digest: each.text for digest, each in unseen.items() if self._keeps_protected_op(each.program.root)}
+        fit = (each for each in unseen.values() if self._keeps_protected_op(each.program.root))
+        texts = {each.digest: with_blobs(each.code, each.program) for each in fit}
         judged = dict(zip(texts, self._pool.map(self._judge, texts.values()), strict=True))
         refused = {digest: verdict for digest, verdict in judged.items() if verdict is not Verdict.SAME_FAILURE}
         self._refused |= refused

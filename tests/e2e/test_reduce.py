@@ -6,7 +6,7 @@ import pytest
 
 from irstep.analysis.reproduce import reproduce
 from irstep.reduce import blocks, details, regions
-from irstep.reduce.printer import printed
+from irstep.reduce.printer import text_of
 from irstep.reduce.removal import Users, removable_ops, remove_ops
 from irstep.reduce.tree import walk
 from irstep.rerun.lit import lit_test_of_output, lit_test_of_run
@@ -116,7 +116,7 @@ def test_the_verifier_accepts_the_edits():
         (details.remove_results, details.spare_results),
     ]:
         candidates += [edit(root, [target]) for target in targets(root)]
-    text = b"// -----\n".join(printed(program._replace(root=each)).text for each in candidates)
+    text = b"// -----\n".join(text_of(program._replace(root=each)) for each in candidates)
     assert Tool("mlir-opt-22").run(text, flags=["--split-input-file"]).stderr.decode() == ""
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from irstep.reduce.judges import Verdict
 from irstep.reduce.parser import function_type_parts, parse
 from irstep.reduce.plan import shrink
-from irstep.reduce.printer import printed
+from irstep.reduce.printer import text_of
 from irstep.reduce.search import Search
 from irstep.reduce.tree import lost_values, types_of, walk
 from tests.helpers import LOGS
@@ -17,8 +17,8 @@ def load(name="mixed.generic"):
     return parse((FOLDER / f"{name}.mlir").read_bytes())
 
 
-def text_of(root, name="mixed.generic"):
-    return printed(load(name)._replace(root=root)).text.decode()
+def shown(root, name="mixed.generic"):
+    return text_of(load(name)._replace(root=root)).decode()
 
 
 def named(root, name):
@@ -75,7 +75,7 @@ class Trial:
             search = Search(program, self.judge, pool, jobs, lambda _: None)
             shrink(search, blamed, cause)
         self.root = search.root
-        self.text = printed(search.best).text.decode()
+        self.text = text_of(search.best).decode()
         self.names = names_in(self.root)
 
     def judge(self, text):

@@ -6,7 +6,7 @@ from irstep.reduce import blocks, details, regions
 from irstep.reduce.functions import arguments_of, returns_of
 from irstep.reduce.removal import Users, merge_constants, removable_ops, remove_ops
 from irstep.reduce.tree import types_of, walk
-from tests.reduce.programs import chain, feeds, is_valid, load, named, names_in, one, program_of, symbol, text_of
+from tests.reduce.programs import chain, feeds, is_valid, load, named, names_in, one, program_of, shown, symbol
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_with_no_block_left_the_entry_returns(root):
 
 
 def test_weights_become_one_number_and_a_shape_stays(root):
-    text = text_of(details.remove_weights(root, details.ops_with_weights(root)))
+    text = shown(details.remove_weights(root, details.ops_with_weights(root)))
     assert text.count("dense<2.0> : tensor<4xf32>") == 2
     assert "dense<[3, 4]>" in text
     assert "0x04" not in text

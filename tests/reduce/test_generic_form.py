@@ -4,7 +4,7 @@ import pytest
 
 from irstep.errors import IrstepError
 from irstep.reduce.parser import parse
-from irstep.reduce.printer import printed
+from irstep.reduce.printer import printed, text_of
 from irstep.reduce.tree import lost_values, types_of, walk
 from tests.helpers import LOGS
 
@@ -22,7 +22,7 @@ def skeleton(text):
 def test_printing_gives_back_what_was_read(name):
     text = (FOLDER / f"{name}.mlir").read_bytes()
     program = parse(text)
-    assert skeleton(printed(program).text) == skeleton(text)
+    assert skeleton(text_of(program)) == skeleton(text)
     assert lost_values(program.root) == []
 
 
@@ -47,13 +47,13 @@ def test_each_line_leads_back_to_its_op():
 
 
 def test_where_locations_are_kept_nothing_is_left_to_get_one_from_the_file():
-    text = printed(parse((FOLDER / "mixed.located.mlir").read_bytes())).text
+    text = text_of(parse((FOLDER / "mixed.located.mlir").read_bytes()))
     assert b"^bb0(%0: i32 loc(unknown), %1: f64 loc(unknown)):" in text
 
 
 def test_a_blob_is_printed_only_while_it_is_used():
-    assert b"0x0400" in printed(parse(MIXED)).text
-    assert b"0x0400" not in printed(parse(MIXED.replace(b"dense_resource<table>", b"dense<1.0>"))).text
+    assert b"0x0400" in text_of(parse(MIXED))
+    assert b"0x0400" not in text_of(parse(MIXED.replace(b"dense_resource<table>", b"dense<1.0>")))
 
 
 @pytest.mark.parametrize("text", [b"", b"module {\n}\n", MIXED[:900], b'"a.b"() ({\n' * 5000])

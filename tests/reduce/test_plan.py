@@ -1,7 +1,7 @@
 import pytest
 
 from irstep.reduce.parser import parse
-from irstep.reduce.printer import printed
+from irstep.reduce.printer import text_of
 from irstep.reduce.tree import walk
 from tests.reduce.programs import Trial, chain, feeds, has, load, named, one, program_of, symbol
 
@@ -26,13 +26,13 @@ def test_the_blamed_op_is_lifted_to_where_its_result_is_returned():
     program = load()
     trial = Trial(program, feeds("math.tanh", "func.return"), blamed=one(program.root, "math.tanh").key)
     assert trial.names == ["func.func", "math.tanh", "func.return"]
-    assert feeds("math.tanh", "func.return")(parse(trial.judged[0]).root)
+    assert feeds("math.tanh", "func.return")(parse(trial.judged[1]).root)
 
 
 def test_data_that_lost_its_users_goes_at_once():
     data = [f'"t.global"() <{{sym_name = "g{n}", sym_visibility = "private"}}> : () -> ()' for n in range(200)]
     uses = [f'"t.read"(%0) <{{name = @g{n}}}> : (f32) -> ()' for n in range(200)]
-    text = printed(program_of(*uses, '"t.bad"(%0) : (f32) -> ()', '"func.return"(%0) : (f32) -> ()')).text
+    text = text_of(program_of(*uses, '"t.bad"(%0) : (f32) -> ()', '"func.return"(%0) : (f32) -> ()'))
     trial = Trial(parse(text.replace(b"\n", "\n".join(["", *data, ""]).encode(), 1)), has("t.bad"))
     assert trial.names == ["func.func", "t.bad", "func.return"]
     assert len(trial.judged) < 25
