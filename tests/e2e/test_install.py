@@ -32,6 +32,7 @@ def test_it_runs_with_its_themes_and_samples(tmp_path, origins, origin, installe
     installers = {"pip": [tmp_path / "bin/pip", "install"], "uv": [UV, "pip", "install", "--python", tmp_path]}
     run(*installers[installer], origins[origin])
     script = "bin/irstep demo traces > steps && bin/irstep export lib/*/*/irstep/samples/failed.log -o a.html"
+    script += " && echo 'func.func @f()' | bin/pygmentize -l mlir -f raw | grep -q Name.Function"
     with Terminal(f"cd {tmp_path}; {script} && bin/irstep demo --theme light") as terminal:
         terminal.shows("after DecomposeComplexOps", "softmax", seconds=60)
         terminal.send(":theme colorblind\r t")
