@@ -118,7 +118,9 @@ def test_escape_sequences_stay_inert(irstep, words):
 
 
 def test_a_reproducers_script_passes_log_text_as_one_word(irstep, tmp_path):
-    irstep("repro", "-", 2, "-o", tmp_path / "out", "--tool", "echo", stdin=HOSTILE_LOG.encode())
+    header = "// -----// IR Dump After B: b{o={'$(touch owned)'}} //----- //\n"
+    log = dump("A", constant(1)) + header + constant(2)
+    irstep("repro", "-", 2, "-o", tmp_path / "out", "--tool", "echo", stdin=log.encode())
     printed = subprocess.run([tmp_path / "out/run.sh"], capture_output=True, cwd=tmp_path).stdout
     assert b"$(touch owned)" in printed and not (tmp_path / "owned").exists()
 
