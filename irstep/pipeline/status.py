@@ -73,12 +73,14 @@ def differ_in_form(before: Version, after: Version) -> bool:
 
 
 def same_version(before: Version, after: Version, texts: Texts) -> bool:
-    before_text, after_text = texts.expanded(before), texts.expanded(after)
     language = after.dump.language
     has_own_names = before.dump.held is not None or after.dump.header.when == "Inside"
     if has_own_names:
-        return same_but_for_names(before_text, after_text, language)
-    if not same_ir(before_text, after_text, language, spliced=before.is_spliced or after.is_spliced):
+        return same_but_for_names(texts.expanded(before), texts.expanded(after), language)
+    # Writing aliases out is most of the cost, and changes nothing where both sides define them alike.
+    are_whole = before.is_whole_dump and after.is_whole_dump
+    text_of = texts.op if are_whole and texts.aliases(before.dump) == texts.aliases(after.dump) else texts.expanded
+    if not same_ir(text_of(before), text_of(after), language, spliced=before.is_spliced or after.is_spliced):
         return False
     if not before.is_root or not after.is_root:
         return True

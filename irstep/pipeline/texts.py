@@ -30,6 +30,9 @@ class Texts(RawText):
         """A dump's aliases and op, without the resource blobs, which are often most of it."""
         return self._entry(dump)[0]
 
+    def aliases(self, dump: Dump) -> Aliases:
+        return self._entry(dump)[1]
+
     def beginning(self, dump: Dump) -> bytes:
         """The first lines of the dump, without reading the rest."""
         return self._read(dump, 0, min(dump.body.op_end, _BEGINNING))
@@ -53,7 +56,7 @@ class Texts(RawText):
 
     def expanded(self, version: Version) -> bytes:
         """The op alone, at the margin, with its aliases written out."""
-        text = self._patched(version, self._entry(version.dump)[1])
+        text = self._patched(version, self.aliases(version.dump))
         return dedented(text, version.span.indent).removeprefix(b"builtin.") if version.span.indent else text
 
     def children(self, version: Version) -> Iterator[Version]:
