@@ -25,12 +25,11 @@ def identify(tree: OpTree, dump: Dump) -> Identified:
     body = dump.body
     if is_surely_of_the_top(dump):
         return Identified(tree.top if body.op == MODULE else tree.named((body.op, body.symbol)))
-    same_name = tree.by_name[body.op, body.symbol]
-    latest = same_name.latest
+    latest = tree.by_name[body.op, body.symbol].latest
     is_unchanged = latest and latest.printed.dump.body.digest == body.digest and not latest.newer_children
     if latest and is_unchanged and not _may_have_moved_on(latest, dump):
         return Identified(latest)
-    tree.open_all()
+    same_name = tree.all_named((body.op, body.symbol))
     if not same_name.ops:
         return Identified(tree.top if body.op == MODULE else None)  # A pass may rename the top module.
     if len(same_name.ops) == 1:
@@ -55,7 +54,7 @@ def _by_children(tree: OpTree, dump: Dump) -> Identified | None:
     name = (dump.body.op, dump.body.symbol)
     sole_holders = set()
     for child in tree.texts.children(Version.of(dump)):
-        same_name = tree.by_name[child.span.op, child.span.symbol]
+        same_name = tree.all_named((child.span.op, child.span.symbol))
         if child.span.symbol and not same_name.is_crowded():
             holders = [each.parent for each in same_name.ops if each.parent and each.parent.name == name]
             if len(holders) == 1:

@@ -32,25 +32,34 @@ class OpTree:
         self.top: TrackedOp | None = None
         self.loose: dict[TrackedOp, None] = {}
         self.by_name = _ByName(texts)
-        """Holds every op only after `open_all`."""
+        """The ops that were found so far. `all_named` finds the rest."""
         self.has_placed_ops = False
         """Whether a dump has shown where loose ops stand. Whoever acts on that resets it."""
         self._loose_by_name = _ByName(texts)
         self._unopened: dict[TrackedOp, None] = {}
+        self._holders: list[TrackedOp] = []
+        """The ops that can hold others, in the order in which they came to be unopened."""
+        self._searched_for: dict[str, int] = {}
+        """For each op name, how many of those were searched for it."""
 
     def roots(self) -> list[TrackedOp]:
         return [self.top, *self.loose] if self.top else list(self.loose)
 
-    def open_all(self) -> None:
-        while self._unopened:
-            tracked, _ = self._unopened.popitem()
-            tracked.children = list(self._children_of(tracked))
-            for child in tracked.children:
-                self._register(child)
+    def all_named(self, name: OpName) -> SameName:
+        """Opens each op whose text holds the op's name, and leaves the others for when they are needed."""
+        op = name[0]
+        while (searched := self._searched_for.get(op, 0)) < len(self._holders):
+            holder = self._holders[searched]
+            self._searched_for[op] = searched + 1
+            if holder in self._unopened and self.texts.mentions(holder.printed, op):
+                del self._unopened[holder]
+                holder.children = list(self._children_of(holder))
+                for child in holder.children:
+                    self._register(child)
+        return self.by_name[name]
 
     def named(self, name: OpName) -> TrackedOp | None:
-        self.open_all()
-        return next(iter(self.by_name[name].ops), None)
+        return next(iter(self.all_named(name).ops), None)
 
     def add(self, dump: Dump) -> tuple[TrackedOp, Version | None]:
         """Adds an op that was not known. Also gives its last known state, if ops inside it were printed earlier."""
@@ -134,7 +143,11 @@ class OpTree:
     def _register(self, tracked: TrackedOp) -> None:
         self.by_name[tracked.name].add(tracked)
         if holds_symbols(tracked.op):
+            if not self._unopened:
+                self._holders.clear()
+                self._searched_for.clear()
             self._unopened[tracked] = None
+            self._holders.append(tracked)
 
     def _unregister(self, tracked: TrackedOp) -> None:
         for child in tracked.children:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import stringzilla as sz
+
 from irstep.ir.aliases import Aliases, expand, read_aliases
 from irstep.ir.outline import DEEPEST_OUTLINE, dedented, holds_symbols, inner_ops, llvm_functions
 from irstep.ir.outline import indented as indented
@@ -58,6 +60,11 @@ class Texts(RawText):
         """The op alone, at the margin, with its aliases written out."""
         text = self._patched(version, self.aliases(version.dump))
         return dedented(text, version.span.indent).removeprefix(b"builtin.") if version.span.indent else text
+
+    def mentions(self, version: Version, word: str) -> bool:
+        """Whether the word stands in the op's own text, below its first line."""
+        text, span = self.ir(version.dump), version.span
+        return bool(sz.find(text, word.encode(), text.find(b"\n", span.start), span.end) >= 0)
 
     def children(self, version: Version) -> Iterator[Version]:
         """The ops directly inside the op that passes can run on, as its own dump shows them."""
