@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import stringzilla as sz
 
 from irstep.ir.aliases import Aliases, expand, read_aliases
-from irstep.ir.outline import DEEPEST_OUTLINE, dedented, holds_symbols, inner_ops, llvm_functions
-from irstep.ir.outline import indented as indented
+from irstep.ir.outline import DEEPEST_OUTLINE, dedented, holds_symbols, indented, inner_ops, llvm_functions
 from irstep.log import llvm_body
 from irstep.log.bodies import ir_of
 from irstep.log.spans import Dump, Span
