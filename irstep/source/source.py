@@ -45,8 +45,8 @@ class Source(NamedTuple):
             return str(error)
         return ""
 
-    def append(self, message: Message | None) -> None:
-        if message is None or isinstance(message, StartOver):
+    def append(self, message: Message) -> None:
+        if isinstance(message, StartOver):
             self.store.clear()
             return
         try:
