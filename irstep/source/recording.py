@@ -92,6 +92,10 @@ class Recording(Store):
         self._stored_at.clear()
         self._generation += 1
 
+    def close(self) -> None:
+        super().close()
+        self._table.close()
+
     def _read_table(self) -> None:
         """Reads on from the last known row, which is read again to see that it still stands."""
         known = len(self._repeats) - 1

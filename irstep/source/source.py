@@ -89,8 +89,7 @@ def _cut_at_constants(messages: Iterable[Message]) -> Iterator[Message]:
 def open_source(names: Sequence[str], limit: int = DEFAULT_LIMIT) -> Source:
     """`names` is one log (`-` for standard input), one folder, or several files of IR."""
     if list(names) == ["-"]:
-        descriptor = os.dup(0)
-        return recorded("stdin", lambda _: read_pipe(descriptor), limit, is_pipe=True, inputs=(descriptor,))
+        return _from_pipe("stdin", os.dup(0), limit)
     source = _open_named(names, limit)
     # The store's descriptor still knows a plain file after it has been renamed.
     return source._replace(inputs=(*map(os.path.abspath, names), source.store.descriptor))
@@ -107,11 +106,16 @@ def _open_named(names: Sequence[str], limit: int) -> Source:
         return recorded(name, lambda live: read_folder(name, live), limit)
     descriptor = os.open(name, os.O_RDONLY)
     if not stat.S_ISREG(modes[0]):
-        return recorded(name, lambda _: read_pipe(descriptor), limit, is_pipe=True)
+        return _from_pipe(name, descriptor, limit)
     if name.endswith(ARCHIVES):
         os.close(descriptor)
         return recorded(name, lambda _: _unpack(name), limit)
     return Source(name, Store(descriptor), path=name)
+
+
+def _from_pipe(name: str, descriptor: int, limit: int) -> Source:
+    pipe = Store(descriptor)  # Closes it when the source is dropped.
+    return recorded(name, lambda _: read_pipe(pipe.descriptor), limit, is_pipe=True, inputs=(descriptor,))
 
 
 def read_pipe(descriptor: int) -> Iterator[bytes]:

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 
 CHUNK = 1 << 20
+_CLOSED = -1
 
 
 def temporary_descriptor() -> int:
@@ -62,5 +63,11 @@ class Store:
     def clear(self) -> None:
         os.ftruncate(self.descriptor, 0)
 
+    def close(self) -> None:
+        """May be called again. Reading then raises OSError, and cannot reach a file that got the same number."""
+        descriptor, self.descriptor = self.descriptor, _CLOSED
+        if descriptor != _CLOSED:
+            os.close(descriptor)
+
     def __del__(self) -> None:
-        os.close(self.descriptor)
+        self.close()

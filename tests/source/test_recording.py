@@ -82,3 +82,13 @@ def test_a_reader_notices_that_another_process_started_over():
         os._exit(0)
     os.waitpid(pid, 0)
     assert source.store.read(0, 1 << 30) == b"x" + second
+
+
+def test_a_closed_recording_holds_no_descriptor_and_reads_no_other_file():
+    store = recorded("pipe", lambda _: [], limit=100).store
+    opened = len(os.listdir("/dev/fd"))
+    store.close()
+    assert len(os.listdir("/dev/fd")) <= opened - 2
+    with open(__file__, "rb"), pytest.raises(OSError, match="Bad file descriptor"):
+        store.close()
+        store.read(0, 10)
