@@ -13,6 +13,7 @@ from irstep.rerun.reproducer import Reproducer
 from irstep.rerun.step_rerun import Outcome, StepRerun, logged_op, same_op
 from irstep.rerun.tool import Tool
 
+_MOST_LINES_CHECKED = 20_000
 _SUCCEEDS = "The reproducer succeeds, though the logged pass did not."
 
 
@@ -33,7 +34,7 @@ def check(log: Log, step: Step, reproducer: Reproducer, tool: Tool) -> Check:
 
 
 def lit_test(log: Log, step: Step, reproducer: Reproducer, tool: str, checked: Check) -> bytes | None:
-    """A test that passes while the compiler does what the log shows. None if the log does not show that."""
+    """It passes while the compiler does what the log shows. None if that is unknown, or far too long."""
     if not reproducer.pipeline:
         return None
     if checked.result and not checked.result.succeeded and checked.matches is not False:
@@ -45,9 +46,12 @@ def lit_test(log: Log, step: Step, reproducer: Reproducer, tool: str, checked: C
             return lit.lit_test_of_hang(reproducer, tool)
         return lit.lit_test_of_error(reproducer, tool, failure.errors[0].head.gist if failure.errors else "")
     if step.after and len(log.path(step)) == 1:
-        return lit.lit_test_of_output(reproducer, tool, log.texts.shown(step.after, blobs=False))
-    inner_op = logged_op(log, step, Side.AFTER)
-    return lit.lit_test_of_output(reproducer, tool, inner_op) if inner_op else None
+        after = log.texts.shown(step.after, blobs=False)
+    else:
+        after = logged_op(log, step, Side.AFTER) or b""
+    if not after or after.count(b"\n") > _MOST_LINES_CHECKED:
+        return None
+    return lit.lit_test_of_output(reproducer, tool, after)
 
 
 def _compare(log: Log, step: Step, outcome: Outcome) -> Check:

@@ -66,5 +66,7 @@ def run(options: argparse.Namespace) -> None:
     print_text(inert(shlex.join(command)))
     if checked.matches:
         say("checked: it fails as logged" if log.status(step) == "failed" else "checked: it gives the logged result")
+    if not test:
+        say(f"no {TEST}: the log does not show what the pass did, or that is too long for a test")
     for note in notes:
         say(note)

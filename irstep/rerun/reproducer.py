@@ -9,14 +9,14 @@ from irstep.pipeline.paths import Level
 from irstep.pipeline.program import Program
 from irstep.rerun.pass_pipeline import Pass, passes_in, split_options
 from irstep.rerun.standalone import spans_down_to_op, standalone
-from irstep.syntax.strings import Code
 from irstep.syntax.tokens import DIALECT_OP_START, GENERIC_OP_START, NAME, for_str
 
 UNREGISTERED = "--allow-unregistered-dialect"
 
-_GENERIC_OP = re.compile(rb"^ *+" + GENERIC_OP_START, re.M)
-_DIALECT_OP = re.compile(rb"^ *+" + DIALECT_OP_START, re.M)
-_DIALECT_OF_TYPE_OR_ATTRIBUTE = Code(rb"[#!]([A-Za-z_]\w*+)[.<]")
+_GENERIC_OP = re.compile(rb"\n *+" + GENERIC_OP_START)
+_DIALECT_OP = re.compile(rb"\n *+" + DIALECT_OP_START)
+# It may match inside a string. That costs only a needless flag, and skipping strings is slow.
+_DIALECT_OF_TYPE_OR_ATTRIBUTE = re.compile(rb"[#!]([A-Za-z_]\w*+)[.<]")
 _NAME = for_str(NAME)
 
 
@@ -38,7 +38,7 @@ def reproducer_of(program: Program, argument: str | None, options: str | None) -
     text, warnings = standalone(program, needed)
     # Not from the step's path: where the log does not show all the enclosing ops, the text has fewer of them.
     nesting = tuple(Level(span.op).full_op for span in spans_down_to_op(needed))
-    flags = flags_to_parse(text)
+    flags = flags_to_parse(needed.text)
     if nesting[0] != "builtin.module":
         flags += ("--no-implicit-module",)
     if not argument:
@@ -58,7 +58,7 @@ def flags_to_parse(text: bytes) -> tuple[str, ...]:
     if _GENERIC_OP.search(text):
         return (UNREGISTERED,)
     dialects_of_ops = {name.partition(b".")[0] for name in set(_DIALECT_OP.findall(text))}
-    if dialects_of_ops.issuperset(_DIALECT_OF_TYPE_OR_ATTRIBUTE.findall(text, 1)):
+    if dialects_of_ops.issuperset(_DIALECT_OF_TYPE_OR_ATTRIBUTE.findall(text)):
         return ()
     return (UNREGISTERED,)
 
