@@ -18,6 +18,7 @@ from irstep.ui.widgets.cursor import SIDEWAYS
 from irstep.ui.widgets.folds import Folds
 from irstep.ui.widgets.pane import Matches, Pane
 
+_MOST_WRAPPED_LINES = 60
 _LABEL_ROLES = ("dim", "heading")
 _TOP_LEVEL_NODE = re.compile(rb"\0[^\0]+")
 
@@ -158,10 +159,21 @@ class ListingPane(Pane):
             return [title]
         return [title, *self.wrapped([(self.summary.alarm, "error")], width, most_lines=3)]
 
+    def lines_needed(self, width: int, most: int) -> int:
+        """To show everything at once, or `most` if that is fewer."""
+        needed = len(self.heading(width))
+        if not self.wraps:
+            return min(most, needed + self.row_count)
+        for row in range(self.row_count):
+            if needed >= most:
+                break
+            needed += len(self.draw(range(row, row + 1), width))
+        return min(most, needed)
+
     def draw(self, rows: range, width: int) -> list[Strip]:
         line = self.line(rows.start)
         role = self.role_of(rows)
-        reach = self.left + width * (self.page if self.wraps else 1)
+        reach = self.left + width * (_MOST_WRAPPED_LINES if self.wraps else 1)
         parts: list[Part] = [(self._indent(rows, line), "dim")]
         parts += [(text[:reach], part_role) for text, part_role in line.parts]
         strip = Strip(self.brush.parts(parts, role, self._found.get(rows.start, ())))

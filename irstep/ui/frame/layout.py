@@ -30,6 +30,9 @@ class Layout:
         self._extra_timeline_width = 0
         self._extra_drawer_height = 0
         self._drawn_focus = state.focus
+        self._drawer_lines = 0
+        """How many its content needs."""
+        self._measured: object = None
 
     def catch_up(self) -> None:
         if self._state.focus is not self._drawn_focus:
@@ -41,6 +44,7 @@ class Layout:
 
     def _arrange(self, screen: Size) -> None:
         """Textual ignores a style that is set to the value that it has, so this can run after every key."""
+        self._measure_drawer(screen)
         shown = self._shown_panes(screen)
         is_alone = len(shown) == 1
         for pane in (self._timeline, self._ir, self._drawer):
@@ -53,11 +57,23 @@ class Layout:
         if PaneName.IR in shown:
             self._state.ir_width = screen.width - timeline_width - 1 if self._rule.display else screen.width
 
+    def _measure_drawer(self, screen: Size) -> None:
+        """While it is being filled it only grows, so that it does not flicker as it follows the selected step."""
+        drawer = self._drawer
+        content = (self._state.drawer, drawer.row_count, drawer.summary, drawer.wraps, drawer.is_loading, screen)
+        if content == self._measured:
+            return
+        self._measured = content
+        needed = drawer.lines_needed(screen.width, most=screen.height) if self._state.drawer else 0
+        is_being_filled = self._state.drawer and drawer.is_loading
+        self._drawer_lines = max(needed, self._drawer_lines) if is_being_filled else needed
+
     def _shown_panes(self, screen: Size) -> set[PaneName]:
         """On a narrow screen the timeline is shown only while it has the focus."""
         focus = self._state.focus
         topic = self._state.drawer
-        fills_screen = topic and topic.share_of(screen.height) == 1
+        is_long = self._drawer_lines > screen.height * _LARGEST_DRAWER_SHARE
+        fills_screen = topic and topic.share_of(screen.height) == 1 and is_long
         if self._is_zoomed or (fills_screen and focus is PaneName.DRAWER):
             return {focus}
         shown = {PaneName.IR, focus}
@@ -74,7 +90,7 @@ class Layout:
     def _drawer_height(self, screen: Size) -> int:
         topic = self._state.drawer
         share = min(topic.share_of(screen.height), _LARGEST_DRAWER_SHARE) if topic else 0
-        usual = int(screen.height * share)
+        usual = min(int(screen.height * share), self._drawer_lines)
         return max(_SMALLEST_PANE, min(screen.height - 5, usual + self._extra_drawer_height))
 
     # The focus

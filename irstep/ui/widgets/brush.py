@@ -52,8 +52,11 @@ class Brush:
     def bar(self, left: Sequence[Part], right: Sequence[Part], width: int, row: str) -> Strip:
         """`left` gives way to `right` where they do not both fit."""
         end = Strip(self.parts(right, row))
-        start = self.fit(self.parts(left, row), width - end.cell_length, row)
-        return self.fit([*start, *end], width, row)
+        room = width - end.cell_length
+        start = self.parts(left, row)
+        if right and Strip(start).cell_length > room:
+            start = [*self.fit(start, room - 1, row), self.text("\u2026", row)]
+        return self.fit([*self.fit(start, room, row), *end], width, row)
 
     def _highlighted(self, text: str, role: str, row: str, found: Collection[str]) -> list[Segment]:
         is_code = role == "code"
