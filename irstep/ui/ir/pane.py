@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import groupby
 
 from textual.strip import Strip
 
@@ -22,6 +23,9 @@ from irstep.ui.widgets.pane import Matches
 _SYMBOL = for_str(SYMBOL)
 _TALLEST_BANNER = 6
 _COLUMNS_AROUND_CURSOR = 4
+_COLUMNS_OF_HATCHING = 2
+_OVERFLOW_THAT_WIDENS = 1.25
+"""A widened row breaks the two columns, which a few lost characters are not worth."""
 
 
 class IrPane(IrCursor):
@@ -36,6 +40,8 @@ class IrPane(IrCursor):
         self._found: list[Matches] = [{}, {}]
         self._references: dict[Side, Reference] = {}
         self._column_in_view = 0
+        self._wide_rows: set[int] = set()
+        """The rows in sight whose one line takes the room of the other side's hatching."""
         self._shown = lru_cache(512)(self._shown_line)
         self._drawn = lru_cache(512)(partial(draw_cell, brush))
 
@@ -77,15 +83,19 @@ class IrPane(IrCursor):
             self.do_line_first()
 
     def click_column(self, x: int) -> None:
-        if self.is_split:
-            before_width = self._widths(self.size.width)[0]
-            self.side = Side.AFTER if x > before_width else Side.BEFORE
-            if self.side is Side.AFTER:
-                x -= before_width + 1
         if self.is_on_fold():
             self.do_open_fold()
-        else:
-            self.go_to_column(self.left + x - self._gutter_width(self.side))
+            return
+        widths = self._row_widths(self.row, self.size.width)
+        if self.is_split:
+            self.side = Side.AFTER if x > widths[Side.BEFORE] else Side.BEFORE
+            if self.side is Side.AFTER:
+                x -= widths[Side.BEFORE] + 1
+        cell = self._cell_at_cursor(self.size.width)
+        if cell:
+            column = max(0, x - cell.indent)
+            shortened = cell._replace(cursor=None).shortened()
+            self.go_to_column(shortened.original_of(column) if shortened else self.left + column)
 
     # The heading
 
@@ -143,6 +153,7 @@ class IrPane(IrCursor):
 
     def draw_frame(self, width: int, height: int) -> list[Strip]:
         self._references = self.references() if self.is_active else {}
+        self._wide_rows = self._find_wide_rows(width, height)
         self._keep_column_in_view(width)
         frame = super().draw_frame(width, height)
         y = self.heading_height
@@ -154,10 +165,8 @@ class IrPane(IrCursor):
         if len(rows) > 1:
             return [self._draw_fold(rows, width)]
         row = rows.start
-        place = self.place_in(row)
-        assert place and self.document
-        sides = list(Side) if self.is_split else [place.side]
-        cells = [self._draw_side(row, side, room) for side, room in zip(sides, self._widths(width), strict=True)]
+        assert self.document
+        cells = [self._draw_side(row, side, room) for side, room in self._row_widths(row, width).items()]
         strips = []
         for y in range(max(map(len, cells))):
             across = [cell[y] if y < len(cell) else self.blank(cell[0].cell_length) for cell in cells]
@@ -168,16 +177,23 @@ class IrPane(IrCursor):
         return strips
 
     def _draw_side(self, row: int, side: Side, width: int) -> list[Strip]:
+        if self.line_in(row, side) < 0:
+            return [draw_hatching(self.brush, width, self._digits)]
+        return self._drawn(self._cell(row, side, width))
+
+    def _cell_at_cursor(self, width: int) -> Cell | None:
+        place = self.place()
+        return self._cell(self.row, place.side, self._row_widths(self.row, width)[place.side]) if place else None
+
+    def _cell(self, row: int, side: Side, width: int) -> Cell:
         assert self.document
         line = self.line_in(row, side)
-        if line < 0:
-            return [draw_hatching(self.brush, width, self._digits)]
         text, marks = self._shown(side, line, self.line_in(row, side.opposite))
         is_cursor_row = self.is_active and row == self.row
         has_cursor = is_cursor_row and self.place_in(row) == Place(side, line)
         highlight = "cursor_row" if is_cursor_row else ""
         reference = self._references.get(side)
-        cell = Cell(
+        return Cell(
             line=line,
             kind=self.document.kind(side, line),
             text=text,
@@ -192,7 +208,6 @@ class IrPane(IrCursor):
             found=frozenset(self._found[side].get(line, ())),
             maker=self.makers.get(line, "") if self.makers is not None and side is Side.AFTER else None,
         )
-        return self._drawn(cell)
 
     def _draw_fold(self, rows: range, width: int) -> Strip:
         words = f"{'':6}\u22ef {counted(len(rows), 'line')} the same"
@@ -209,7 +224,7 @@ class IrPane(IrCursor):
         function = self._function_around(second_place)
         if not function or function == second_place:
             return None
-        if len(top_rows) == 1 and function == self.place_in(top_rows.start):
+        if len(top_rows) == 1 and function.line == self.line_in(top_rows.start, function.side):
             return None
         signature = self._shown(function.side, function.line)[0].strip()
         hidden = f" {counted(len(top_rows), 'line')} the same " if len(top_rows) > 1 else ""
@@ -242,6 +257,36 @@ class IrPane(IrCursor):
         before_width = (width - 1) // 2
         return [before_width, width - 1 - before_width]
 
+    def _row_widths(self, row: int, width: int) -> dict[Side, int]:
+        place = self.place_in(row)
+        side = place.side if place else self.side
+        if not self.is_split:
+            return {side: width}
+        if row not in self._wide_rows:
+            return dict(zip(Side, self._widths(width), strict=True))
+        hatched = gutter_width(self._digits) + _COLUMNS_OF_HATCHING
+        return {each: width - 1 - hatched if each is side else hatched for each in Side}
+
+    def _find_wide_rows(self, width: int, height: int) -> set[int]:
+        """Adjacent rows that lack the same side widen together if any is too long, so that they stay aligned."""
+        if not self.is_split:
+            return set()
+        positions = range(max(0, self.position - height), min(len(self.folds), self.position + height))
+        rows = [self.folds.rows_at(position).start for position in positions]
+        wide_rows: set[int] = set()
+        for side, adjacent in groupby(rows, self._only_side):
+            if side is not None:
+                room = (self._widths(width)[side] - self._gutter_width(side)) * _OVERFLOW_THAT_WIDENS
+                stretch = list(adjacent)
+                if any(len(self._shown(side, self.line_in(row, side), -1)[0]) > room for row in stretch):
+                    wide_rows.update(stretch)
+        return wide_rows
+
+    def _only_side(self, row: int) -> Side | None:
+        if self.rows.before[row] < 0:
+            return Side.AFTER
+        return Side.BEFORE if self.rows.after[row] < 0 else None
+
     def _joined(self, strips: Sequence[Strip]) -> Strip:
         if len(strips) == 1:
             return strips[0]
@@ -254,13 +299,17 @@ class IrPane(IrCursor):
         if self.column == self._column_in_view or not self.folds:
             return
         self._column_in_view = self.column
-        room = max(8, self._widths(width)[0] - self._gutter_width(Side.AFTER))
-        column = min(self.column, len(self.text_of(self.row)))
-        if column < room - 2:
+        cell = self._cell_at_cursor(width)
+        if not cell:
+            return
+        room = max(8, cell.room)
+        column = min(self.column, len(cell.text))
+        if column < room - 2 or cell._replace(left=0, cursor=column).shortened():
             self.left = 0
-        else:
-            self.left = min(self.left, column - _COLUMNS_AROUND_CURSOR)
-            self.left = max(self.left, column + _COLUMNS_AROUND_CURSOR - room)
+        elif not self.left + _COLUMNS_AROUND_CURSOR <= column <= self.left + room - _COLUMNS_AROUND_CURSOR:
+            # To the middle, as in vim, so that what a search or `]c` has found is seen whole.
+            end_at_edge = len(cell.text) + _COLUMNS_AROUND_CURSOR - room
+            self.left = max(0, min(column - room // 2, end_at_edge))
 
     # Searching
 
