@@ -1,15 +1,15 @@
-"""The list of steps."""
+"""A step as a row of the timeline, and the words for its figures."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from irstep.analysis.timing import Figures
+from irstep.certainty import Certainty
 from irstep.diff.result import Counts, Diff
 from irstep.pipeline.log import Log
-from irstep.pipeline.paths import path_text
 from irstep.pipeline.steps import Status, Step
-from irstep.report.listing import Line, Part, Target, counted, line
+from irstep.report.listing import Part, counted
 
 SIGNS: dict[Status, Part] = {
     "changed": ("~", "changed"),
@@ -20,7 +20,6 @@ SIGNS: dict[Status, Part] = {
 }
 _MOST_OPS_NAMED = 12
 _FEW_OPS = 3
-_WIDEST_NAME = 60
 
 
 class Row(NamedTuple):
@@ -36,6 +35,8 @@ class Row(NamedTuple):
     severity: str
     """The worst of its diagnostics, if any."""
     traced: bool
+    certainty: Certainty
+    """How sure it is which run and which op the step belongs to."""
     stamp: int
     """Changes when the step's IR or its part of the log does."""
 
@@ -54,6 +55,7 @@ def row_of(log: Log, step: Step) -> Row:
         step.run,
         _worst_severity(step),
         step.traced,
+        step.certainty,
         hash((*digests, cut_off, *sizes, len(step.caveats))),
     )
 
@@ -65,27 +67,6 @@ def _worst_severity(step: Step) -> str:
     if "warning" in kinds:
         return "warning"
     return "remark" if "remark" in kinds else ""
-
-
-def step_as_json(log: Log, step: Step, figures: Figures | None, counts: Counts | None) -> dict[str, object]:
-    found: dict[str, object] = {
-        "step": step.number,
-        "pass": step.name,
-        "argument": step.header.argument if step.header else None,
-        "target": step.target or None,
-        "path": path_text(log.path(step)) or None,
-        "status": log.status(step),
-        "line": step.line,
-        "run": step.run,
-        "parent": step.parent.number if step.parent else None,
-    }
-    if caveats := log.caveats(step):
-        found["notes"] = [caveat.value for caveat in caveats]
-    if figures:
-        found.update(seconds=figures.seconds, seconds_shared=figures.shared, statistics=figures.statistics)
-    if counts:
-        found.update(counts._asdict())
-    return found
 
 
 def headline(statuses: Counter[Status]) -> str:
@@ -129,38 +110,4 @@ def _with_signed_counts(changes: Iterable[tuple[str, int]]) -> list[Part]:
         if parts:
             parts.append((", ", "dim"))
         parts += [(name, "text"), (f" {change:+}", "added" if change > 0 else "removed")]
-    return parts
-
-
-def list_lines(
-    log: Log, figures: dict[int, Figures], counts: dict[int, Counts], steps: Sequence[Step] | None = None
-) -> Iterator[Line]:
-    """Of these steps, or of all."""
-    rows = [row_of(log, step) for step in (log.steps if steps is None else steps)]
-    number_width = len(str(len(log.steps)))
-    name_width = min(_WIDEST_NAME, max((len(row.name) + 2 * row.depth for row in rows), default=0))
-    run = 1
-    for row in rows:
-        if row.run != run:
-            run = row.run
-            yield line((f"-- run {run} --", "heading"))
-        sign, role = SIGNS[row.status]
-        indented_name = "  " * row.depth + row.name
-        yield line(
-            (f"{row.number:>{number_width}} ", "dim"),
-            (f"{sign} {row.status:<10} ", role),
-            f"{indented_name:<{name_width}}  ",
-            (row.target, "dim"),
-            *_notes(row, figures.get(row.number), counts.get(row.number)),
-            target=Target(row.number),
-        )
-    yield line((headline(Counter(row.status for row in rows)), "heading"))
-
-
-def _notes(row: Row, figures: Figures | None, counts: Counts | None) -> list[Part]:
-    parts = count_parts(counts) if counts else []
-    if figures:
-        parts += [(f"  {words}", "dim") for words in (time_in_words(figures), *statistics_in_words(figures)) if words]
-    if row.severity:
-        parts.append((f"  {row.severity}", row.severity))
     return parts

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from tests.helpers import constant, dump, looping_trace
+from tests.helpers import constant, dump, looping_trace, raw
 
 START = dump("Alpha", constant(101)) + dump("Beta", constant(202))
 
@@ -102,3 +102,11 @@ async def test_saving_never_overwrites_the_open_archive(opened, tmp_path):
         await user.types(f":w! {archive}")
         await user.sees("is an input")
     assert gzip.decompress(archive.read_bytes()).decode() == START
+
+
+async def test_a_cut_archive_shows_its_steps_and_says_that_it_is_cut(opened, tmp_path):
+    archive = tmp_path / "test.log.gz"
+    archive.write_bytes(gzip.compress(raw("forward"))[:-200])
+    async with opened(archive) as user:
+        await user.sees("DecomposeComplexOps")
+        assert "cut" in user.screen.splitlines()[0]

@@ -92,7 +92,7 @@ async def test_views_wrapping_and_sideways_scrolling(opened):
         await user.sees("before func.func", gone="END")
         await user.types("space", "z")
         await user.sees("END")
-        await user.types("space", "z", "tab", "$")
+        await user.types("space", "z", "tab", "/toy.wide", "$")
         await user.sees("END", gone="toy.wide filler")
         await user.types("0", "space", "v")
         await user.sees("[unified]", "constant 1", "toy.wide")
@@ -221,3 +221,9 @@ async def test_the_wheel_selects_a_step(opened):
     async with opened(FORWARD) as user:
         user.timeline.post_message(events.MouseScrollUp(user.timeline, 1, 1, 0, 0, 0, False, False, False))
         await user.waits(lambda: user.step < 5)
+
+
+async def test_a_run_that_was_told_by_likeness_says_so(opened):
+    async with opened(raw("forward") + raw("forward")) as user:
+        await user.types(":26")
+        await user.sees("run 2?:", "is taken to start another compile")

@@ -18,7 +18,8 @@ def row_parts(row: Row, state: State, width: int) -> tuple[list[Part], list[Part
     digits = len(str(len(state.steps.rows)))
     left: list[Part] = [(f"{row.number:>{digits}} ", "dim"), (f"{sign} ", sign_role)]
     if state.steps.starts_run(row):
-        left.append((f"run {row.run}: ", "accent"))
+        doubt = "" if row.certainty.is_proven else "?"
+        left.append((f"run {row.run}{doubt}: ", "accent"))
     name = " " * min(row.depth, _DEEPEST_INDENT) + row.name.rpartition("::")[2]
     signs = _signs(row, state)
     room = width - width_of(left) - width_of(signs)
