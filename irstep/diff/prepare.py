@@ -10,12 +10,12 @@ from irstep.diff.edits import edited_across_forms, edited_lines
 from irstep.diff.match import match
 from irstep.diff.pairs import Pairs
 from irstep.diff.reading import Reading, comparable, split_locations
+from irstep.diff.recent import Recent, recent
 from irstep.diff.result import ADDED, MOVED, REMOVED, SPELLING, Diff
 from irstep.diff.rewiring import other_numbers, other_registers, settle_operands
 from irstep.diff.side import UNPAIRED, Side
 from irstep.ir.aliases import without_locations
 from irstep.ir.reader import Program
-from irstep.ir.shapes import Shapes
 from irstep.syntax.language import Language
 
 __all__ = ["Paired", "comparable", "pair_texts"]
@@ -33,8 +33,9 @@ class Paired(NamedTuple):
 
 def pair_texts(before: bytes, after: bytes, language: Language, spliced: bool) -> Paired:
     """`spliced` says that a side was put together from several dumps, so its aliases and numbering may be stale."""
-    readings = Reading(before, language, spliced), Reading(after, language, spliced)
-    pairs, locations = _read_ops(*readings, Shapes(language))
+    known = recent(language)
+    readings = known.reading(before, spliced), known.reading(after, spliced)
+    pairs, locations = _read_ops(*readings, known)
     match(pairs, locations)
     rewired = settle_operands(pairs)
     if not language.is_ssa:
@@ -43,12 +44,13 @@ def pair_texts(before: bytes, after: bytes, language: Language, spliced: bool) -
         diff = classify(pairs, edited_across_forms(pairs), {})
     else:
         renumbered = other_numbers(pairs, readings[0].numbers, readings[1].numbers)
-        renumbered.difference_update(line for line, _ in readings[1].lines_outside_the_op())
+        if renumbered:  # The definitions of aliases may be paired in any order; a new number shows at their uses.
+            renumbered.difference_update(line for line, _ in readings[1].lines_outside_the_op())
         diff = classify(pairs, edited_lines(pairs, locations) | rewired.keys() | renumbered, rewired)
     return Paired(_without_alias_order(diff, *readings, spliced), pairs.before, pairs.after, locations)
 
 
-def _read_ops(before: Reading, after: Reading, shapes: Shapes) -> tuple[Pairs, tuple[list[bytes], ...]]:
+def _read_ops(before: Reading, after: Reading, known: Recent) -> tuple[Pairs, tuple[list[bytes], ...]]:
     """Both sides, with the functions that are the same to the byte already paired and not read."""
     equal = before.functions.keys() & after.functions.keys()
     before_text, before_skipped = _without_functions(before, equal)
@@ -61,8 +63,8 @@ def _read_ops(before: Reading, after: Reading, shapes: Shapes) -> tuple[Pairs, t
     elif before.has_locations or after.has_locations:
         before_text = without_locations(before_text)
         after_text = without_locations(after_text)
-    before_program = Program(before_text, shapes)
-    after_program = Program(after_text, shapes)
+    before_program = known.program(before_text)
+    after_program = known.program(after_text)
     if before.is_generic == after.is_generic:
         pairs = Pairs(_side(before_program, before), _side(after_program, after))
     else:

@@ -13,6 +13,7 @@ from irstep.syntax.language import MLIR, Language
 OP, CLOSER, LABEL, BLANK = range(4)
 """A line's role. A closer ends a region, and perhaps opens the op's next one."""
 
+_NONE: frozenset[int] = frozenset()
 _BLOCK_LABEL = re.compile(rb"\^%")
 _TYPED_NAME = re.compile(rb"%: ")
 _BOUND_NAME = re.compile(rb"% = ")
@@ -40,8 +41,8 @@ class Shape:
         self.continues_op = start.continues_op
         self.key = language.without_details(text)
         """Lines with equal keys look alike to the matcher."""
-        self.labels = self._positions(_BLOCK_LABEL)
-        self.bound = self._positions(_BOUND_NAME)
+        self.labels = self._positions(_BLOCK_LABEL) if b"^%" in text else _NONE
+        self.bound = self._positions(_BOUND_NAME) if text.find(b"% = ", 1) >= 0 else _NONE
         """The names that are written as a loop's arguments are: `%i = %start`."""
         has_structure = self.role != OP or self.opens or self.symbol or self.labels or self.bound
         self.plain = not has_structure and self.results < 2
@@ -77,8 +78,6 @@ class Shape:
 
     def _positions(self, pattern: re.Pattern[bytes]) -> frozenset[int]:
         """The names that the pattern finds, apart from results. Each match must hold one `%`."""
-        if self.values <= self.results:
-            return frozenset()
         positions = []
         position = -1
         counted = 0
@@ -97,6 +96,7 @@ class Shapes(dict[bytes, Shape]):
         self.language = language
         self.free_names: dict[bytes, int] = {}
         """An id for each name that is used where nothing defines it, the same in every text."""
+        self.bytes_held = 0
 
     def __missing__(self, line: bytes) -> Shape:
         text = line.strip().removeprefix(b"builtin.")
@@ -104,6 +104,7 @@ class Shapes(dict[bytes, Shape]):
             text = text[:-1]
         shape = Shape(text, self.language) if text == line else self[text]
         self[line] = shape
+        self.bytes_held += len(line)
         return shape
 
 
