@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from itertools import compress, repeat
+from itertools import compress, filterfalse, repeat
 from operator import ne
 
 from irstep.diff.pairs import Pairs
@@ -44,8 +44,8 @@ def _pair_blank_lines(pairs: Pairs) -> None:
     """Those that follow paired lines."""
     before = pairs.before.program
     partners = pairs.after.partners
-    for line, shape in enumerate(pairs.after.program.shapes):
-        if shape.role == BLANK and line - 1 in partners:
+    for line in filterfalse(partners.__contains__, range(pairs.after.program.size)):
+        if pairs.after.program.shapes[line].role == BLANK and line - 1 in partners:
             twin = partners[line - 1] + 1
             if twin < before.size and before.shapes[twin].role == BLANK and pairs.are_free(twin, line):
                 pairs.link([twin], [line])
@@ -101,7 +101,7 @@ def _mark_spelling(side: Side, facing: Side, kinds: bytearray) -> None:
     """Marks the lines that only one side has and that say nothing: blank ones, and what custom form leaves out."""
     shapes = side.program.shapes
     spells_out_more = side.is_generic and not facing.is_generic
-    for line in [line for line, kind in enumerate(kinds) if kind in (ADDED, REMOVED)]:
+    for line in filterfalse(side.partners.__contains__, range(side.program.size)):
         if shapes[line].role == BLANK or (spells_out_more and _is_implied(side, facing, line, kinds)):
             kinds[line] = SPELLING
 

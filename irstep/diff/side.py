@@ -1,10 +1,11 @@
 """One side of a diff: its ops, their dataflow, and what each is paired with on the other side."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
-from itertools import chain, filterfalse, islice
+from itertools import chain, compress, filterfalse, islice
+from operator import not_
 
 from irstep.ir.reader import Program
 from irstep.ir.shapes import OP
@@ -52,7 +53,10 @@ class Side:
             if parts and parts[-1] - op < _MOST_LINES_IN_A_SMALL_REGION:
                 self.small_regions[op] = parts[-1]
                 self.signatures[op] = hash(tuple(line_keys[op : parts[-1] + 1]))
+        # Pairs are rarely undone, so each search for what is left starts from the last one's result.
         self._maybe_unpaired = program.ops
+        self._maybe_waiting: Sequence[int] = range(program.size)
+        """The lines that may have an operand without a partner."""
 
     def unpaired(self) -> list[int]:
         """The ops that have no partner, in order."""
@@ -64,6 +68,7 @@ class Side:
         for value in (op, *self.program.more_results.get(op, ())):
             self.partners.pop(value, None)
         self._maybe_unpaired = self.program.ops
+        self._maybe_waiting = range(self.program.size)
 
     def outermost(self, ops: list[int]) -> list[int]:
         """Leaves out the ops inside small regions, which are paired with their region where it is unchanged."""
@@ -73,11 +78,13 @@ class Side:
     def frontier(self) -> list[int]:
         """The paired ops with an operand, or a last inner op, that is not paired."""
         is_paired = self.partners.__contains__
-        unpaired_values = set(filterfalse(is_paired, self.used))
-        has_none = unpaired_values.isdisjoint
-        users = [op for op, operands in enumerate(self.program.operands) if not has_none(operands)]
+        lines = self._maybe_waiting
+        operands = list(map(self.program.operands.__getitem__, lines))
+        unpaired_values = set(filterfalse(is_paired, chain.from_iterable(operands)))
+        is_waiting = map(not_, map(unpaired_values.isdisjoint, operands))
+        self._maybe_waiting = list(compress(lines, is_waiting))
         holders = [op for op, parts in self.program.parts.items() if parts and not is_paired(parts[-1] - 1)]
-        return list(filter(is_paired, users + holders))
+        return list(filter(is_paired, [*self._maybe_waiting, *holders]))
 
     @cached_property
     def used(self) -> set[int]:

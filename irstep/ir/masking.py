@@ -14,7 +14,7 @@ LIST_ITEM = b"| "
 _VALUE = re.compile(rb"%%(%s*+)" % NAME_CHARACTER)
 _BLOCK_SIGIL = re.compile(rb"\^(?=%s)" % NAME_CHARACTER)
 _COMMENT = re.compile(b" " + COMMENT)
-_LIST_OVER_LINES = re.compile(rb"\[\n(?: .*\n)*? *\].*")
+_LIST_OVER_LINES = re.compile(rb"\[\n(?: (?! *\]).*\n)*+(?P<end> *\].*)?")
 
 
 def mask(text: bytes) -> tuple[bytes, list[bytes]]:
@@ -31,6 +31,8 @@ def mask(text: bytes) -> tuple[bytes, list[bytes]]:
 
 def _mask_list(found: re.Match[bytes]) -> bytes:
     lines = found[0]
+    if not found["end"]:
+        return lines
     if b"%" not in lines:
         # An attribute: where its alias is written out, it stands on one line.
         return join_lines(lines) + b"\n" * lines.count(b"\n")

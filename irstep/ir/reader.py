@@ -4,6 +4,7 @@ Everything is indexed by line. A value's id is the line of the op whose first re
 arguments get ids past the last line, and names that nothing in the text defines get ids below -1.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -49,7 +50,9 @@ class Program:
     def op_of(self, line: int) -> int:
         """The op that a closing line or an entry label belongs to."""
         parent = self.parents[line]
-        return parent if line in self.parts.get(parent, ()) else line
+        parts = self.parts.get(parent, [])
+        index = bisect_left(parts, line)
+        return parent if index < len(parts) and parts[index] == line else line
 
     def operand_positions(self, line: int) -> list[int]:
         """Where the line's operands stand among all its names."""
@@ -114,24 +117,24 @@ class _Reader:
             start = end
             end += shape.values
             add_parent(parent)
-            if not shape.plain:
-                add_operands(self._read_structure(line, shape, names[start:end]))
-                parent = self._regions[-1].op
-            elif shape.results:
-                add_operands(tuple(map(value_of, names[start + 1 : end])))
+            if shape.plain and shape.results:
+                add_operands(tuple(map(value_of, names[start + 1 : end])) if end > start + 1 else ())
                 scope[names[start]] = line
                 add_op(line)
-            else:
+            elif shape.plain:
                 add_operands(tuple(map(value_of, names[start:end])))
                 add_op(line)
+            elif shape.role == BLANK:
+                add_operands(())
+            else:
+                add_operands(self._read_structure(line, shape, names[start:end]))
+                parent = self._regions[-1].op
             if missed:
                 scope.finish_line(line)
         self._leave(self._regions[0])
 
     def _read_structure(self, line: int, shape: Shape, names: list[bytes]) -> tuple[int, ...]:
         """Reads a line that is not plain, and returns its operands."""
-        if shape.role == BLANK:
-            return ()
         region = self._regions[-1]
         if shape.role == LABEL and region.opened_at == line - 1:
             self.parts[region.op].append(line)
