@@ -29,14 +29,26 @@ def follow_operands(pairs: Pairs, before_ops: list[int], after_ops: list[int]) -
         if len(candidates) != 1:
             continue
         before_op = candidates[0]
-        if before_op in before.partners and _inputs(pairs, after, before.partners[before_op]) == inputs:
-            continue  # It is this op's partner already, or that of an op with as good a claim.
+        rival = before.partners[before_op]
+        if rival == after_op:
+            continue
+        if (
+            rival != UNPAIRED
+            and _inputs(pairs, after, rival) == inputs
+            and not _follow_a_pair(pairs, before_op, after_op)
+        ):
+            continue
         if before_op in before.program.parts and not pairs.are_free(before_op, after_op):
             continue  # The pairs inside its regions cannot be undone.
         pairs.unpair(before_op, after_op)
         pairs.pair(before_op, after_op)
         paired_any = True
     return paired_any
+
+
+def _follow_a_pair(pairs: Pairs, before_op: int, after_op: int) -> bool:
+    """Whether the lines above them are partners. That decides between two ops with the same operands."""
+    return pairs.before.partners[before_op - 1] == after_op - 1
 
 
 def _inputs(pairs: Pairs, side: Side, op: int) -> Hashable:

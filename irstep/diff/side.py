@@ -96,13 +96,13 @@ class Side:
         return not self.program.operands[op] and op not in self.program.parts
 
     def terminator(self, op: int) -> int | None:
-        """The last op in the last region of `op`, if it takes one line."""
+        """The last op in the last region of `op`, if it takes one line and is no declaration."""
         program = self.program
         last = program.last_line(op) - 1
         if last <= op or program.parents[last] != op:
             return None
         shape = program.shapes[last]
-        return last if shape.role == OP and not shape.opens else None
+        return last if shape.role == OP and not shape.opens and not shape.symbol else None
 
     def producers(self, value: int, reach: Reach) -> Iterator[int]:
         """The op that defines a value, then those behind it, into regions and out of them, up to a paired one."""
