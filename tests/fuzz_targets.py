@@ -3,13 +3,13 @@
 from irstep.analysis.patterns import Summary
 from irstep.analysis.sides import Sides
 from irstep.analysis.timing import figures_of
-from irstep.analysis.why import explain_all
+from irstep.analysis.why import verdict_on
 from irstep.diff import diff  # noqa: F401  Imported here so that the fuzzer instruments it.
 from irstep.pipeline.log import Log
 from irstep.report.document import Document, Options
 from irstep.report.patterns import rewrite_lines, table_lines
 from irstep.report.step_view import complete, step_document, unified_lines
-from irstep.report.why import why_lines
+from irstep.report.why import verdict_lines
 from irstep.syntax.language import LLVM_IR, MLIR
 from tests.helpers import FAILED_CONVERSION, looping_trace, outline, raw, read, source_of
 
@@ -27,8 +27,7 @@ def scanner(data):
     figures_of(whole)
     for step in whole.steps[:4]:
         complete(*step_document(whole, step, Options()))
-    for explanation in explain_all(whole):
-        list(why_lines(explanation, 1))
+    list(verdict_lines(verdict_on(whole)))
 
 
 def trace(data):

@@ -10,8 +10,6 @@ from irstep.diff.sequences import align, longest_rising
 from irstep.diff.side import Reach, Side
 from irstep.diff.users import Likeness, follow_users
 
-__all__ = ["align", "match"]
-
 
 def match(pairs: Pairs, locations: Sequence[list[bytes]] = ()) -> None:
     """`locations` has each side's location on each line, if both sides have any."""

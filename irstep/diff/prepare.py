@@ -9,7 +9,7 @@ from irstep.diff.classify import classify
 from irstep.diff.edits import edited_across_forms, edited_lines
 from irstep.diff.match import match
 from irstep.diff.pairs import Pairs
-from irstep.diff.reading import Reading, comparable, split_locations
+from irstep.diff.reading import Reading, split_locations
 from irstep.diff.recent import Recent, recent
 from irstep.diff.result import ADDED, MOVED, REMOVED, SPELLING, Diff
 from irstep.diff.rewiring import other_numbers, other_registers, settle_operands
@@ -17,8 +17,6 @@ from irstep.diff.side import UNPAIRED, Side
 from irstep.ir.aliases import without_locations
 from irstep.ir.reader import Program
 from irstep.syntax.language import Language
-
-__all__ = ["Paired", "comparable", "pair_texts"]
 
 
 class Paired(NamedTuple):

@@ -62,11 +62,6 @@ class Reading:
         return spans
 
 
-def comparable(text: bytes, language: Language) -> bytes:
-    """The text with its spelling taken out, line for line, and no newline at the end."""
-    return Reading(text, language, spliced=False).text.removesuffix(b"\n")
-
-
 def split_locations(text: bytes) -> tuple[bytes, list[bytes]]:
     """The text without locations, and each line from its first location on, with no names in it."""
     return without_locations(text), _FROM_FIRST_LOCATION.findall(mask(text)[0])

@@ -27,13 +27,10 @@ _BLOB = re.compile(rb'^ *(%s|[^\s:]+): "(.*)",?$' % STRING, re.M)
 _SKIPPED_REGION = Code(re.escape(b"{...}"))
 
 
-def same_ir(
-    before: bytes, after: bytes, language: Language = MLIR, spliced: bool = False, renumbered: bool = False
-) -> bool:
+def same_ir(before: bytes, after: bytes, language: Language = MLIR, spliced: bool = False) -> bool:
     """Names, numbering, comments and layout do not count. `spliced`: a side was cut from, or made of, other dumps."""
     if before == after:
         return True
-    spliced = spliced or renumbered
     if has_locations(before) != has_locations(after):
         before = without_locations(before)
         after = without_locations(after)
@@ -68,10 +65,6 @@ def same_line(before: bytes, after: bytes) -> bool:
         return False
     names = zip(before_parts[1::2], after_parts[1::2], strict=True)
     return all(None in pair or pair[0] == pair[1] for pair in names)
-
-
-def without_llvm_numbering(text: bytes) -> bytes:
-    return re.sub(rb"(?m)^(?:attributes #|!).*\n|(?<=[#!])\d+| +; preds = .*", b"", text)
 
 
 def has_locations(text: bytes) -> bool:

@@ -8,8 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
-from irstep.ir.aliases import without_locations
-from irstep.ir.masking import mask as mask
+from irstep.ir.masking import mask
 from irstep.ir.scope import Scope
 from irstep.ir.shapes import BLANK, CLOSER, LABEL, Shape, Shapes
 
@@ -260,10 +259,3 @@ class _Reader:
             self.operands[line] = tuple(values.get(operand, operand) for operand in self.operands[line])
         for name in self._guesses.get(region.opened_at, ()):
             self._scope.wait_for(name, region.opened_at)
-
-
-def same_but_for_names(before: bytes, after: bytes) -> bool:
-    shapes = Shapes()
-    texts = (b"\n".join(x for x in without_locations(text).split(b"\n") if x.strip()) for text in (before, after))
-    before_program, after_program = (Program(text, shapes) for text in texts)
-    return before_program.shapes == after_program.shapes and before_program.operands == after_program.operands

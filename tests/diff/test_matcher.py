@@ -112,8 +112,7 @@ def test_a_user_pairs_through_casts():
 def test_a_user_pairs_into_a_region_and_out_of_it():
     check(
         "%0 = toy.a %x : i1 @; %1 = toy.a %x : i2 @a; toy.u %1",
-        "%0 = toy.a %y : i3 @a; %1 = toy.a %y : i4 @;"
-        "%2 = toy.w %1, %0 {; ^bb0(%p: i1, %q: i1):; toy.y %q; }; toy.u %2",
+        "%0 = toy.a %y : i3 @a; %1 = toy.a %y : i4 @;%2 = toy.w %1, %0 {; ^bb0(%p: i1, %q: i1):; toy.y %q; }; toy.u %2",
     )
 
 
