@@ -199,10 +199,14 @@ def encloses(dump: Dump, top: TrackedOp, texts: Texts) -> bool:
         above = texts.beginning(dump).partition(b"\n")[2].partition(b"@" + dump.body.first_symbol_inside)[0]
         if b"module" not in above:
             return False
+    is_still_top = _child_symbols(top.printed, texts) & _child_symbols(Version.of(dump), texts)
+    return not is_still_top and holds_module_like(dump, top, texts)
+
+
+def holds_module_like(dump: Dump, top: TrackedOp, texts: Texts) -> bool:
+    """Whether a module inside the dump has the name of `top` and some of its symbols."""
     symbols = _child_symbols(top.printed, texts)
     pending = [Version.of(dump)]
-    if not symbols.isdisjoint(_child_symbols(pending[0], texts)):
-        return False
     while pending:
         for inner in texts.children(pending.pop()):
             if (inner.span.op, inner.span.symbol) == top.name and symbols & _child_symbols(inner, texts):

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Iterator, Sequence
 
+from irstep.certainty import Certainty
 from irstep.compilers.passes import runs_other_passes
 from irstep.errors import IrstepError
 from irstep.log.headers import Header
@@ -14,7 +15,7 @@ from irstep.pipeline.module_scope import ScopedPaths
 from irstep.pipeline.parallel_statuses import ParallelStatuses
 from irstep.pipeline.paths import Level, OpPath, Place, llvm_path
 from irstep.pipeline.status import Statuses, differ_in_form
-from irstep.pipeline.steps import Caveat, Status, Step
+from irstep.pipeline.steps import INFERRING, Caveat, Status, Step
 from irstep.pipeline.texts import Texts
 from irstep.source.source import Source
 from irstep.syntax.language import MACHINE_IR
@@ -148,11 +149,17 @@ class Log:
         if not step.header:
             return [Caveat.BETWEEN_PASSES if self._builder.has_before_dumps else Caveat.NO_HEADER]
         caveats = list(step.caveats)
+        if step.header.scope and self._scoped_paths.is_inferred(step):
+            caveats.append(Caveat.ORDER)
         if lack := self._why_not_compared(step, step.header):
             caveats.append(lack)
         if not step.after_dump and not step.header.llvm and runs_other_passes(step.header.name):
             caveats.append(Caveat.PARENT)
         return caveats
+
+    def certainty(self, step: Step) -> Certainty:
+        """How sure it is which compile and which op the step belongs to. Its caveats say what was inferred."""
+        return Certainty.PROVEN_BY_LOG if INFERRING.isdisjoint(self.caveats(step)) else Certainty.INFERRED
 
     def _why_not_compared(self, step: Step, header: Header) -> Caveat | None:
         if any(dump and not dump.body.closed for dump in (step.before_dump, step.after_dump)):

@@ -45,14 +45,18 @@ class ScopedPaths:
     def path(self, step: Step) -> OpPath:
         if step.number not in self._paths:
             first = step.number
-            while first > 1 and first - 1 not in self._paths and self.is_ambiguous(self._steps[first - 1]):
+            while first > 1 and first - 1 not in self._paths and self._is_ambiguous(self._steps[first - 1]):
                 first -= 1
             for each in self._steps[first - 1 : step.number]:
                 if each.number not in self._paths:
                     self._resolve(each)
         return self._paths[step.number]
 
-    def is_ambiguous(self, step: Step) -> bool:
+    def is_inferred(self, step: Step) -> bool:
+        """Whether it takes the order of the steps to choose among the ops that the header may name."""
+        return self._is_ambiguous(step) and len(self._changed(step)) != 1
+
+    def _is_ambiguous(self, step: Step) -> bool:
         return len(self._candidates(step)) > 1
 
     def _resolve(self, step: Step) -> None:
@@ -96,9 +100,14 @@ class ScopedPaths:
 
     def _corrected_by_change(self, step: Step, guess: OpPath) -> OpPath:
         """A pass changes nothing outside its op, so the op is one that holds all the change."""
+        changed = self._changed(step)
+        return changed[0] if len(changed) == 1 else guess
+
+    def _changed(self, step: Step) -> list[OpPath]:
+        """The candidates whose text differs between the step's sides."""
         before, after = step.before, step.after
         if not before or not after or before.is_same_dump_as(after):
-            return guess
+            return []
         before_spans, after_spans = self._outline_of(before.dump).spans, self._outline_of(after.dump).spans
         before_text, after_text = self._texts.ir(before.dump), self._texts.ir(after.dump)
 
@@ -108,10 +117,7 @@ class ScopedPaths:
             before_span, after_span = before_spans[path], after_spans[path]
             return before_text[before_span.start : before_span.end] != after_text[after_span.start : after_span.end]
 
-        if has_changed(guess) and len(guess) > 1:
-            return guess
-        changed = [path for path in self._candidates(step) if has_changed(path)]
-        return changed[0] if len(changed) == 1 else guess
+        return [path for path in self._candidates(step) if has_changed(path)]
 
     def _stretch_from(self, step: Step) -> list[Step]:
         """The step, and those right after it that name the same op."""

@@ -202,7 +202,7 @@ class OpTree:
         if child.name[1] and is_name_enough:
             found = next(iter(same_name.ops))
         elif (closest := same_name.closest_by_symbols(child.printed)).likeness:
-            found = closest.ops[0]
+            found = same_name.closest_by_lines(child.printed, closest.ops).ops[0]
         else:
             return None
         return None if found in child.ancestry() else found

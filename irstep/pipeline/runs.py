@@ -101,7 +101,8 @@ class Runs:
         run.tree.loosen_top()
         while earlier := run.guessed_from:
             is_adjacent = earlier.number + 1 == run.number == self._count
-            if not (is_adjacent and earlier.tree.top and boundaries.encloses(dump, earlier.tree.top, self._texts)):
+            top = earlier.tree.top
+            if not (is_adjacent and top and boundaries.holds_module_like(dump, top, self._texts)):
                 break
             run.tree.take_as_loose(earlier.tree)
             run.steps[0].drop(Caveat.NEW_RUN)

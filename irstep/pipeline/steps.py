@@ -31,6 +31,10 @@ class Caveat(Enum):
     INLINER_CHILD = "The inliner edits between the passes that it runs, so this diff may hold its work."
     SHARED = "Another pass ran on this op between these two dumps of it, so this diff may hold its work."
     LIKENESS = "Several ops have this name; the most similar one is taken. Add --mlir-print-ir-module-scope."
+    ORDER = (
+        "Several ops have the name in the header; the order of the passes decided which is taken. "
+        "Without --mlir-print-ir-module-scope, each dump shows just its op."
+    )
     NEW_RUN = (
         "This step is taken to start another compile, because its IR does not look like the last step's result. "
         "To be sure, give each compile its own log."
@@ -59,8 +63,8 @@ class Caveat(Enum):
 
 
 MAY_HOLD_OTHERS_WORK = frozenset((Caveat.INLINER_CHILD, Caveat.SHARED, Caveat.PARENT))
-DECIDED_BY_LIKENESS = frozenset(
-    (Caveat.LIKENESS, Caveat.NEW_RUN, Caveat.SAME_RUN, Caveat.RESUMED_RUN, Caveat.UNNAMED_LOOP)
+INFERRING = frozenset(
+    (Caveat.LIKENESS, Caveat.ORDER, Caveat.NEW_RUN, Caveat.SAME_RUN, Caveat.RESUMED_RUN, Caveat.UNNAMED_LOOP)
 )
 
 
@@ -138,7 +142,7 @@ class Step:
     @property
     def certainty(self) -> Certainty:
         """How sure it is which compile and which op the step belongs to. Its caveats say what was inferred."""
-        return Certainty.PROVEN_BY_LOG if DECIDED_BY_LIKENESS.isdisjoint(self.caveats) else Certainty.INFERRED
+        return Certainty.PROVEN_BY_LOG if INFERRING.isdisjoint(self.caveats) else Certainty.INFERRED
 
     @property
     def depth(self) -> int:

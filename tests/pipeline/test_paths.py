@@ -76,3 +76,10 @@ def test_the_steps_on_a_symbol_are_those_inside_it_and_follow_its_functions_thro
     dumps = [apart, first, tenth, holding("hal.executable @d_1", first), linked, tenth, first]
     log = read("".join(dump(f"P{index}", ir) for index, ir in enumerate(dumps)))
     assert [step.number for step in steps_on(log, "@d_1")] == [2, 4, 7]
+
+
+def test_under_module_scope_a_step_says_when_only_the_order_chose_its_op():
+    before, after = (module(initializer("a"), initializer(name)) for name in "bc")
+    dumps = [("builtin.module", before), ("util.initializer", before), ("util.initializer", after)]
+    log = read("".join(scoped("A", op, ir) for op, ir in dumps))
+    assert [log.certainty(step).is_proven for step in log.steps] == [True, False, True]

@@ -175,3 +175,10 @@ def test_a_module_with_aliases_is_the_top_one_whatever_follows():
 def test_a_module_that_gains_an_inner_copy_is_still_the_top_one():
     log = read(dump("A", ONE) + dump("B", module(ONE, ops("toy"))))
     assert [step.on_top for step in log.steps] == [True, True]
+
+
+def test_inner_modules_with_the_same_function_each_find_their_own_place():
+    inner = [module(ops("toy")), module(ops("toy", arguments="%x: f32")), module(constant(1, "g"))]
+    log = read("".join(dump("A", each) for each in inner) + dump("B", module(*inner, constant(2))))
+    assert [log.path(step)[-1].position for step in log.steps] == [0, 1, 2, 0]
+    assert {step.run for step in log.steps} == {1}
