@@ -41,6 +41,8 @@ class Window:
     def __init__(self, data: bytes, has_ended: bool) -> None:
         self.data = data
         self.has_ended = has_ended
+        self.is_undecided = False
+        """Whether some of its lines cannot be read until more come."""
         self.limit = len(data) if has_ended else data.rfind(b"\n") + 1
 
     def next_header(self, start: int, previous: Opening | None) -> tuple[Opening | None, int]:
@@ -56,6 +58,7 @@ class Window:
                 try:
                     opening = self._open(parsed, line, line_start, start, known)
                 except _TooEarlyError:
+                    self.is_undecided = True
                     return None, data.rfind(b"\n", 0, at) + 1
                 if opening:
                     return (opening._replace(compile=compile_name) if compile_name else opening), opening.start

@@ -47,6 +47,7 @@ class Scanner:
         """Of the buffer in the log."""
         self._line = 1
         self._is_untidy = False
+        self._holds_lines_back = False
         self._last_dump_size = 0
         self._previous: Opening | None = None
         """The last header that was read."""
@@ -64,6 +65,11 @@ class Scanner:
     def being_written(self) -> Dump | None:
         """The dump that the bytes so far end inside of, as of the last `settle`."""
         return self._unfinished
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether, as of the last `settle`, whole lines wait for more input or for `finish` to tell what they are."""
+        return self._holds_lines_back or bool(self._unfinished and self._unfinished.body.closed)
 
     def feed(self, chunk: bytes) -> list[tuple[Gap, Dump]]:
         """Each new dump, with the gap before it."""
@@ -112,6 +118,7 @@ class Scanner:
         self._chunks_passed_over = 0
         self._line_start = data[window.limit : window.limit + _LONGEST_LINE_START] if state is _Input.PAUSED else None
         position = self._take_all(window, state)
+        self._holds_lines_back = window.is_undecided
         self._buffer = data[position:]
         self._offset += position
         if len(self._buffer) > LARGEST_DUMP:
@@ -133,6 +140,7 @@ class Scanner:
             if following and opening.wrapper.writer not in (b"", following.wrapper.writer):
                 reach = self._end_of_interrupted(window, opening, following, state)
             if reach is None:
+                window.is_undecided = True
                 break
             stop = self._take_dump(window.data, opening, end, reach, _Input.ENDED if following else state)
             if stop is None:
@@ -146,8 +154,7 @@ class Scanner:
         """How far to read for a dump that another writer's header may have cut into; None if that is yet to come."""
         data, wrapper = window.data, opening.wrapper
         end = last_heard = following.start
-        body, stop, _ = find_body(data, opening.text_start, end, opening.header, wrapper, self._seen, True)
-        if not opening.header.has_body or (body.closed and own_lines(data[stop:end], wrapper)[0]):
+        if self._is_whole_by(data, opening, end):
             return end
         later: Opening | None = following
         while later and later.wrapper.writer != wrapper.writer and end - last_heard < _LONGEST_SILENCE:
@@ -155,12 +162,14 @@ class Scanner:
             later, end = window.next_header(start, later)
             if own_lines(data[start:end], wrapper)[0]:
                 last_heard = end
-        if later or state is _Input.ENDED:
+        if later or state is _Input.ENDED or (state is _Input.PAUSED and self._is_whole_by(data, opening, end)):
             return end
-        if state is _Input.FLOWING:
-            return None
-        body = find_body(data, opening.text_start, end, opening.header, wrapper, self._seen, True)[0]
-        return end if body.closed else None
+        return None
+
+    def _is_whole_by(self, data: bytes, opening: Opening, end: int) -> bool:
+        """Aliases or functions may follow an op that has closed, so only a later line of its writer proves it."""
+        body, stop, _ = find_body(data, opening.text_start, end, opening.header, opening.wrapper, self._seen, True)
+        return not opening.header.has_body or (body.closed and bool(own_lines(data[stop:end], opening.wrapper)[0]))
 
     def _take_dump(self, data: bytes, opening: Opening, end: int, reach: int, state: _Input) -> int | None:
         """Where the dump ends, or None while more of it may come. The next header is at `end`."""

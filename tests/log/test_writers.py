@@ -44,7 +44,7 @@ def test_interleaved_lines_go_to_their_own_writers(prefixes, names):
         mixed += choose.choice([queue for queue in queues if queue]).pop(0)
     expected = sorted(texts_by_writer(read(raw(name)))[0] for name in names)
     assert texts_by_writer(read(mixed)) == expected
-    assert texts_by_writer(read_in_pieces(mixed, range(500, len(mixed), 500), lambda: False)) == expected
+    assert texts_by_writer(read_in_pieces(mixed, range(500, len(mixed), 500), lambda: True)) == expected
     spans = sorted(span for step in read(mixed).steps for span in step.spans())
     assert sum(span.end - span.start for span in spans) == len(mixed)
 
@@ -71,3 +71,11 @@ def test_a_writer_that_died_does_not_hold_up_the_others():
     whole = b"".join(dead + alive)
 
     assert len(Scanner().feed(whole)) > 900
+
+
+def test_the_scanner_says_when_it_waits_for_a_writer():
+    scanner = Scanner()
+    dead = prefixed(b"[gw0] ", dump("A", constant(1)).encode())[:2]
+    scanner.feed(b"".join(dead + prefixed(b"[gw1] ", dump("B", constant(1)).encode())))
+    assert scanner.settle() == [] and scanner.is_undecided
+    assert len(scanner.finish()) == 2 and not scanner.is_undecided
