@@ -71,16 +71,13 @@ class Scene:
     def blame_named(self, name: str, basis: str, certainty: Certainty) -> Blame:
         """Adds the pass's step, or else what the program arguments say of it."""
         for step in _back_from(self._log, self._step):
-            if step.after_dump and step.after_dump.span.line < self._line and is_same_pass(step.label, name):
-                break  # It ended, so the run of it that failed is one that the log does not show.
-            if step.before_dump and self._has_not_ended(step) and is_same_pass(step.label, name):
+            if not is_same_pass(step.label, name):
+                continue
+            if self._has_not_ended(step):
                 return Blame.on(step, f"{basis}, and its Before dump has no After", certainty)
+            break  # Its latest run ended, so the one that failed is not in the log.
         listed = next((each for each in self._passes if is_same_pass(each.argument, name)), None)
         return self._without_step(name, basis, certainty, listed or self._next_in_command())
-
-    @cached_property
-    def _line(self) -> int:
-        return max((gap.span.line for gap in self._step.gaps), default=0)
 
     @cached_property
     def _dumped(self) -> list[Step]:
@@ -94,7 +91,7 @@ class Scene:
 
     def _has_not_ended(self, step: Step) -> bool:
         """In a log of Before dumps alone, a pass has ended once a later dump shows its result."""
-        return not step.after_dump and (step is self._step or not step.after)
+        return bool(step.before_dump) and not step.after
 
     def _running(self) -> Step | None:
         """The step whose Before dump is the last dump, unless passes that were not dumped may have run since."""
