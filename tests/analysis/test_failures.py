@@ -397,3 +397,66 @@ def test_a_signature_ignores_names_and_shapes_but_not_the_op_or_the_frames():
 )
 def test_the_lines_that_are_marked(line, kind):
     assert find_marks(line.encode(), 0, len(line), BARE) == ([(0, kind)] if kind else [])
+
+
+def test_a_pass_whose_latest_run_ended_is_named_without_that_step():
+    assert blamed(both("Fuse") + both("B") + stack_dump("Fuse::runOnOperation()")) == ("Fuse", None, PROVEN)
+
+
+def test_a_frames_pass_takes_the_next_argument_if_none_is_spelled_like_it():
+    crash = stack_dump("Tiler::runOnOperation()", arguments="toy-opt --a --split-loops -mlir-print-ir-after-all")
+    assert find_failures(read(dump("A", TOP) + crash))[0].blame.argument == "split-loops"
+
+
+def test_a_missing_after_dump_on_a_function_may_be_another_threads():
+    assert blamed(both("A", constant(1)) + befores("B", ir=constant(1)) + stack_dump("f()")) == ("B", 2, "inferred")
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"),
+    [("B", ""), ("A", befores("C", ir=function("toy.c", name="h")))],
+    ids=["the function got as far as the others", "the error was not held back"],
+)
+def test_an_op_in_another_function_does_not_move_the_blame(first, rest):
+    log = befores(first, ir=function("toy.a")) + befores("B", ir=function("toy.b", name="g"))
+    assert blamed(log + error("toy.a", '"toy.a"()') + rest)[:2] == ("B", 2)
+
+
+def test_an_error_after_a_passs_after_dump_is_not_its_own():
+    assert blamed(both("A") + "a.mlir:1:1: error: no\n")[0] is None
+
+
+def test_a_crash_leaves_alone_the_blame_that_is_proven_or_of_another_step():
+    crash = stack_dump("Tile::runOnOperation()")
+    note = "a.py:1:1: note: Pipeline failed while executing [`Fuse` on 'a.b' operation]\n"
+    proven = f"a.py:1:1: error: no\n{note}{crash}"
+    assert [each["pass"] for each in why(proven)["failures"]] == ["Fuse", "Tile"]
+    earlier = befores("A") + "a.mlir:1:1: error: no\n" + befores("B") + crash
+    assert [each["pass"] for each in why(earlier)["failures"]] == ["A", "Tile"]
+
+
+def test_a_shells_echo_or_a_reproducers_note_does_not_replace_a_proven_blame():
+    note = "a.py:1:1: note: Pipeline failed while executing [`Outer` on 'a.b' operation]\n"
+    aftermath = f"a.py:1:1: error: Failures have been detected while processing\n{note}"
+    assert blamed(stack_dump("Tile::runOnOperation()") + aftermath)[0] == "Tile"
+    echo = "more\n" * 10 + "Aborted (core dumped)\n"
+    assert blamed("toy: Assertion `ok' failed.\n" + aftermath + echo)[0] == "Outer"
+
+
+def test_an_error_after_a_crash_is_a_failure_of_its_own():
+    log = befores("A") + stack_dump("f()") + "a.mlir:1:1: error: no\n"
+    assert [each["kind"] for each in why(log)["failures"]] == ["crash", "error"]
+
+
+def test_a_module_pass_with_an_error_of_its_own_is_no_parent():
+    log = "a.mlir:1:1: error: no\n" + dump("A Failed", constant(1)) + "a.mlir:2:1: error: nor\n" + dump("B Failed", TOP)
+    assert [each["pass"] for each in why(log)["failures"]] == ["A", "B"]
+
+
+def test_a_signature_holds_the_op_and_only_the_frames_that_have_names():
+    def signature(text):
+        return failures_in(text.encode())[0].signature
+
+    quoting = 'a.mlir:1:1: error: no\na.mlir:1:1: note: see current operation: "toy.a"()\n'
+    assert signature(quoting) != signature(quoting.replace("toy.a", "toy.b"))
+    assert signature(stack_dump("", "f(int)", "g()")) == signature(stack_dump("f(long)", "g()"))

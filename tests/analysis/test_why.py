@@ -5,7 +5,7 @@ import pytest
 from irstep.analysis.failures import find_failures
 from irstep.analysis.why import suspect_lines, verdict_on
 from tests.analysis.why_helpers import error, only_failure, recorded, screen, why
-from tests.helpers import FAILED_CONVERSION, constant, dump, function, greedy_block, module, raw, read
+from tests.helpers import FAILED_CONVERSION, RULE, constant, dump, function, greedy_block, module, raw, read
 
 
 @pytest.mark.parametrize("name", ["forward", "traces", "iree-both", "opt-after"])
@@ -339,3 +339,106 @@ def test_the_answer_is_plain_data_with_a_short_repr():
     assert (failure.pass_name, failure.introduced_by) == ("ConvertTorchToLinalg", "DecomposeComplexOps")
     assert repr(failure).startswith(f"<error in ConvertTorchToLinalg (step {failure.step}): ")
     assert pickle.loads(pickle.dumps(failure)) == failure
+
+
+def test_the_headline_leaves_out_the_op_that_the_message_ends_with():
+    headline = screen(illegal("toy.a", '%0 = "toy.a"() : () -> i32')).partition("\n")[0]
+    assert headline.endswith("failed to legalize operation 'toy.a'")
+
+
+def test_dumps_are_advised_only_where_the_log_has_none():
+    message = error("toy.a", '"toy.a"()')
+    assert only_failure(message)["origin_note"].endswith("no dump to find it in. Add --mlir-print-ir-after-all.")
+    assert only_failure(message + dump("A", constant(1), "Before"))["origin_note"].endswith("no dump to find it in.")
+
+
+def test_an_op_that_no_pass_is_blamed_for_is_not_the_last_passs_work():
+    log = dump("A", constant(1)) + dump("B", constant(1)) + error("toy.b", '"toy.b"()')
+    assert (only_failure(log)["introduced_by"], only_failure(log)["origin_note"]) == (
+        None,
+        "It is not in the last dump.",
+    )
+
+
+def test_an_origin_in_a_step_that_may_hold_other_passes_work_is_inferred():
+    log = dump("A", module(function("return"))) + dump("Inliner", module(function("toy.a", "return")))
+    failure = only_failure(log + error("toy.a", '"toy.a"()'))
+    assert (failure["introduced_by"], failure["origin_certainty"]) == ("Inliner", "inferred")
+
+
+def test_the_op_that_a_drivers_echo_quotes_is_not_the_one_at_fault():
+    echo = 'a.mlir:1:1: error: conversion to vm.module failed\na.mlir:1:1: note: see current operation: "toy.a"()\n'
+    assert only_failure("a.mlir:1:1: error: no\n" + echo + dump("A Failed", function("toy.a")))["operation"] is None
+
+
+def test_a_numbered_operand_of_one_of_several_ops_is_inferred():
+    ir = function('"toy.use"(%x) : (i32) -> ()', '"toy.use"(%y) : (i32) -> ()')
+    (cause,) = only_failure(error("toy.use", '"toy.use"(%5)', "operand #0 is bad") + dump("A Failed", ir))["causes"]
+    assert cause["certainty"] == "inferred"
+
+
+def test_the_user_is_found_through_casts_and_no_function_counts_as_not_lowered():
+    cast = "%{} = builtin.unrealized_conversion_cast %{} : i{} to i{}"
+    first, second = cast.format(1, 0, 8, 16), cast.format(2, 1, 16, 32)
+    ir = function("%0 = toy.constant 1 : i8", first, second, "return %2", "call @g(%free)")
+    failure = only_failure(illegal("builtin.unrealized_conversion_cast", first) + dump("A Failed", ir))
+    assert [cause["operation"] for cause in failure["causes"]] == ["return"]
+    assert failure["not_lowered"] == {"return": 1, "call": 1}
+
+
+def test_a_constant_that_lowered_ops_use_is_not_called_unused():
+    ir = function("%0 = toy.constant 1", "llvm.store %0, %x")
+    assert (
+        only_failure(illegal("toy.constant", '%0 = "toy.constant"()') + dump("A Failed", ir))["live_user_note"] is None
+    )
+
+
+def test_the_types_on_the_last_line_of_an_op_with_regions_tell_it_apart():
+    older, newer = ["toy.loop {", "} : i8"], ["toy.loop {", "} : f64"]
+    both = function(*older, *newer)
+    log = dump("A", function(*older)) + dump("B", both) + error("toy.loop", '"toy.loop"() : () -> f64')
+    assert only_failure(log + dump("C Failed", both))["introduced_by"] == "B"
+
+
+def test_the_fatal_chain_in_words():
+    (failure,) = verdict_on(read(FAILED_CONVERSION)).failures
+    assert [(each.depth, each.text) for each in failure.chain] == [
+        (0, "toy.load"),
+        (1, "FastLoad on toy.load declined: the address is not aligned"),
+        (1, "SlowLoad on toy.load matched, and was rolled back"),
+        (2, "toy.gather: no pattern"),
+    ]
+
+
+def conversion(op, *lines, end="FAILURE : no matched legalization pattern"):
+    return "\n".join([f"Legalizing operation : '{op}'(0x10) {{", *lines, f"}} -> {end}", ""])
+
+
+def test_the_fatal_chain_is_of_the_op_in_the_error_and_from_before_it():
+    declined = conversion("toy.a", "* Pattern P : 'toy.a -> ()' {", "} -> FAILURE : pattern failed to match")
+    log = declined + conversion("toy.b") + error("toy.a", '"toy.a"()') + conversion("toy.a")
+    assert [each.text for each in verdict_on(read(log)).failures[0].chain] == [
+        "toy.a: every pattern declined",
+        "P on toy.a declined: no reason given",
+    ]
+
+
+def test_an_insert_of_other_types_is_ruled_out():
+    lines = ["* Pattern P : 'toy.a -> ()' {", "** Insert  : 'toy.b'(0x20)", "** Insert  : 'toy.b'(0x30)"]
+    for address, result in (("0x20", "i8"), ("0x30", "f64")):
+        lines += [f"Legalizing operation : 'toy.b'({address}) {{", f'%0 = "toy.b"() : () -> {result}', "} -> SUCCESS"]
+    trace = conversion("toy.a", *lines, "} -> SUCCESS : pattern applied successfully", end="SUCCESS")
+    assert only_failure(trace + error("toy.b", '%0 = "toy.b"() : () -> f64'))["inserted_by"] == [
+        {"pattern": "P on toy.a", "line": 4}
+    ]
+
+
+def test_an_op_that_was_replaced_once_and_then_erased_was_not_replaced_twice():
+    trace = greedy_block("toy.a", 16, "P", "Replace : 'toy.a'(0x10)", "Erase   : 'toy.a'(0x10)")
+    assert only_failure(trace + "LLVM ERROR: no\n")["replaced_twice"] == []
+
+
+@pytest.mark.parametrize("earlier", [RULE, "a.mlir:9:9: error: other", "a.mlir:9:9: note: other"])
+def test_only_the_prints_just_before_the_message_are_shown(earlier):
+    log = f"of something else\n{earlier}\n[DEBUG] users: 2\n  indented\n[toy-trace] routine\nLLVM ERROR: no\n"
+    assert why(log)["failures"][-1]["printed_before"] == [{"line": 3, "text": "[DEBUG] users: 2"}]

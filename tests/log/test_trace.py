@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from irstep.analysis.patterns import summarise, trace_is_torn
+from irstep.analysis.patterns import describe, summarise, trace_is_torn
 from irstep.log.trace import ends_inside_a_block, read_trace
 from irstep.report.patterns import table_as_json, table_lines, totals
 from tests.helpers import FAILED_CONVERSION, LOGS, RULE, constant, dump, greedy_block, looping_trace, raw, read
@@ -79,7 +79,7 @@ def test_one_pattern_on_many_ops_is_no_loop():
 
 def test_threads_that_tear_a_trace_are_noticed():
     log = read(raw("traces").replace(b"{\n[greedy", b"{[greedy"))
-    assert any(trace_is_torn(log, step) for step in log.steps)
+    assert any(trace_is_torn(log, step) for step in log.steps) and summarise(log, log.steps).torn
 
 
 def summary_of(text):
@@ -146,3 +146,17 @@ def test_the_table_has_rows_for_folds_and_dead_ops():
     ]
     answer = table_as_json(summary, "applied")
     assert (answer["folds"], answer["dead_ops"], len(answer["patterns"])) == ({"toy.a": 3}, {"toy.b": 1}, 1)
+
+
+def test_how_each_kind_of_node_is_named():
+    unnamed = greedy_block("toy.a", 16, "")
+    named = greedy_block("toy.a", 16, "(anonymous namespace)::ns::P")
+    gave_up = "The pattern rewrite did not converge after 3 rewrites\n"
+    nodes = [roots(unnamed)[0].children[0], roots(named)[0].children[0], roots(gave_up)[0]]
+    nodes.append(roots(FAILED_CONVERSION)[0].children[0])
+    assert list(map(describe, nodes)) == ["(pattern on toy.a)", "P on toy.a", "the driver", "fold of toy.load"]
+
+
+def test_a_conversions_fold_counts_once():
+    lines = ["Legalizing operation : 'a.b'(0x1) {", "* Fold {", "} -> SUCCESS", "} -> SUCCESS : operation was folded"]
+    assert summary_of("\n".join(lines) + "\n").folds == {"a.b": 1}
