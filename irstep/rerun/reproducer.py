@@ -55,6 +55,7 @@ def reproducer_of(program: Program, argument: str | None, options: str | None) -
 
 def flags_to_parse(text: bytes) -> tuple[str, ...]:
     """The ops of an unregistered dialect are printed in generic form. It may also have only types or attributes."""
+    text = text.partition(b"\n{-#")[0]  # The weights may be most of it.
     if _GENERIC_OP.search(text):
         return (UNREGISTERED,)
     dialects_of_ops = {name.partition(b".")[0] for name in set(_DIALECT_OP.findall(text))}
