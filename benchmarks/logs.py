@@ -14,6 +14,30 @@ IREE = ["iree-compile", "-", "-o", "/dev/null", "--mlir-print-ir-after-all", "--
 IREE += ["--iree-hal-local-target-device-backends=llvm-cpu", "--iree-llvmcpu-target-cpu=generic"]
 
 
+SMALL = Path(__file__).parent.parent / "sample_logs/forward.log"
+
+
+class Logs:
+    """Where the logs are."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.llama = folder / "torch-llama.log"
+        self.bert = folder / "iree-bert.log"
+        self.matmul = folder / "triton-matmul.log"
+        self.resnet = folder / "iree-resnet.log"
+        self.large = [self.llama, self.bert, self.matmul, self.resnet]
+
+
+def long_lines(file):
+    """Three steps, each with a 50 MB constant on one line."""
+    weights = b"0000803F" * (50_000_000 // 8)
+    for step in range(3):
+        file.write(b"// -----// IR Dump After Pass%d (pass) //----- //\nfunc.func @f() {\n" % step)
+        file.write(b'  %%0 = arith.constant dense<"0x%s"> : tensor<%dxf32>\n' % (weights, len(weights) // 8))
+        file.write(b"  %%1 = arith.constant %d : i32\n  return\n}\n\n" % step)
+
+
 def make_logs(folder):
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -47,6 +71,7 @@ def make_logs(folder):
         "iree-bert-x10.log": copies("iree-bert.log", 10),
         "torch-llama.log.gz": packed,
         "torch-llama-stamped.log": stamped,
+        "long-lines.log": long_lines,
     }
     for name, write in recipes.items():
         if not (folder / name).exists():

@@ -1,5 +1,6 @@
 """Stopwatches: for commands, and for the app on a pseudo-terminal."""
 
+import json
 import os
 import subprocess
 import time
@@ -7,6 +8,14 @@ from pathlib import Path
 from statistics import median
 
 from tests.pseudo_terminal import END_OF_FRAME
+
+
+def report(what, result, beside=""):
+    print(f"| {what} | {result} | {beside} |", flush=True)
+
+
+def ask(*words):
+    return json.loads(subprocess.run(["irstep", *map(str, words), "--json"], capture_output=True, check=True).stdout)
 
 
 def command(*words, runs=5):
