@@ -167,9 +167,13 @@ class Scanner:
         return None
 
     def _is_whole_by(self, data: bytes, opening: Opening, end: int) -> bool:
-        """Aliases or functions may follow an op that has closed, so only a later line of its writer proves it."""
-        body, stop, _ = find_body(data, opening.text_start, end, opening.header, opening.wrapper, self._seen, True)
-        return not opening.header.has_body or (body.closed and bool(own_lines(data[stop:end], opening.wrapper)[0]))
+        """Aliases, blobs or functions may follow an op that has closed, so only its writer's later lines prove it."""
+        header, wrapper = opening.header, opening.wrapper
+        body, stop, followed = find_body(data, opening.text_start, end, header, wrapper, self._seen, True)
+        if followed or header.llvm or not body.closed:
+            return followed
+        empty_lines = own_lines(data[stop:end], wrapper)[0].count(b"\n")
+        return empty_lines >= (2 if body.op == "module" else 1)  # One empty line may stand above a module's blobs.
 
     def _take_dump(self, data: bytes, opening: Opening, end: int, reach: int, state: _Input) -> int | None:
         """Where the dump ends, or None while more of it may come. The next header is at `end`."""
