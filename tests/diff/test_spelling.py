@@ -96,6 +96,33 @@ def test_each_function_of_a_spliced_module_has_its_own_numbers():
     assert kinds(text(1), text(0)) == ["changed"]
 
 
+def test_generic_form_is_compared_with_custom_form_by_operands_and_types():
+    def counts(operand="%x", shape="2"):
+        generic = f"""\
+"func.func"() <{{sym_name = "f"}}> ({{
+^bb0(%x: i32, %y: i32):
+  "toy.loop"() ({{
+    %0 = "toy.a"({operand}) : (i32) -> tensor<{shape}xi32>
+    "toy.yield"() : () -> ()
+  }}) : () -> ()
+}}) : () -> ()
+"""
+        custom = function("toy.loop {", "  %0 = toy.a %x : tensor<2xi32>", "}")
+        return diff_ops(custom.encode(), generic.encode()).counts
+
+    assert counts() == (0, 0, 0, 0)
+    assert counts(operand="%y") == counts(shape="3") == (0, 0, 1, 0)
+
+
+def test_an_undefined_register_may_be_renumbered():
+    assert kinds(machine("RET undef %1:gpr"), machine("RET undef %2:gpr"), MACHINE_IR) == []
+
+
+def test_a_register_that_keeps_its_name_is_the_same_though_its_definition_was_replaced():
+    before, after = (machine(f"%1:gpr = {op}", "RET %1:gpr") for op in ("MOVi 0", "ZERO"))
+    assert kinds(before, after, MACHINE_IR) == ["removed", "added"]
+
+
 def test_skipped_regions_are_recognised_outside_strings():
     assert skips_regions(b"module {...}\n")
     assert not skips_regions(b'toy.print "{...}"\n')
