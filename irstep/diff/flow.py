@@ -90,6 +90,25 @@ def _ancestors(pairs: Pairs, side: Side, op: int) -> Hashable:
     return (side.names[op], *found) if found else None
 
 
+def follow_some_operands(pairs: Pairs) -> None:
+    """Pairs ops that look alike and share the operands that are paired so far, though others were replaced."""
+
+    def by_paired_operands(side: Side) -> Groups:
+        ops = [op for op in side.unpaired() if len(side.program.operands[op]) > 1]
+        return grouped(ops, (_paired_operands(pairs, side, op) for op in ops))
+
+    pairs.pair_in_order(by_paired_operands(pairs.before), by_paired_operands(pairs.after))
+
+
+def _paired_operands(pairs: Pairs, side: Side, op: int) -> Hashable:
+    """The op's line and its paired operands, as the side before knows them. None if it has none."""
+    operands = side.program.operands[op]
+    paired = [(position, value) for position, value in enumerate(operands) if value in side.partners]
+    if side is pairs.after:
+        paired = [(position, side.partners[value]) for position, value in paired]
+    return (side.line_keys[op], *paired) if paired else None
+
+
 def follow_bodies(pairs: Pairs) -> None:
     """Pairs an op with the op that yields the same thing."""
     before = pairs.before

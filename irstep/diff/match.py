@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Hashable, Sequence
 from operator import attrgetter
 
-from irstep.diff.flow import follow_ancestors, follow_bodies, follow_operands
+from irstep.diff.flow import follow_ancestors, follow_bodies, follow_operands, follow_some_operands
 from irstep.diff.pairs import Groups, Pairs, equal_groups, grouped
 from irstep.diff.sequences import align, longest_rising
 from irstep.diff.side import Reach, Side
@@ -22,7 +22,15 @@ def match(pairs: Pairs, locations: Sequence[list[bytes]] = ()) -> None:
     follow_operands(pairs, before.unpaired(), after.unpaired())
     follow_users(pairs, Likeness.SIGNATURE)
     _spread(pairs)
-    for stage in (_by_count_of_the_rest, follow_ancestors, _by_distant_users, _by_order, _across_scopes):
+    weaker = (
+        _by_count_of_the_rest,
+        follow_ancestors,
+        _by_distant_users,
+        follow_some_operands,
+        _by_order,
+        _across_scopes,
+    )
+    for stage in weaker:
         if not before.unpaired() or not after.unpaired():
             return
         paired_so_far = len(after.partners)

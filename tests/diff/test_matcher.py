@@ -15,6 +15,8 @@ TAG = re.compile(r" +@(\w?)$", re.M)
 
 def check_texts(before, after):
     diff = diff_ops(TAG.sub("", before).encode(), TAG.sub("", after).encode())
+    for line, partner in enumerate(diff.before_partners):
+        assert partner < 0 or diff.after_partners[partner] == line
     tags = [[found and found[1] for found in map(TAG.search, text.splitlines())] for text in (before, after)]
     for partners, own, facing in ((diff.before_partners, *tags), (diff.after_partners, *tags[::-1])):
         for line, tag in enumerate(own):
@@ -186,6 +188,65 @@ def test_a_cast_after_a_loop_is_not_taken_for_one_inside_it():
         "%2 = toy.cast %r : B to B @a; toy.store %2 : B",
         "%r = toy.for : A {; %0 = toy.dot %x, %y : A; toy.y %0; }; %2 = toy.cast %r : A to B @a; toy.store %2 : B",
     )
+
+
+def test_equally_many_ops_pair_in_order_inside_a_region_that_changed():
+    check(
+        "toy.r {; %0 = toy.p; toy.m %0, %0 @a; toy.s %x; toy.m %0, %0 @b; toy.y; }",
+        "toy.r {; %0 = toy.q; toy.s %x; toy.m %0, %0 @a; toy.m %0, %0 @b; toy.y; }",
+    )
+
+
+def test_like_ops_pair_within_their_gap_before_they_pair_across_the_function():
+    check("toy.p %y, %y @a; toy.p @b; toy.p @c", "toy.p @c; toy.p %y, %y @a; toy.p @b")
+
+
+def test_like_ops_with_two_operands_pair_by_their_count():
+    check(
+        "%a = toy.r {; toy.y; }; toy.p %y, %a @b; toy.p %a, %x @c",
+        "%k = toy.q %x, %x; toy.p %k, %x @b; toy.p %x, %x @c",
+    )
+
+
+def test_casts_do_not_pair_by_their_count():
+    regions = "%a = toy.r {; toy.y %y : i1; }; %b = toy.p %y; %c = toy.r {; toy.y %b : TYPE; }"
+    check(f"{regions}; toy.p %c @e; toy.p %a @f", f"{regions.replace('TYPE', 'i8')}; toy.p %a @f; toy.p %c @e")
+
+
+def test_a_terminator_is_paired_with_its_op_though_it_changed():
+    kept = "%d = toy.r {{ @d; toy.y %x, {} @D; }}; %f = toy.r {{; toy.y %d : i1; }}"
+    check("%a = toy.r { @; toy.y %x, %x : i1 @; }; " + kept.format("%a : i1"), kept.format("%x : i8"))
+
+
+def test_the_op_that_an_undone_pair_leaves_over_finds_its_partner():
+    check(
+        "%b = toy.p %y, %x @b; %c = toy.r { @c; toy.y; }; %d = toy.p %c, %x @d; toy.p %b, %b @e",
+        "%l = toy.r { @; toy.y %y; }; %b = toy.p %l, %x @b; %c = toy.r { @c; toy.y; }; toy.p %b, %b @e; "
+        "%m = toy.r { @; toy.y %c; }; %d = toy.p %m, %x @d",
+    )
+
+
+def test_users_pair_what_looks_alike_before_what_only_shares_a_name():
+    check(
+        "%b = toy.p @b; %c = toy.p @c; %d = toy.p %b, %b @d; toy.r {; toy.y %d; }",
+        "%b = toy.p @b; %c = toy.p @c; %k = toy.p %b @; %d = toy.p %k, %k @d; toy.r {; toy.y %d; }",
+    )
+
+
+def test_one_shared_operand_wins_over_order():
+    check(
+        "%k = toy.k; %0 = toy.p; toy.m %0, %k @a",
+        "%k = toy.k; %0 = toy.q; toy.m %0, %0 @; toy.m %k, %0 @; toy.m %0, %k @a",
+    )
+
+
+def test_further_results_follow_an_op_without_regions():
+    diff = check("%a, %b = toy.two 1; toy.u %b; toy.v %a", "%a, %b = toy.two 2; toy.u %b; toy.v %b")
+    assert diff.rewired == {3: {0}}
+
+
+def test_a_blank_line_goes_with_the_line_above_it():
+    check_texts("toy.a\n  @a\ntoy.b\n  @\ntoy.c\n", "toy.a\n  @a\ntoy.c\n")
 
 
 def test_further_results_and_arguments_follow_their_op():
