@@ -36,6 +36,10 @@ class IrCursor(Pane):
         self._foldable: list[tuple[int, int]] = []
         self._folded: set[tuple[int, int]] = set()
 
+    @property
+    def is_split(self) -> bool:
+        return self.view == "split" and bool(self.document and self.document.diff)
+
     def show(self, document: Document | None) -> None:
         """The cursor goes to the first diagnostic, or else to the first change."""
         self._take(document)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from itertools import groupby
 
 from textual.strip import Strip
 
@@ -11,9 +10,11 @@ from irstep.ir import references
 from irstep.report.document import Document
 from irstep.report.listing import Part, counted
 from irstep.syntax.tokens import SYMBOL, for_str
-from irstep.ui.ir.cell import MAKER_WIDTH, Cell, draw_cell, draw_hatching, gutter_width
+from irstep.ui.ir.cell import Cell, draw_cell, draw_hatching, gutter_width
 from irstep.ui.ir.cursor import IrCursor
+from irstep.ui.ir.heading import draw_heading
 from irstep.ui.ir.names import Reference, on_both_sides
+from irstep.ui.ir.widths import even_widths, rows_to_widen, side_by_side, widened
 from irstep.ui.place import Direction, Place, Side
 from irstep.ui.state import State
 from irstep.ui.topic import Hints
@@ -21,11 +22,7 @@ from irstep.ui.widgets.brush import Brush, spans_of
 from irstep.ui.widgets.pane import Matches
 
 _SYMBOL = for_str(SYMBOL)
-_TALLEST_BANNER = 6
 _COLUMNS_AROUND_CURSOR = 4
-_COLUMNS_OF_HATCHING = 2
-_OVERFLOW_THAT_WIDENS = 1.25
-"""A widened row breaks the two columns, which a few lost characters are not worth."""
 
 
 class IrPane(IrCursor):
@@ -58,10 +55,6 @@ class IrPane(IrCursor):
         self._shown.cache_clear()
         self._drawn.cache_clear()
         self.redraw()
-
-    @property
-    def is_split(self) -> bool:
-        return self.view == "split" and bool(self.document and self.document.diff)
 
     def references(self) -> dict[Side, Reference]:
         """The name under the cursor, and the name that the same value has on the other side."""
@@ -113,41 +106,7 @@ class IrPane(IrCursor):
         return self.message
 
     def heading(self, width: int) -> list[Strip]:
-        if not self.document:
-            return [self.title_bar([], [], width)]
-        banner = []
-        for line in self.document.banner:
-            is_prose = len(line.parts) == 1 and line.parts[0][1] != "code"
-            if is_prose:
-                banner += self.wrapped(line.parts, width, most_lines=2)
-            else:
-                banner.append(self.brush.bar(line.parts, [], width, "text"))
-        return [self._titles(self.document, width), *banner[: min(_TALLEST_BANNER, self.size.height // 4)]]
-
-    def _titles(self, document: Document, width: int) -> Strip:
-        if self.is_split:
-            sides = list(Side)
-        else:
-            sides = [Side.BEFORE if self.view == "before" and document.diff else Side(document.last_side)]
-        titles = []
-        for side, room in zip(sides, self._widths(width), strict=True):
-            text = document.texts[side]
-            title = f" {text.title}" if text else ""
-            modes = self._modes(document) if side is sides[-1] else ""
-            has_cursor = self.is_active and (side is self.side or len(sides) == 1)
-            role = "title_focused" if has_cursor else "title"
-            titles.append(self.brush.bar([(title, "text")], [(modes, "text")], room, role))
-        return self._joined(titles)
-
-    def _modes(self, document: Document) -> str:
-        modes = ""
-        if document.exact:
-            modes += " [plain text]"
-        if self.view == "unified" and document.diff:
-            modes += " [unified]"
-        if document.pending:
-            modes += " [comparing\u2026]"
-        return modes + " "
+        return draw_heading(self, width)
 
     # The rows
 
@@ -170,7 +129,7 @@ class IrPane(IrCursor):
         strips = []
         for y in range(max(map(len, cells))):
             across = [cell[y] if y < len(cell) else self.blank(cell[0].cell_length) for cell in cells]
-            strips.append(self._joined(across))
+            strips.append(side_by_side(self.brush, across))
         last_line = self.line_in(row, Side(self.document.last_side))
         for severity, message in self.document.diagnostics.get(last_line, ()):
             strips += self.wrapped([(f"^ {severity}: {message}", severity)], width, most_lines=3)
@@ -247,52 +206,26 @@ class IrPane(IrCursor):
     def _digits(self) -> int:
         return len(str(len(self.rows.kinds)))
 
-    def _gutter_width(self, side: Side) -> int:
-        has_makers = self.makers is not None and side is Side.AFTER
-        return gutter_width(self._digits) + (MAKER_WIDTH if has_makers else 0)
-
-    def _widths(self, width: int) -> list[int]:
-        if not self.is_split:
-            return [width]
-        before_width = (width - 1) // 2
-        return [before_width, width - 1 - before_width]
-
     def _row_widths(self, row: int, width: int) -> dict[Side, int]:
         place = self.place_in(row)
         side = place.side if place else self.side
         if not self.is_split:
             return {side: width}
-        if row not in self._wide_rows:
-            return dict(zip(Side, self._widths(width), strict=True))
-        hatched = gutter_width(self._digits) + _COLUMNS_OF_HATCHING
-        return {each: width - 1 - hatched if each is side else hatched for each in Side}
+        if row in self._wide_rows:
+            return widened(side, width, gutter_width(self._digits))
+        return even_widths(width)
 
     def _find_wide_rows(self, width: int, height: int) -> set[int]:
-        """Adjacent rows that lack the same side widen together if any is too long, so that they stay aligned."""
         if not self.is_split:
             return set()
         positions = range(max(0, self.position - height), min(len(self.folds), self.position + height))
-        rows = [self.folds.rows_at(position).start for position in positions]
-        wide_rows: set[int] = set()
-        for side, adjacent in groupby(rows, self._only_side):
-            if side is not None:
-                room = (self._widths(width)[side] - self._gutter_width(side)) * _OVERFLOW_THAT_WIDENS
-                stretch = list(adjacent)
-                if any(len(self._shown(side, self.line_in(row, side), -1)[0]) > room for row in stretch):
-                    wide_rows.update(stretch)
-        return wide_rows
+        in_sight = [self.folds.rows_at(position).start for position in positions]
+        room = width // 2 - gutter_width(self._digits)
+        return rows_to_widen(self.rows, in_sight, room, self._length_of)
 
-    def _only_side(self, row: int) -> Side | None:
-        if self.rows.before[row] < 0:
-            return Side.AFTER
-        return Side.BEFORE if self.rows.after[row] < 0 else None
-
-    def _joined(self, strips: Sequence[Strip]) -> Strip:
-        if len(strips) == 1:
-            return strips[0]
-        before, after = strips
-        rule = self.brush.text("\u2502", "rule")
-        return Strip([*before, rule, *after], before.cell_length + 1 + after.cell_length)
+    def _length_of(self, row: int) -> int:
+        place = self.place_in(row)
+        return len(self._shown(place.side, place.line, -1)[0]) if place else 0
 
     def _keep_column_in_view(self, width: int) -> None:
         """Only when the cursor has changed its column, so that scrolling sideways by itself holds."""
