@@ -133,7 +133,7 @@ class Follower:
             return False
         if abs(time.time() - os.fstat(store.descriptor).st_mtime) <= _QUIET_SECONDS:
             return False
-        if scanner.being_written and scanner.being_written.body.closed:
+        if scanner.is_undecided:
             return True
         return store.read(scanner.size - 1, scanner.size) != b"\n"
 
