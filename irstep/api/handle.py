@@ -5,7 +5,7 @@ from irstep.pipeline.log import Log
 
 
 class Handle:
-    """The one reference to the log that was read."""
+    """The log that was read, until it is closed."""
 
     def __init__(self, log: Log) -> None:
         self.name = log.name
@@ -22,4 +22,6 @@ class Handle:
         return self._log
 
     def close(self) -> None:
+        if self._log:
+            self._log.store.close()
         self._log = None

@@ -51,7 +51,7 @@ class Step:
     @property
     def certainty(self) -> Certainty:
         """Whether the log proves which op and which compile the step belongs to."""
-        return self._step.certainty
+        return self._handle.log.certainty(self._step)
 
     @property
     def line(self) -> int | None:

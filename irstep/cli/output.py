@@ -3,11 +3,9 @@
 import os
 import signal
 import sys
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from irstep.errors import IrstepError
 from irstep.ir.display import inert
 
 if TYPE_CHECKING:
@@ -77,16 +75,6 @@ def print_lines(lines: Iterable["Line"]) -> None:
         parts = (style.render(inert(text)) if (style := styles[role]) else inert(text) for text, role in each.parts)
         print_text("  " * each.depth + "".join(parts))
         sys.stdout.buffer.flush()
-
-
-def refuse_to_overwrite(paths: Iterable[Path], force: bool, inputs: Sequence[str | None]) -> None:
-    """Checks every path before any is written. An input is never overwritten, even with --force."""
-    for path in filter(os.path.lexists, paths):
-        for name in (name for name in inputs if name and os.path.exists(name)):
-            if (path.exists() and path.samefile(name)) or Path(name).resolve() in path.resolve().parents:
-                raise IrstepError(f"{path} is an input; choose another place")
-        if not force:
-            raise IrstepError(f"{path} exists; add --force to overwrite it")
 
 
 def expect_a_wait() -> None:

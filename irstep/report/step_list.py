@@ -75,7 +75,7 @@ class StepList:
             "line": step.line,
             "run": step.run,
             "parent": step.parent.number if step.parent else None,
-            "certainty": step.certainty.value,
+            "certainty": log.certainty(step).value,
         }
         if caveats := log.caveats(step):
             fields["notes"] = [caveat.value for caveat in caveats]
