@@ -15,10 +15,11 @@ from irstep.syntax.tokens import op_name
 Kind = Literal["operation", "pattern", "fold", "driver"]
 Outcome = Literal["applied", "declined", "rolled back", "folded", "erased", "legal", "illegal", "unfinished"]
 
-PREFIX = rb"(?:\[[^\]]*+\] (?:\w+\.\w+:\d+ )?)?"
+PREFIX = rb"(?:\[[^\]]*+\] (?:\w++\.\w++:\d++ )?)?"
 GAVE_UP = rb"The pattern rewrite (?P<gave_up>d[\w ']+ converge.*+)"
 _LINE = re.compile(
-    rb"\n" + PREFIX + rb"[ \t]*+(?:"
+    # Most lines are IR. Never giving the prefix back, and a look at one character, rule them out quickly.
+    rb"\n(?>" + PREFIX + rb')[ \t]*+(?=[-}*"/PLTVO])(?:'
     rb"\} -> (?P<closer>success|failure|SUCCESS|FAILURE)\b(?P<reason>.*+)"
     rb"|\* Pattern (?P<pattern>.*+)"
     rb"|\* Fold (?P<fold>.*+)"
