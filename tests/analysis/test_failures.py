@@ -460,3 +460,22 @@ def test_a_signature_holds_the_op_and_only_the_frames_that_have_names():
     quoting = 'a.mlir:1:1: error: no\na.mlir:1:1: note: see current operation: "toy.a"()\n'
     assert signature(quoting) != signature(quoting.replace("toy.a", "toy.b"))
     assert signature(stack_dump("", "f(int)", "g()")) == signature(stack_dump("f(long)", "g()"))
+
+
+def test_a_killed_compile_blames_the_last_before_dump():
+    assert blamed(befores("A", "B") + "Killed\n") == ("B", 2, "inferred")
+
+
+def test_the_dumps_of_an_earlier_compile_prove_nothing_about_a_later_one():
+    log = both("A") + both("B") + befores("A", ir=module(constant(7, name="g"))) + stack_dump("f()")
+    assert blamed(log) == ("A", 3, "inferred")
+
+
+def test_an_error_stays_with_the_last_function_if_that_holds_the_op_too():
+    log = befores("A", ir=function("toy.a")) + befores("B", ir=function("toy.a", name="g"))
+    assert blamed(log + error("toy.a", '"toy.a"()'))[:2] == ("B", 2)
+
+
+def test_a_passs_second_error_is_part_of_its_failure():
+    log = "a.mlir:1:1: error: no\na.mlir:2:1: error: nor\n" + dump("A Failed", TOP)
+    assert only_failure(log)["further_errors"] == ["nor"]

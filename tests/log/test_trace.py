@@ -160,3 +160,7 @@ def test_how_each_kind_of_node_is_named():
 def test_a_conversions_fold_counts_once():
     lines = ["Legalizing operation : 'a.b'(0x1) {", "* Fold {", "} -> SUCCESS", "} -> SUCCESS : operation was folded"]
     assert summary_of("\n".join(lines) + "\n").folds == {"a.b": 1}
+
+
+def test_patterns_on_ops_with_no_address_are_no_loop():
+    assert not summary_of('Trying to match "P"\n"P" result 1\n' * 20).loops
