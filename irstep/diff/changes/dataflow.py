@@ -124,7 +124,7 @@ class Dataflow:
         program = self.program
         stands_for = self._stands_for
         found = [stands_for.get(value, value) for value in program.operands[op]]
-        if op in program.parts:
+        if op in program.parts and op not in self.open_ops:
             inside = range(op, program.last_line(op) + 1)
             for line in inside[1:]:
                 for operand in program.operands[line]:
@@ -151,7 +151,12 @@ class Dataflow:
     @cached_property
     def gaps(self) -> list[int]:
         """For each line, how many lines up to it stayed in place. Ops with the same number stand in the same gap."""
-        return list(accumulate(self.kinds.translate(_IN_LINE)))
+        borders = bytearray(self.kinds.translate(_IN_LINE))
+        for line in compress(range(len(borders)), borders):
+            # Of several equal constants any may have been paired, so where one stands says little.
+            if self.kinds[line] == SAME and self.program.shapes[line].results and self.is_number(line):
+                borders[line] = self.program.shapes[line] in self._not_ops
+        return list(accumulate(borders))
 
     def gap_of(self, line: int) -> tuple[int, bytes]:
         """The same for the lines of both sides that stand in one gap. Two rewritten functions never share one."""

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from irstep.compilers.ops import is_cast, is_reshape
 from irstep.diff.changes.dataflow import Dataflow
-from irstep.diff.changes.inputs import Inputs
+from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.likeness import names_agree, result_count, same_data
 from irstep.diff.changes.places import Places
+from irstep.ir.shapes import LABEL
 
 # What a true run hardly ever does.
 STRAY_READ = 3.0
@@ -82,25 +83,20 @@ class Removed:
     """A removed op, and what its run should look like."""
 
     def __init__(
-        self,
-        op: int,
-        following: int | None,
-        read_instead: int | None,
-        before: Dataflow,
-        after: Dataflow,
-        places: Places,
+        self, op: int, following: int | None, before: Dataflow, after: Dataflow, stand_ins: StandIns, places: Places
     ) -> None:
         """`following` is the next removed op of the gap."""
         self._op = op
         self._before = before
         self._after = after
         self._places = places
-        self._read_instead = read_instead
+        self._read_instead = stand_ins.read_instead.get(op)
         self._name = before.names[op]
         self._type = before.type_of(op)
         self._results = result_count(before.program.shapes[op])
         self._has_unused_result = any(each not in before.last_uses for each in before.program.more_results.get(op, ()))
-        self._last_use = before.last_uses.get(op)
+        self._last_use = stand_ins.last_use(op)
+        self._is_dissolved = op in before.open_ops
         self._place = places.of_before(op)
         self._feeds_following = following is not None and op in before.reads(following)
         self._is_like_following = following is not None and before.names[following] == self._name
@@ -135,7 +131,7 @@ class Removed:
                 best_at = index
             if total <= best + MARGIN:
                 yield Fit(total, index + 1, values)
-            perfect_ends += not misfit and self._type is not None
+            perfect_ends += not misfit and (self._type is not None or self._is_dissolved)
             if perfect_ends == _MOST_PERFECT_ENDS:
                 return
 
@@ -201,6 +197,8 @@ class Removed:
         """For a run that ends with the op `end`, and leaves `values` to later ops."""
         before, after = self._before, self._after
         cost = EXTRA_RESULT if len(values) > self._results else 0.0
+        if self._is_dissolved:
+            return cost + (0.0 if self._is_fork(end) else OTHER_USERS)
         if not self._results:
             return cost + (OTHER_USERS if after.program.shapes[end].results else 0.0)
         if self._read_instead == end:
@@ -217,6 +215,11 @@ class Removed:
         if self._results == 1 and before.gaps[self._last_use] != after.gaps[after.last_uses[value]]:
             cost += OTHER_USERS
         return cost + self._misfit_of_value(value)
+
+    def _is_fork(self, op: int) -> bool:
+        """A loop or an `if` becomes a branch to one of two blocks, and its region's ops follow that."""
+        after = self._after
+        return sum(after.is_result(each) and after.program.shapes[each].role == LABEL for each in after.reads(op)) > 1
 
     def _misfit_of_value(self, value: int) -> float:
         before, after = self._before, self._after

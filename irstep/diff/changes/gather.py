@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from irstep.diff.changes.dataflow import Dataflow
 from irstep.diff.changes.edits import edit_of
+from irstep.diff.changes.likeness import is_container
 from irstep.diff.changes.sources import Sources
 from irstep.diff.result import CHANGED
 
@@ -81,8 +82,23 @@ class Gatherer:
         """An op that has only other operands, or their other types, may just follow another change."""
         for op in survivors:
             edit = edit_of(op, self._before, self._after)
-            if edit and not (edit.may_follow_operands and any(self._rewired_operands(op))):
+            if not edit or op in self.of_after:
+                continue
+            if edit.is_in_types and (user := self._only_user_of_list(op)):
+                self._follow(op, user)
+            elif not (edit.may_follow_operands and any(self._rewired_operands(op))):
                 self._about(self._after.partners[op])
+
+    def _only_user_of_list(self, op: int) -> Members | None:
+        """A rewrite that needs a list of another type makes it again, just before the op that uses it."""
+        after = self._after
+        user = after.last_uses.get(op, -1)
+        is_made_for_it = is_container(after.type_line(op)) and after.is_unpaired(user)
+        return self.of_after.get(user) if is_made_for_it else None
+
+    def _follow(self, op: int, change: Members) -> None:
+        change.followers.append(op)
+        self.of_after[op] = self.of_before[self._after.partners[op]] = change
 
     def _place_added(self) -> None:
         """Goes from the last op up, so that an op's users are placed before it is."""
@@ -158,12 +174,10 @@ class Gatherer:
         for op in survivors:
             if op in self.of_after:
                 continue
-            partner = self._after.partners[op]
             if change := self._carrier(op) or self._cause(op):
-                change.followers.append(op)
-                self.of_after[op] = self.of_before[partner] = change
+                self._follow(op, change)
             else:
-                self._about(partner)
+                self._about(self._after.partners[op])
 
     def _place_lines(self) -> None:
         """Labels and closing lines go with their op. Where the two sides print an op in different forms, it may be

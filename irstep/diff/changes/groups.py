@@ -40,10 +40,11 @@ def _is_proven(members: Members, sources: Sources) -> bool:
         return False
     if any(sources.before.outermost(op) != members.source for op in sources.before.working(members.removed)):
         return False
-    ops = [*(sources.after.working(members.added) or members.added), *_edited(members)]
-    if not ops:
+    added = sources.after.working(members.added) or members.added
+    if not added and members.edited is None:
         return sources.places.left_no_trace(members.source)
-    return all(sources.places.only_holder(op) == members.source for op in ops)
+    is_same_op = members.edited is None or sources.places.only_holder(members.edited) == members.source
+    return is_same_op and all(sources.certainty(op).is_proven for op in added)
 
 
 def _edited(members: Members) -> list[int]:

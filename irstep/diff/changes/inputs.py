@@ -1,6 +1,7 @@
 """Which values after stand for a value before, and so what the replacement of an op should read."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from irstep.diff.changes.dataflow import Dataflow
@@ -35,6 +36,30 @@ class StandIns:
         self._settled: dict[int, Values] = {}
         self.read_instead = _read_instead(before, after)
         """For a removed op, the value that a surviving user reads in its place."""
+
+    def is_likely_folded(self, op: int) -> bool:
+        """Whether it gives its operand's type, as other ops of its name did that the pass surely folded away."""
+        before = self._before
+        return before.is_unpaired(op) and before.names[op] in self._folded_names and self._keeps_type(op)
+
+    @cached_property
+    def _folded_names(self) -> set[bytes]:
+        before, after = self._before, self._after
+        gaps_with_work = {after.gaps[op] for op in after.unpaired if after.program.operands[op]}
+        alone = (op for op in self.read_instead if before.gaps[op] not in gaps_with_work)
+        return {before.names[op] for op in alone if self._keeps_type(op)}
+
+    def _keeps_type(self, op: int) -> bool:
+        return self._before.type_of(op) is not None and self._before.has_an_operands_type(op)
+
+    def last_use(self, op: int) -> int | None:
+        """The last line before that needs the op's result, once the ops that only hand it on are gone."""
+        last_uses = self._before.last_uses
+        line = last_uses.get(op)
+        for _ in range(_LONGEST_CHAIN):
+            if line is not None and self.is_likely_folded(line):
+                line = last_uses.get(line, line)
+        return line
 
     def settle(self, op: int, values: Values) -> None:
         self._settled[op] = values

@@ -17,6 +17,7 @@ from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.places import Places
 
 # The cost of giving a removed op no run.
+_FOLDED_LIKE_OTHERS = -1.0
 _DEAD = 0.5
 _FOLDED = 2.0
 _FUSED = 3.5
@@ -132,8 +133,7 @@ class _Search:
 
     def _extend(self, ways: list[_Way], op: int, following: int | None, undecided: Sequence[int]) -> list[_Way]:
         """The cheapest ways that give `op` a run too, the cheapest first."""
-        read_instead = self._stand_ins.read_instead.get(op)
-        removed = Removed(op, following, read_instead, self._before, self._after, self._places)
+        removed = Removed(op, following, self._before, self._after, self._stand_ins, self._places)
         cheapest: dict[int, _Way] = {}
         least = inf
         for way in ways:
@@ -158,6 +158,8 @@ class _Search:
         """The op was dead, folded to an operand, or fused into its user."""
         before = self._before
         instead = self._stand_ins.read_instead.get(op)
+        if self._stand_ins.is_likely_folded(op) and (instead is None or instead in inputs.handed_on()):
+            return Fit(_FOLDED_LIKE_OTHERS, way.stop, inputs.handed_on())
         if instead is not None:
             is_ahead = way.stop < len(self._ends) and self._ends[way.stop].line <= instead <= self._ends[-1].line
             return Fit(_FUSED + NOT_WHAT_USERS_READ if is_ahead else 0.0, way.stop, (instead,))

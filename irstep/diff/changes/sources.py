@@ -158,8 +158,11 @@ class Sources:
         for op in self.after.unpaired if self.places else ():
             holder = self.places.only_holder(op)
             if holder is not None and self.before.kinds[holder] != SAME and op not in self.after.bridges:
+                # Some helpers give a cast the location of its operand, so that one is no proof against the order.
+                may_be_borrowed = self.of.get(op, holder) != holder and holder in map(self.of.get, self.after.reads(op))
+                if not may_be_borrowed:
+                    self._proven.add(op)
                 self.of[op] = holder
-                self._proven.add(op)
 
     def _by_outer_op(self) -> None:
         after = self.after
