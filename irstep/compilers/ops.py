@@ -5,6 +5,7 @@ from functools import cache
 
 _BRIDGE = re.compile(rb"unrealized_conversion_cast$|torch_c\.|bufferization\.to_")
 _CAST = re.compile(rb"(?:cast|convert|convert_layout)$")
+_CONSTANT = re.compile(rb"const|literal|poison|undef|mlir\.zero|tensor\.empty")
 _SHAPE_QUERIES = (b"tensor.dim", b"memref.dim", b"shape.shape_of", b"stablehlo.get_dimension_size")
 
 
@@ -16,6 +17,12 @@ def is_bridge(name: bytes) -> bool:
 @cache
 def is_cast(name: bytes) -> bool:
     return bool(_CAST.search(name))
+
+
+@cache
+def makes_a_constant(name: bytes) -> bool:
+    """For an op with no operands: whether any two with the same text are as good as each other."""
+    return bool(_CONSTANT.search(name))
 
 
 def is_reshape(name: bytes) -> bool:

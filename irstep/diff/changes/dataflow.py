@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, groupby
 
-from irstep.compilers.ops import ends_a_region, is_bridge
+from irstep.compilers.ops import ends_a_region, is_bridge, makes_a_constant
 from irstep.diff.changes.likeness import ShapedType, is_container, shaped_type
 from irstep.diff.result import ADDED, CHANGED, MOVED, MOVED_AND_CHANGED, REMOVED, SAME, SPELLING
 from irstep.diff.side import Side
-from irstep.ir.shapes import Shape
+from irstep.ir.shapes import LABEL, Shape
 
 _IN_LINE = bytes(kind in (SAME, CHANGED) for kind in range(256))
 _DIFFERS = bytes(kind not in (SAME, SPELLING) for kind in range(256))
@@ -47,6 +47,13 @@ class Dataflow:
         program = self.program
         return 0 <= value < program.size and not program.operands[value] and value not in program.parts
 
+    def is_label(self, value: int) -> bool:
+        """A block that ops branch to. The arguments of such a block are its further results."""
+        return self.is_result(value) and self.program.shapes[value].role == LABEL and self.program.op_of(value) == value
+
+    def is_constant(self, value: int) -> bool:
+        return self.is_leaf(value) and makes_a_constant(self.names[value])
+
     def is_number(self, value: int) -> bool:
         """A constant that is no tensor."""
         return self.is_leaf(value) and self.type_of(value) is None
@@ -72,7 +79,7 @@ class Dataflow:
 
     def is_shared_constant(self, op: int, users: list[int]) -> bool:
         """One that stands apart from its users, as at the top of a function."""
-        if not users or not self.is_leaf(op) or self.program.shapes[op] in self._not_ops:
+        if not users or not self.is_constant(op):
             return False
         return self.gaps[users[-1]] > self.gaps[op] + 1
 
@@ -110,12 +117,12 @@ class Dataflow:
 
     def working(self, ops: Iterable[int]) -> list[int]:
         """Without constants, labels and bridges. Those are shared between changes, so which one has them is chance."""
-        program = self.program
-        shapes, operands = program.shapes, program.operands
+        shapes = self.program.shapes
+        operands = self.program.operands
         return [
             op
             for op in ops
-            if (operands[op] or op in program.parts or not shapes[op].results)
+            if operands[op] or not makes_a_constant(self.names[op])
             if op not in self.bridges and shapes[op] not in self._not_ops
         ]
 
@@ -153,9 +160,10 @@ class Dataflow:
         """For each line, how many lines up to it stayed in place. Ops with the same number stand in the same gap."""
         borders = bytearray(self.kinds.translate(_IN_LINE))
         for line in compress(range(len(borders)), borders):
-            # Of several equal constants any may have been paired, so where one stands says little.
-            if self.kinds[line] == SAME and self.program.shapes[line].results and self.is_number(line):
-                borders[line] = self.program.shapes[line] in self._not_ops
+            # Of several equal constants or labels any may have been paired, so where one stands says little.
+            is_number = self.is_constant(line) and not self.type_of(line)
+            if self.kinds[line] == SAME and (is_number or self.is_label(line)):
+                borders[line] = False
         return list(accumulate(borders))
 
     def gap_of(self, line: int) -> tuple[int, bytes]:

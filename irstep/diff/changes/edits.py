@@ -3,15 +3,19 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
 from irstep.diff.changes.dataflow import Dataflow
 from irstep.ir.shapes import Shape
-from irstep.syntax.tokens import OP_NAME, RESOURCE_USE, SYMBOL
+from irstep.syntax.tokens import NAME, RESOURCE_USE, SYMBOL
 
-_TOKEN = re.compile(rb"(?P<sizes>(?:[\d?]+x)+|(?<=tensor<)\[[\d?,]*\])|(?P<word>%s)|-?\d[\w.+-]*|\?" % OP_NAME)
+_TOKEN = re.compile(
+    rb"(?P<sizes>(?:[\d?]+x)+|(?<=tensor<)\[[\d?,]*\])|(?P<word>(?=[A-Za-z_])%s)|-?\d[\w.+-]*|\?" % NAME
+)
 _NAMED_DATA = re.compile(RESOURCE_USE + b"|" + SYMBOL)
-_TYPES = re.compile(rb" : [^(){}]*(?:\([^()]*\)[^(){}]*)*|-> [^{}]*$")
-_ENCODING = re.compile(rb"(?<=, )#[\w.]+<\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}>")
+_UP_TO_THE_NEXT_ATTRIBUTE = rb'(?:(?!, [\w."-]+ = )[^(){}])*+'
+_TYPES = re.compile(rb" : %s(?:\([^()]*+\)%s)*|-> [^{}]*+$" % (_UP_TO_THE_NEXT_ATTRIBUTE, _UP_TO_THE_NEXT_ATTRIBUTE))
+_ENCODING = re.compile(rb"(?<=, )(#[\w.]+)<\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}>")
 _RESULT_NUMBER = re.compile(rb"(?<=%)#\d+")
 _LONGEST_READ = 4000
 _MOST_CACHED = 1 << 12
@@ -39,22 +43,37 @@ def edit_of(op: int, before: Dataflow, after: Dataflow) -> Edit | None:
 
 @lru_cache(_MOST_CACHED)
 def _edit(lines_before: tuple[Shape, ...], lines_after: tuple[Shape, ...]) -> Edit:
-    before = [shape.text[:_LONGEST_READ] for shape in lines_before]
-    after = [shape.text[:_LONGEST_READ] for shape in lines_after]
-    numbers_before = _numbers_by_word(b" ".join(before))
-    numbers_after = _numbers_by_word(b" ".join(after))
+    before = _short_texts(lines_before)
+    after = _short_texts(lines_after)
+    bare_before = _without_types(before)
+    bare_after = _without_types(after)
+    if _RESULT_NUMBER.sub(b"", bare_before) != _RESULT_NUMBER.sub(b"", bare_after):
+        edit = _difference(bare_before, bare_after)
+        return edit if edit.gone or edit.come or edit.renumbered else _difference(b" ".join(before), b" ".join(after))
+    edit = _difference(b" ".join(before), b" ".join(after))
+    differs = before != after
+    return edit._replace(is_in_types=differs and bare_before == bare_after, may_follow_operands=differs)
+
+
+def _difference(before: bytes, after: bytes) -> Edit:
+    numbers_before = _numbers_by_word(before)
+    numbers_after = _numbers_by_word(after)
     gone = tuple(word for word in numbers_before if word not in numbers_after)
     come = tuple(word for word in numbers_after if word not in numbers_before)
     renumbered = tuple(word for word, numbers in numbers_after.items() if numbers_before.get(word, numbers) != numbers)
-    bare_before = _without_types(before)
-    bare_after = _without_types(after)
-    may_follow = before != after and _RESULT_NUMBER.sub(b"", bare_before) == _RESULT_NUMBER.sub(b"", bare_after)
-    return Edit(gone, come, renumbered, may_follow and bare_before == bare_after, may_follow)
+    return Edit(gone, come, renumbered)
+
+
+def _short_texts(lines: tuple[Shape, ...]) -> list[bytes]:
+    """A type's encoding, such as `#ttg.blocked<{order = [0]}>`, becomes its name and one number."""
+    return [
+        _ENCODING.sub(lambda found: b"%s %d" % (found[1], crc32(found[0])), each.text[:_LONGEST_READ]) for each in lines
+    ]
 
 
 def _without_types(lines: list[bytes]) -> bytes:
-    """A block's label is all types. An encoding goes first, as it may hold any bracket: `#blocked<{order = [0]}>`."""
-    return b"\n".join(_TYPES.sub(b"", _ENCODING.sub(b"", line)) for line in lines if not line.startswith(b"^"))
+    """A block's label is all types."""
+    return b"\n".join(_TYPES.sub(b"", line) for line in lines if not line.startswith(b"^"))
 
 
 def _numbers_by_word(text: bytes) -> dict[str, set[bytes]]:

@@ -11,7 +11,6 @@ from irstep.diff.changes.dataflow import Dataflow
 from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.likeness import names_agree, result_count, same_data
 from irstep.diff.changes.places import Places
-from irstep.ir.shapes import LABEL
 
 # What a true run hardly ever does.
 STRAY_READ = 3.0
@@ -55,8 +54,9 @@ class Fit(NamedTuple):
     """One run that a removed op may have."""
 
     cost: float
+    start: int
     stop: int
-    """The index of the first added op that is not in it."""
+    """Indices of the added ops, as in a slice."""
     values: tuple[int, ...]
     """What it leaves for the op's users to read."""
 
@@ -96,6 +96,7 @@ class Removed:
         self._results = result_count(before.program.shapes[op])
         self._has_unused_result = any(each not in before.last_uses for each in before.program.more_results.get(op, ()))
         self._last_use = stand_ins.last_use(op)
+        self._may_be_unused_now = self._last_use in stand_ins.read_instead and self._type is not None
         self._is_dissolved = op in before.open_ops
         self._place = places.of_before(op)
         self._feeds_following = following is not None and op in before.reads(following)
@@ -103,6 +104,8 @@ class Removed:
 
     def fits(self, added: Sequence[Added], start: int, inputs: Inputs, to_beat: float) -> Iterator[Fit]:
         """Each run from `start` that comes within the margin of the best, and of `to_beat`."""
+        if start == len(added):
+            return
         best = min(to_beat, _WORST_RUN - MARGIN)
         best_at = start
         perfect_ends = 0
@@ -130,7 +133,7 @@ class Removed:
                 best = total
                 best_at = index
             if total <= best + MARGIN:
-                yield Fit(total, index + 1, values)
+                yield Fit(total, start, index + 1, values)
             perfect_ends += not misfit and (self._type is not None or self._is_dissolved)
             if perfect_ends == _MOST_PERFECT_ENDS:
                 return
@@ -159,8 +162,7 @@ class Removed:
         after = self._after
         if after.is_leaf(value):
             return SHARED_CONSTANT if after.type_of(value) else 0.0
-        is_argument = not after.is_result(value) or not after.program.shapes[value].is_op
-        is_unknown = value < 0 or (is_argument and value not in after.value_partners)
+        is_unknown = value < 0 or (not after.is_result(value) and value not in after.value_partners)
         return 0.0 if is_unknown else STRAY_READ
 
     def _is_named_like(self, line: int, last_line: int) -> bool:
@@ -208,7 +210,7 @@ class Removed:
         if self._last_use is None:
             return cost + (OTHER_USERS if values else self._misfit_of_value(end))
         if not values:
-            return cost + NOT_WHAT_USERS_READ + OTHER_USERS
+            return cost + OTHER_USERS + (0.0 if self._may_be_unused_now else NOT_WHAT_USERS_READ)
         value = values[-1]
         if value != end and not self._has_unused_result:
             cost += OVERSHOOT
@@ -218,8 +220,7 @@ class Removed:
 
     def _is_fork(self, op: int) -> bool:
         """A loop or an `if` becomes a branch to one of two blocks, and its region's ops follow that."""
-        after = self._after
-        return sum(after.is_result(each) and after.program.shapes[each].role == LABEL for each in after.reads(op)) > 1
+        return sum(map(self._after.is_label, self._after.reads(op))) > 1
 
     def _misfit_of_value(self, value: int) -> float:
         before, after = self._before, self._after

@@ -58,8 +58,10 @@ def form_of(change: Members, sources: Sources) -> Form:
         added = [op for op in change.added[-1:] if op not in after.bridges]
     elif added and change.source is None and after.is_function(added[0]):
         del added[1:]
-    fate = Fate.UNKNOWN if added or survivor else _fate(removed[-1], sources)
-    return Form(Rank.WORK, _names(before, removed), _names(after, added), survivor, _wiring(added, after), fate)
+    fate = Fate.UNKNOWN if added or survivor else _fate(change, removed[-1], sources)
+    # How long a chain of ops went with its last one says nothing about the rewrite.
+    removed_names = tuple(dict.fromkeys(_names(before, removed)))
+    return Form(Rank.WORK, removed_names, _names(after, added), survivor, _wiring(added, after), fate)
 
 
 def main_removed(change: Members, before: Dataflow) -> list[int]:
@@ -92,6 +94,8 @@ def _form_of_survivor(op: int, survivor: Survivor, after: Dataflow) -> Form:
         return Form(Rank.MINOR, survivor=survivor._replace(name=ANY_LABEL_OR_ALIAS, edit=edit))
     if survivor.edit and survivor.edit.is_in_types and not survivor.is_moved:
         return Form(Rank.TYPES, survivor=survivor._replace(name=ANY_OP))
+    if survivor.edit and (survivor.edit.gone or survivor.edit.come) and not after.is_function(op):
+        return Form(Rank.WORK, survivor=survivor._replace(name=ANY_OP))
     if not survivor.edit and not after.working([op]):
         return Form(Rank.MINOR, survivor=survivor._replace(name=_kind_of_shared(op, after)))
     return Form(Rank.WORK, survivor=survivor)
@@ -125,12 +129,11 @@ def _wiring(added: list[int], after: Dataflow) -> tuple[int, ...]:
     return tuple([numbers.get(value, _OUTSIDE) for op in added for value in program.operands[op]])
 
 
-def _fate(op: int, sources: Sources) -> Fate:
-    before, after = sources.before, sources.after
+def _fate(change: Members, op: int, sources: Sources) -> Fate:
+    before = sources.before
+    if change.is_duplicate:
+        return Fate.DUPLICATE
     if op not in before.last_uses:
         return Fate.UNUSED if before.program.shapes[op].results else Fate.UNKNOWN
-    instead = sources.read_instead.get(op)
-    if instead is None:
-        return Fate.FOLDED if before.type_of(op) and before.has_an_operands_type(op) else Fate.UNKNOWN
-    is_twin = after.is_result(instead) and after.names[instead] == before.names[op]
-    return Fate.DUPLICATE if is_twin and after.value_partners[instead] not in before.reads(op) else Fate.FOLDED
+    hands_on = before.type_of(op) and before.has_an_operands_type(op)
+    return Fate.FOLDED if hands_on or op in sources.read_instead else Fate.UNKNOWN

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.duplicates import duplicates_among
 from irstep.diff.changes.edits import edit_of
 from irstep.diff.changes.likeness import is_container
 from irstep.diff.changes.sources import Sources
@@ -20,6 +21,8 @@ class Members:
     removed: list[int] = field(default_factory=list)
     added: list[int] = field(default_factory=list)
     followers: list[int] = field(default_factory=list)
+    is_duplicate: bool = False
+    """The source computed what another op still does."""
     lines_before: list[int] = field(default_factory=list)
     lines_after: list[int] = field(default_factory=list)
 
@@ -119,6 +122,8 @@ class Gatherer:
         if op in after.bridges:
             value = after.behind(op)
             return self.of_after.get(value) if after.is_unpaired(value) else None
+        if after.is_label(op) and users:
+            return self.of_after.get(users[0])
         if wrapped := self._wrapped_by(op):
             return wrapped
         served = _change_of_all(users, after, self.of_after)
@@ -139,9 +144,12 @@ class Gatherer:
         before = self._before
         unplaced = [op for op in before.unpaired if op not in self.of_before]
         outermost = [op for op in unplaced if before.outer_op(op) is None and not before.is_end_of_dissolved(op)]
+        duplicates = duplicates_among(outermost, before)
         users = before.users_of(outermost)
         for op in reversed(outermost):
-            if served := self._served_by_removed(op, users[op]) or self._constants_below(op):
+            if op in duplicates:
+                self._about(op).is_duplicate = True
+            elif served := self._served_by_removed(op, users[op]) or self._constants_below(op):
                 self._remove(op, served)
             else:
                 self._about(op)
@@ -154,7 +162,7 @@ class Gatherer:
         change = self.of_before.get(op + 1)
         if change is None or change.source is None or change.added or change.edited is not None:
             return None
-        return change if self._before.is_number(op) and self._before.is_number(change.source) else None
+        return change if self._before.is_constant(op) and self._before.is_constant(change.source) else None
 
     def _remove(self, op: int, change: Members) -> None:
         self.of_before[op] = change

@@ -7,7 +7,7 @@ keeps the few ways to cut that cost least so far.
 
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -25,6 +25,13 @@ _FUSED = 3.5
 _LEFT_OVER = 2.0
 _EACH_LEFT_OVER = 0.2
 _MOST_LEFT_OVER = 20
+_SKIPPED = 1.5
+
+_POOR_FIT = 1.2
+_MOST_SKIPS = 3
+_LONGEST_SKIP = 300
+_FAR = 50
+"""A value that is used this many lines on is no mere step in a rewrite."""
 
 _MOST_WAYS = 5
 _UNDECIDED_OPS = 12
@@ -51,6 +58,7 @@ class _Way(NamedTuple):
     """One way to cut, as far as some removed op: that op's run, and the way to the op before."""
 
     cost: float
+    start: int
     stop: int
     values: tuple[int, ...]
     earlier: "_Way | None"
@@ -95,7 +103,7 @@ class _Search:
 
     def cuts(self, removed: Sequence[int], added: Sequence[int]) -> list[_Cut]:
         self._ends = self._possible_ends(removed, added)
-        ways = [_Way(0.0, 0, (), None)]
+        ways = [_Way(0.0, 0, 0, (), None)]
         for index, (op, following) in enumerate(pairwise([*removed, None])):
             assert op is not None
             undecided = removed[max(0, index - _UNDECIDED_OPS) : index][::-1]
@@ -105,11 +113,11 @@ class _Search:
         stops = [0, *(bisect_right(added, end.line) for end in self._ends)]
         chosen = list(ways[0].backwards())[::-1]
         cuts = []
-        for index, (earlier, way) in enumerate(pairwise(chosen)):
+        for index, way in enumerate(chosen[1:]):
             self._stand_ins.forget(removed[index])
-            if way.stop > earlier.stop:
+            if way.stop > way.start:
                 values = [bisect_right(added, value) - 1 for value in way.values]
-                cuts.append(_Cut(index, slice(stops[earlier.stop], stops[way.stop]), values))
+                cuts.append(_Cut(index, slice(stops[way.start], stops[way.stop]), values))
         return cuts
 
     def _possible_ends(self, removed: Sequence[int], added: Sequence[int]) -> list[Added]:
@@ -138,17 +146,25 @@ class _Search:
         least = inf
         for way in ways:
             inputs = self._stand_ins.inputs(op, _recent_values(way, undecided))
-            fits = [self._no_run(op, way, inputs)]
-            if way.stop < len(self._ends):
-                fits += removed.fits(self._ends, way.stop, inputs, least - way.cost)
-            for cost, stop, values in fits:
+            fits = [self._no_run(op, way, inputs), *removed.fits(self._ends, way.stop, inputs, least - way.cost)]
+            if way is ways[0] and all(fit.cost > _POOR_FIT for fit in fits[1:]):
+                fits += self._fits_further_on(removed, way.stop, inputs)
+            for cost, start, stop, values in fits:
                 cost += way.cost
                 if following is None:
                     cost += self._left_over(stop)
                 if stop not in cheapest or cost < cheapest[stop].cost:
-                    cheapest[stop] = _Way(cost, stop, values, way)
+                    cheapest[stop] = _Way(cost, start, stop, values, way)
                     least = min(least, cost)
         return [way for way in sorted(cheapest.values())[:_MOST_WAYS] if way.cost <= least + MARGIN]
+
+    def _fits_further_on(self, removed: Removed, start: int, inputs: Inputs) -> Iterator[Fit]:
+        """Some added ops replace nothing, as those that rebuild a function's arguments. Each skip is of one value."""
+        ahead = enumerate(self._ends[start : start + _LONGEST_SKIP], start + 1)
+        breaks = (index for index, end in ahead if end.last_use > min(end.last_line + _FAR, self._ends[-1].line))
+        for count, index in enumerate(islice(breaks, _MOST_SKIPS), 1):
+            for fit in removed.fits(self._ends, index, inputs, 0.0):
+                yield fit._replace(cost=fit.cost + _SKIPPED * count)
 
     def _left_over(self, stop: int) -> float:
         count = sum(bool(end.reads) for end in self._ends[stop : stop + _MOST_LEFT_OVER])
@@ -159,15 +175,15 @@ class _Search:
         before = self._before
         instead = self._stand_ins.read_instead.get(op)
         if self._stand_ins.is_likely_folded(op) and (instead is None or instead in inputs.handed_on()):
-            return Fit(_FOLDED_LIKE_OTHERS, way.stop, inputs.handed_on())
+            return Fit(_FOLDED_LIKE_OTHERS, way.stop, way.stop, inputs.handed_on())
         if instead is not None:
             is_ahead = way.stop < len(self._ends) and self._ends[way.stop].line <= instead <= self._ends[-1].line
-            return Fit(_FUSED + NOT_WHAT_USERS_READ if is_ahead else 0.0, way.stop, (instead,))
+            return Fit(_FUSED + NOT_WHAT_USERS_READ if is_ahead else 0.0, way.stop, way.stop, (instead,))
         if before.program.shapes[op].results and not (inputs.needed and op in before.last_uses):
             cost = _FOLDED if before.type_of(op) else _DEAD
         else:
             cost = _FOLDED if before.has_an_operands_type(op) else _FUSED
-        return Fit(cost, way.stop, inputs.handed_on())
+        return Fit(cost, way.stop, way.stop, inputs.handed_on())
 
 
 def _recent_values(way: _Way, undecided: Sequence[int]) -> dict[int, tuple[int, ...]]:

@@ -13,7 +13,7 @@ from irstep.diff.changes.places import Locations, Places
 from irstep.diff.changes.runs import Cutter, Run
 from irstep.diff.prepare import Paired
 from irstep.diff.result import CHANGED, SAME, Replacements, Stretch
-from irstep.ir.shapes import CLOSER, LABEL
+from irstep.ir.shapes import CLOSER
 
 
 class Sources:
@@ -120,7 +120,7 @@ class Sources:
             gap = before.gaps[line]
             start = max(stop, bisect_left(after.gaps, gap) + 1)
             lines = range(start, bisect_right(after.gaps, gap))
-            label = next((each for each in lines if after.program.shapes[each].role == LABEL), None)
+            label = next((each for each in lines if after.is_label(each)), None)
             if label is not None:
                 stop = label + 1
                 self.of.update(

@@ -89,7 +89,7 @@ def _title_of_survivor(survivor: Survivor, removed: list[str], added: list[str],
         name = _listed(subjects, _MOST_WORDS + 1)
     differences = ["moved"] if survivor.is_moved else []
     if survivor.edit:
-        differences.append(_in_words(survivor.edit))
+        differences.append(_in_words(survivor.edit, subjects))
     elif survivor.is_rewired:
         differences.append("other operands")
     parts = [f"{name}: {', '.join(differences) or 'other location'}"]
@@ -100,7 +100,7 @@ def _title_of_survivor(survivor: Survivor, removed: list[str], added: list[str],
     return "; ".join(parts)
 
 
-def _in_words(edit: Edit) -> str:
+def _in_words(edit: Edit, op_names: list[str]) -> str:
     gone = _shortened(edit.gone, _MOST_WORDS)
     come = _shortened(edit.come, _MOST_WORDS)
     if gone and come:
@@ -109,7 +109,8 @@ def _in_words(edit: Edit) -> str:
         return f"lost {gone}"
     if come:
         return f"gained {come}"
-    return f"other {_shortened(edit.renumbered, _MOST_WORDS)}" if edit.renumbered else "edited"
+    renumbered = ["numbers" if word in op_names else word for word in edit.renumbered]
+    return f"other {_shortened(renumbered, _MOST_WORDS)}" if renumbered else "edited"
 
 
 def _shared_prefix(names: list[str]) -> str:
