@@ -9,8 +9,10 @@ from irstep.compilers.ops import ends_a_region, is_bridge, makes_a_constant
 from irstep.diff.changes.likeness import ShapedType, is_container, shaped_type
 from irstep.diff.result import ADDED, CHANGED, MOVED, MOVED_AND_CHANGED, REMOVED, SAME, SPELLING
 from irstep.diff.side import Side
-from irstep.ir.shapes import LABEL, Shape
+from irstep.ir.shapes import Shape
 
+_LABEL_NAMES = (b"^", b"label")
+"""As the reader names them in MLIR and in LLVM IR."""
 _IN_LINE = bytes(kind in (SAME, CHANGED) for kind in range(256))
 _DIFFERS = bytes(kind not in (SAME, SPELLING) for kind in range(256))
 
@@ -47,9 +49,34 @@ class Dataflow:
         program = self.program
         return 0 <= value < program.size and not program.operands[value] and value not in program.parts
 
+    def is_size(self, value: int) -> bool:
+        """Where shapes are dynamic, a tensor's sizes travel beside it from one rewrite to the next."""
+        return self.is_result(value) and self.program.shapes[value].text.endswith(b": index")
+
     def is_label(self, value: int) -> bool:
         """A block that ops branch to. The arguments of such a block are its further results."""
-        return self.is_result(value) and self.program.shapes[value].role == LABEL and self.program.op_of(value) == value
+        if not self.is_result(value):
+            return False
+        return self.names[value] in _LABEL_NAMES and self.program.op_of(value) == value
+
+    def continues_an_op(self, line: int) -> bool:
+        """Whether it is a further line of an op that is printed on several."""
+        is_no_op = self.program.shapes[line] in self._not_ops and not self.is_label(line)
+        return is_no_op and self.program.parents[line] >= 0
+
+    def survivors_inside(self, op: int) -> list[int]:
+        """The paired ops in its regions that do some work, without those inside them."""
+        found: list[int] = []
+        for line in range(op + 1, self.program.last_line(op)):
+            is_outermost = not found or line > self.program.last_line(found[-1])
+            if (
+                self.partners[line] >= 0
+                and is_outermost
+                and self.working([line])
+                and not ends_a_region(self.names[line])
+            ):
+                found.append(line)
+        return found
 
     def is_constant(self, value: int) -> bool:
         return self.is_leaf(value) and makes_a_constant(self.names[value])
@@ -200,8 +227,9 @@ class Dataflow:
     @cached_property
     def _outside_runs(self) -> set[int]:
         last_ops = (line - 1 for op in self.open_ops for line in self.program.parts.get(op, ()))
+        labels = (op for op in self.unpaired if self.names[op] in _LABEL_NAMES)
         return self.bridges.union(
-            filter(self.is_function, self.program.parts), filter(self.is_end_of_dissolved, last_ops)
+            labels, filter(self.is_function, self.program.parts), filter(self.is_end_of_dissolved, last_ops)
         )
 
     def is_end_of_dissolved(self, op: int) -> bool:

@@ -25,6 +25,7 @@ OTHER_DIMENSIONS = 2.0
 OTHER_USERS = 1.5
 OTHER_ELEMENT = 1.0
 SHARED_CONSTANT = 1.0
+ANOTHER_BLOCK = 1.5
 # What decides between runs that fit equally well.
 OVERSHOOT = 0.4
 NAME_AGREES = -1.0
@@ -34,8 +35,10 @@ UNEVEN = 0.05
 
 MARGIN = 4.0
 """What costs this much more than the cheapest is dropped."""
+POOR_FIT = 1.2
 _WORST_RUN = 6.0
-_LONGEST_FRUITLESS_SCAN = 200
+_LONGEST_SCAN = 200
+_LONGEST_SCAN_PAST_A_FIT = 24
 _MOST_PERFECT_ENDS = 3
 
 
@@ -75,6 +78,7 @@ class _Growing:
         """The last use of each of its values that is still to be used."""
         self.outliving = 0
         """How many of those are used after the gap, so that they stay live however it grows."""
+        self.strays = 0
         self.constants_end = 0
         self.is_named_alike = False
 
@@ -89,6 +93,7 @@ class Removed:
         self._op = op
         self._before = before
         self._after = after
+        self._stand_ins = stand_ins
         self._places = places
         self._read_instead = stand_ins.read_instead.get(op)
         self._name = before.names[op]
@@ -97,6 +102,7 @@ class Removed:
         self._has_unused_result = any(each not in before.last_uses for each in before.program.more_results.get(op, ()))
         self._last_use = stand_ins.last_use(op)
         self._may_be_unused_now = self._last_use in stand_ins.read_instead and self._type is not None
+        self._is_constant = before.is_constant(op)
         self._is_dissolved = op in before.open_ops
         self._place = places.of_before(op)
         self._feeds_following = following is not None and op in before.reads(following)
@@ -113,11 +119,13 @@ class Removed:
         run = _Growing(added, start)
         for index in range(start, len(added)):
             op = added[index]
+            if index > start and not self._is_dissolved and self._after.is_label(added[index - 1].last_line + 1):
+                run.cost += ANOTHER_BLOCK
             self._grow(run, op, inputs)
             least = run.cost + EXTRA_RESULT * max(0, run.outliving - self._results)
             if least + (0 if run.is_named_alike else NAME_AGREES) > best + MARGIN:
                 return
-            if index > best_at + _LONGEST_FRUITLESS_SCAN:
+            if index > best_at + (_LONGEST_SCAN if best > POOR_FIT else _LONGEST_SCAN_PAST_A_FIT):
                 return
             if len(run.live) > self._results + 1:
                 continue
@@ -146,8 +154,10 @@ class Removed:
             elif value not in run.read and self._after.program.owner(value) < run.first_line:
                 run.read.add(value)
                 if value not in inputs.allowed:
-                    run.cost += self._stray(value)
-        if op.last_use > op.last_line:
+                    run.cost += self._stray(value, run, inputs)
+        if self._is_constant and op.last_line > op.line:
+            run.cost += _WORST_RUN
+        if op.last_use > op.last_line and not (self._type and self._after.is_size(op.line)):
             run.live[op.line] = op.last_use
             run.outliving += op.last_use > run.gap_end
         run.constants_end = max(run.constants_end, op.constants_end)
@@ -157,13 +167,19 @@ class Removed:
             run.is_named_alike = True
             run.cost += NAME_AGREES
 
-    def _stray(self, value: int) -> float:
-        """The cost of reading a value that the removed op did not."""
+    def _stray(self, value: int, run: _Growing, inputs: Inputs) -> float:
+        """The cost of reading a value that is not known to stand for an operand."""
         after = self._after
+        is_taken = self._stand_ins.stands_for_something(value)
+        if value < 0 or after.is_label(value) or not (is_taken or after.is_result(value)):
+            return 0.0
         if after.is_leaf(value):
-            return SHARED_CONSTANT if after.type_of(value) else 0.0
-        is_unknown = value < 0 or (not after.is_result(value) and value not in after.value_partners)
-        return 0.0 if is_unknown else STRAY_READ
+            return SHARED_CONSTANT if is_taken or after.type_of(value) else 0.0
+        if not is_taken and after.is_size(value):
+            return OVERSHOOT
+        # Each operand that the search has lost track of excuses one read. Without that, it would never catch up.
+        run.strays += 1
+        return STRAY_READ if is_taken or run.strays > len(inputs.unknown) else OVERSHOOT
 
     def _is_named_like(self, line: int, last_line: int) -> bool:
         names = self._after.names

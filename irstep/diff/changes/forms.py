@@ -60,7 +60,7 @@ def form_of(change: Members, sources: Sources) -> Form:
         del added[1:]
     fate = Fate.UNKNOWN if added or survivor else _fate(change, removed[-1], sources)
     # How long a chain of ops went with its last one says nothing about the rewrite.
-    removed_names = tuple(dict.fromkeys(_names(before, removed)))
+    removed_names = tuple(dict.fromkeys(_names(before, _with_fused_bodies(removed, change, before))))
     return Form(Rank.WORK, removed_names, _names(after, added), survivor, _wiring(added, after), fate)
 
 
@@ -73,6 +73,12 @@ def main_removed(change: Members, before: Dataflow) -> list[int]:
     if change.source is not None and change.edited is None:
         found.add(change.source)
     return sorted(found)
+
+
+def _with_fused_bodies(removed: list[int], change: Members, before: Dataflow) -> list[int]:
+    """Every op of a fusion has the same name. What tells two fusions apart is in the bodies."""
+    fused = [op for op in removed if op != change.source and op in before.program.parts]
+    return sorted([*removed, *(inner for op in fused for inner in before.survivors_inside(op))])
 
 
 def _names(side: Dataflow, ops: list[int]) -> tuple[bytes, ...]:

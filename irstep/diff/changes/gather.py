@@ -107,13 +107,13 @@ class Gatherer:
         """Goes from the last op up, so that an op's users are placed before it is."""
         after = self._after
         unplaced = [op for op in after.unpaired if op not in self.of_after]
-        outermost = [op for op in unplaced if after.outer_op(op) is None]
-        users = after.users_of(outermost)
-        for op in reversed(outermost):
+        whole = [op for op in unplaced if not _is_a_part(op, after)]
+        users = after.users_of(whole)
+        for op in reversed(whole):
             self._add(op, self._served_by_added(op, users[op]) or self._start(None))
         for op in unplaced:
             if op not in self.of_after:
-                self._add(op, self.of_after[after.program.parents[op]])
+                self._add(op, _change_of_whole(op, after, self.of_after) or self._start(None))
 
     def _served_by_added(self, op: int, users: list[int]) -> Members | None:
         after = self._after
@@ -122,10 +122,10 @@ class Gatherer:
         if op in after.bridges:
             value = after.behind(op)
             return self.of_after.get(value) if after.is_unpaired(value) else None
-        if after.is_label(op) and users:
-            return self.of_after.get(users[0])
-        if wrapped := self._wrapped_by(op):
-            return wrapped
+        if after.is_label(op):
+            return _change_of_next(op, after, self.of_after) or _change_of_all(users[:1], after, self.of_after)
+        if wrapped := after.survivors_inside(op):
+            return self.of_after.get(wrapped[-1]) or self._about(after.partners[wrapped[-1]])
         served = _change_of_all(users, after, self.of_after)
         if served and not after.is_shared_constant(op, users):
             return served
@@ -134,35 +134,32 @@ class Gatherer:
                 return self.of_after[value]
         return _change_of_parent(op, after, self.of_after)
 
-    def _wrapped_by(self, op: int) -> Members | None:
-        """The change of the op that a new loop holds, as after tiling."""
-        after = self._after
-        inside = range(op + 1, after.program.last_line(op))
-        return next((self.of_after[line] for line in inside if line in self.of_after), None)
-
     def _place_removed(self) -> None:
         before = self._before
         unplaced = [op for op in before.unpaired if op not in self.of_before]
-        outermost = [op for op in unplaced if before.outer_op(op) is None and not before.is_end_of_dissolved(op)]
-        duplicates = duplicates_among(outermost, before)
-        users = before.users_of(outermost)
-        for op in reversed(outermost):
+        whole = [op for op in unplaced if not _is_a_part(op, before)]
+        duplicates = duplicates_among(whole, before)
+        users = before.users_of(whole)
+        for op in reversed(whole):
             if op in duplicates:
                 self._about(op).is_duplicate = True
-            elif served := self._served_by_removed(op, users[op]) or self._constants_below(op):
+            elif served := self._constants_below(op, users[op]) or self._served_by_removed(op, users[op]):
                 self._remove(op, served)
             else:
                 self._about(op)
         for op in unplaced:
-            if op not in self.of_before:
-                self._remove(op, self.of_before[before.program.parents[op]])
+            if op not in self.of_before and (change := _change_of_whole(op, before, self.of_before)):
+                self._remove(op, change)
+            self._about(op)
 
-    def _constants_below(self, op: int) -> Members | None:
-        """Constants go by the thousand, so those that stood together are one change."""
+    def _constants_below(self, op: int, users: list[int]) -> Members | None:
+        """Constants go by the thousand, so those that stood together and serve no one change are one change."""
+        before = self._before
         change = self.of_before.get(op + 1)
         if change is None or change.source is None or change.added or change.edited is not None:
             return None
-        return change if self._before.is_constant(op) and self._before.is_constant(change.source) else None
+        is_loose = not users or before.is_shared_constant(op, users)
+        return change if is_loose and before.is_constant(op) and before.is_constant(change.source) else None
 
     def _remove(self, op: int, change: Members) -> None:
         self.of_before[op] = change
@@ -173,10 +170,24 @@ class Gatherer:
         before = self._before
         if op in before.bridges or before.is_function(op) or before.is_shared_constant(op, users):
             return None
+        if before.is_label(op):
+            return _change_of_next(op, before, self.of_before)
+        if host := self._host_of_body(op):
+            return host
         served = _change_of_all(users, before, self.of_before)
         if served and served.added and before.type_of(op) and before.has_an_operands_type(op):
             return None
         return served or _change_of_parent(op, before, self.of_before)
+
+    def _host_of_body(self, op: int) -> Members | None:
+        """The change of the op that a removed op's body has moved into, as in a fusion."""
+        before, after = self._before, self._after
+        for inner in before.survivors_inside(op)[-1:] if op in before.program.parts else ():
+            host = after.program.parents[before.partners[inner]]
+            if host < 0 or after.is_function(host) or before.partners[before.program.parents[op]] == host:
+                return None
+            return self.of_after.get(host) or self._about(after.partners[host])
+        return None
 
     def _place_followers(self, survivors: list[int]) -> None:
         for op in survivors:
@@ -229,6 +240,21 @@ class Gatherer:
         before, after = self._before, self._after
         operands = zip(before.program.operands[after.partners[op]], after.program.operands[op], strict=False)
         return ((was, now) for was, now in operands if before.value_partners[was] != now)
+
+
+def _is_a_part(op: int, side: Dataflow) -> bool:
+    return side.outer_op(op) is not None or side.is_end_of_dissolved(op) or side.continues_an_op(op)
+
+
+def _change_of_whole(part: int, side: Dataflow, changes: dict[int, Members]) -> Members | None:
+    if side.continues_an_op(part) and part - 1 in changes:
+        return changes[part - 1]
+    return changes.get(side.program.parents[part])
+
+
+def _change_of_next(label: int, side: Dataflow, changes: dict[int, Members]) -> Members | None:
+    """A block comes and goes with its first op."""
+    return changes.get(label + 1) if side.is_unpaired(label + 1) else None
 
 
 def _change_of_all(users: list[int], side: Dataflow, changes: dict[int, Members]) -> Members | None:

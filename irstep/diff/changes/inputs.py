@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from irstep.diff.changes.dataflow import Dataflow
@@ -21,6 +22,8 @@ class Inputs(NamedTuple):
     """For each operand that a rewrite can hardly ignore, the values that stand for it."""
     dying: list[int]
     """Those that no later op has a reason to read."""
+    unknown: list[int]
+    """The operands before for which nothing is known to stand."""
 
     def handed_on(self) -> Values:
         """What the op's users may read if nothing replaced it."""
@@ -34,6 +37,7 @@ class StandIns:
         self._before = before
         self._after = after
         self._settled: dict[int, Values] = {}
+        self._taken: set[int] = set()
         self.read_instead = _read_instead(before, after)
         """For a removed op, the value that a surviving user reads in its place."""
 
@@ -63,6 +67,10 @@ class StandIns:
 
     def settle(self, op: int, values: Values) -> None:
         self._settled[op] = values
+        self._taken.update(values)
+
+    def stands_for_something(self, value: int) -> bool:
+        return value in self._taken or value in self._after.value_partners
 
     def forget(self, op: int) -> None:
         self._settled.pop(op, None)
@@ -70,8 +78,8 @@ class StandIns:
     def inputs(self, op: int, supposed: Mapping[int, Values]) -> Inputs:
         """`supposed` holds for the removed ops that are not settled yet."""
         before = self._before
-        inputs = Inputs(set(), [], [])
-        for value in before.reads(op):
+        inputs = Inputs(set(), [], [], [])
+        for value in filterfalse(before.is_label, before.reads(op)):
             is_plain = not before.is_result(value) or before.type_of(value) is not None
             is_list = not is_plain and is_container(before.type_line(value))
             is_number = not is_plain and not before.is_unpaired(value) and before.is_leaf(value)
@@ -87,6 +95,8 @@ class StandIns:
         before = self._before
         values = supposed[value] if value in supposed else self._of(value, _LONGEST_CHAIN)
         inputs.allowed.update(values)
+        if is_needed and not values:
+            inputs.unknown.append(value)
         if not is_needed or not values:
             return
         inputs.needed.append(values)

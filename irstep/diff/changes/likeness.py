@@ -11,6 +11,7 @@ _ELEMENT = re.compile(rb"(?<=[x,<])(?:[su](?=i))?((?:bf|f|i)\d+)(?=[>,])")
 _SHAPED = re.compile(rb"(?:tensor|memref|vector)(?:_v1)?<")
 _CONTAINER = re.compile(rb"[\w!.]*(?:list|tuple)<")
 _WORD = re.compile(rb"[A-Z]?[a-z]{2,}")
+_TYPE_LETTERS = re.compile(rb"^[fisu](?=add|sub|mul|div|rem|cmp|neg|ext)|[su]?[fi]$")
 _NUMBER = re.compile(rb"(?<![\w.])-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _NAMED_DATA = re.compile(RESOURCE_USE + b"|" + SYMBOL)
 _RESULT_COUNT = re.compile(rb"%:(\d+)")
@@ -55,14 +56,16 @@ def result_count(shape: Shape) -> int:
 
 @lru_cache(_MOST_CACHED)
 def names_agree(before: bytes, after: bytes) -> bool:
-    """`torch.aten.sub.Tensor` agrees with `arith.subf` and with `chlo.broadcast_subtract`."""
-    words_after = _words(after)
-    return any(word.startswith(each) or each.startswith(word) for word in _words(before) for each in words_after)
+    """`torch.aten.sub.Tensor` agrees with `arith.subf`, with `llvm.fsub` and with `chlo.broadcast_subtract`."""
+    stems_after = _stems(after)
+    return any(stem.startswith(each) or each.startswith(stem) for stem in _stems(before) for each in stems_after)
 
 
-def _words(name: bytes) -> list[bytes]:
-    without_dialect = name.partition(b".")[2] or name
-    return [word for word in _WORD.findall(without_dialect) if len(word) > 2]
+def _stems(name: bytes) -> list[bytes]:
+    """Its words, each also without the letter that says float, integer, signed or unsigned."""
+    words = _WORD.findall(name.partition(b".")[2] or name)
+    stems = [*words, *(_TYPE_LETTERS.sub(b"", word) for word in words)]
+    return [stem for stem in stems if len(stem) > 2]
 
 
 def same_data(before: Shape, after: Shape) -> bool:

@@ -12,7 +12,7 @@ from math import inf
 from typing import NamedTuple
 
 from irstep.diff.changes.dataflow import Dataflow
-from irstep.diff.changes.fit import MARGIN, NOT_WHAT_USERS_READ, Added, Fit, Removed
+from irstep.diff.changes.fit import MARGIN, NOT_WHAT_USERS_READ, POOR_FIT, Added, Fit, Removed
 from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.places import Places
 
@@ -27,7 +27,6 @@ _EACH_LEFT_OVER = 0.2
 _MOST_LEFT_OVER = 20
 _SKIPPED = 1.5
 
-_POOR_FIT = 1.2
 _MOST_SKIPS = 3
 _LONGEST_SKIP = 300
 _FAR = 50
@@ -147,7 +146,7 @@ class _Search:
         for way in ways:
             inputs = self._stand_ins.inputs(op, _recent_values(way, undecided))
             fits = [self._no_run(op, way, inputs), *removed.fits(self._ends, way.stop, inputs, least - way.cost)]
-            if way is ways[0] and all(fit.cost > _POOR_FIT for fit in fits[1:]):
+            if way is ways[0] and all(fit.cost > POOR_FIT for fit in fits[1:]):
                 fits += self._fits_further_on(removed, way.stop, inputs)
             for cost, start, stop, values in fits:
                 cost += way.cost
@@ -161,10 +160,14 @@ class _Search:
     def _fits_further_on(self, removed: Removed, start: int, inputs: Inputs) -> Iterator[Fit]:
         """Some added ops replace nothing, as those that rebuild a function's arguments. Each skip is of one value."""
         ahead = enumerate(self._ends[start : start + _LONGEST_SKIP], start + 1)
-        breaks = (index for index, end in ahead if end.last_use > min(end.last_line + _FAR, self._ends[-1].line))
+        breaks = (index for index, end in ahead if self._ends_a_rewrite(end))
         for count, index in enumerate(islice(breaks, _MOST_SKIPS), 1):
             for fit in removed.fits(self._ends, index, inputs, 0.0):
                 yield fit._replace(cost=fit.cost + _SKIPPED * count)
+
+    def _ends_a_rewrite(self, end: Added) -> bool:
+        is_used_far_on = end.last_use > min(end.last_line + _FAR, self._ends[-1].line)
+        return is_used_far_on or not self._after.program.shapes[end.line].results
 
     def _left_over(self, stop: int) -> float:
         count = sum(bool(end.reads) for end in self._ends[stop : stop + _MOST_LEFT_OVER])

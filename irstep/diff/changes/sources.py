@@ -39,6 +39,7 @@ class Sources:
         self._open_dissolved_regions()
         self._by_order()
         self._by_users()
+        self._by_bodies()
         self._by_location()
         self._by_outer_op()
 
@@ -149,10 +150,31 @@ class Sources:
             self._cut_each_gap(removed, (op for op in added if not ends_a_region(after.names[op])))
 
     def _by_users(self) -> None:
-        """A folded value may stand anywhere, as a constant does at the top of its function."""
-        for source, value in self.read_instead.items():
-            if self.after.is_unpaired(value) and self.after.program.shapes[value].is_op:
-                self.of.setdefault(value, source)
+        """What stands in another gap, as a folded constant does, is found from its users, and so are its operands."""
+        before, after = self.before, self.after
+        pending = list(self.read_instead.items())
+        credited = set(self.of.values())
+        for source, op in pending:
+            is_free = after.is_unpaired(op) and op not in self.of and after.program.shapes[op].is_op
+            if not is_free or not before.is_unpaired(source) or after.is_label(op):
+                continue
+            self.of[op] = source
+            credited.add(source)
+            operands = zip(before.program.operands[source], after.program.operands[op], strict=False)
+            for was, now in ((before.behind(was), after.behind(now)) for was, now in operands):
+                if before.is_unpaired(was) and was not in credited and after.is_unpaired(now):
+                    if before.type_of(was) and before.type_of(was) == after.type_of(now):
+                        pending.append((was, now))
+
+    def _by_bodies(self) -> None:
+        """An added op that holds the body of a removed one came from it, as an outlined function does."""
+        before, after = self.before, self.after
+        for op in after.outermost_unpaired():
+            if op in after.program.parts and op not in self.of and (inner := after.survivors_inside(op)):
+                partner = after.partners[inner[-1]]
+                holder = before.outermost(partner)
+                if holder != partner and not before.is_function(holder):
+                    self.of[op] = holder
 
     def _by_location(self) -> None:
         for op in self.after.unpaired if self.places else ():

@@ -17,17 +17,17 @@ _MOST_WORDS = 3
 def title_of(form: Form, changes: Sequence[Members], sources: Sources) -> str:
     removed = _decoded(form.removed)
     added = _decoded(form.added)
+    if form.survivor:
+        return _title_of_survivor(form.survivor, removed, changes, sources)
     if len(added) > 1:
         added = _decoded(sources.after.names[op] for op in main_added(changes[0], sources.after))
-    if form.survivor:
-        return _title_of_survivor(form.survivor, removed, added, _subjects(changes, sources))
     if removed and added:
         shared = _shared_prefix(removed + added)
-        before = _listed(name.removeprefix(shared) for name in removed)
-        return f"{before} -> {_listed(name.removeprefix(shared) for name in added)}"
+        return f"{_listed(removed)} -> {_listed(name.removeprefix(shared) for name in added)}"
     title = f"added {_listed(added)}" if added else f"{form.fate.value} {_listed(removed)}"
-    is_mixed = form.removed + form.added in ((ANY_CONSTANT,), (ANY_BRIDGE,))
-    return f"{title}: {_listed(_subjects(changes, sources))}" if is_mixed else title
+    if form.removed + form.added in ((ANY_CONSTANT,), (ANY_BRIDGE,)):
+        return f"{title}: {_listed(_subjects(changes, sources))}"
+    return title + _symbol(changes, sources)
 
 
 def difference_from(usual: Form, form: Form) -> str:
@@ -67,11 +67,17 @@ def _feeding_results(ops: list[int], after: Dataflow) -> set[int]:
     feeding = {op for op in ops if after.last_uses.get(op, 0) > end}
     if not feeding:
         return set(ops)
-    yields = {op for op in ops if ends_a_region(after.names[op])}
+    yields = {op for op in ops if ends_a_region(after.names[op]) or _is_inner_effect(op, after)}
     for op in reversed(ops):
         if op in feeding or op in yields:
             feeding.update(map(after.behind, after.program.operands[op]))
     return feeding
+
+
+def _is_inner_effect(op: int, after: Dataflow) -> bool:
+    """An op with no result inside a new region, such as the store of a tile."""
+    parent = after.outer_op(op)
+    return parent is not None and after.program.last_line(parent) == op + 1
 
 
 def _subjects(changes: Sequence[Members], sources: Sources) -> list[str]:
@@ -83,21 +89,42 @@ def _subjects(changes: Sequence[Members], sources: Sources) -> list[str]:
     return _decoded(name for name, _ in counts.most_common())
 
 
-def _title_of_survivor(survivor: Survivor, removed: list[str], added: list[str], subjects: list[str]) -> str:
+def _symbol(changes: Sequence[Members], sources: Sources) -> str:
+    """` @main`, if the group is about that one function or global."""
+    change = changes[0]
+    if change.source is None:
+        symbol = sources.after.program.shapes[change.added[0]].symbol
+    else:
+        symbol = sources.before.program.shapes[change.source].symbol
+    return f" @{symbol.decode(errors='replace')}" if symbol and len(changes) == 1 else ""
+
+
+def _title_of_survivor(survivor: Survivor, removed: list[str], changes: Sequence[Members], sources: Sources) -> str:
+    after = sources.after
+    example = changes[0]
+    subjects = _subjects(changes, sources)
     name = survivor.name.decode(errors="replace")
     if survivor.name in (ANY_OP, ANY_CONSTANT, ANY_BRIDGE):
         name = _listed(subjects, _MOST_WORDS + 1)
-    differences = ["moved"] if survivor.is_moved else []
-    if survivor.edit:
-        differences.append(_in_words(survivor.edit, subjects))
-    elif survivor.is_rewired:
-        differences.append("other operands")
-    parts = [f"{name}: {', '.join(differences) or 'other location'}"]
+    wrappers = [op for op in example.added if example.edited in range(op, after.program.last_line(op))]
+    added = [op for op in main_added(example, after) if op not in wrappers and after.working([op])]
+    parts = _differences(survivor, subjects)
+    if wrappers:
+        parts = [f"wrapped in {_listed(_decoded(after.names[op] for op in wrappers))}"]
     if removed:
         parts.append(f"took in {_listed(removed)}")
     if added:
-        parts.append(f"added {_listed(added)}")
-    return "; ".join(parts)
+        parts.append(f"added {_listed(_decoded(after.names[op] for op in added))}")
+    return f"{name}{_symbol(changes, sources)}: {'; '.join(parts) or 'other location'}"
+
+
+def _differences(survivor: Survivor, op_names: list[str]) -> list[str]:
+    found = ["moved"] if survivor.is_moved else []
+    if survivor.edit:
+        found.append(_in_words(survivor.edit, op_names))
+    elif survivor.is_rewired:
+        found.append("other operands")
+    return found
 
 
 def _in_words(edit: Edit, op_names: list[str]) -> str:
