@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterable
 
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 
 
-def duplicates_among(removed: Iterable[int], before: Dataflow) -> set[int]:
+def duplicates_among(removed: Iterable[int], before: DiffSide) -> set[int]:
     """Two ops compute the same if they have the same text, and their operands compute the same."""
     program = before.program
     candidates = {op for op in removed if op in before.last_uses and not before.is_leaf(op)}

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.ir.shapes import Shape
 from irstep.syntax.tokens import NAME, RESOURCE_USE, SYMBOL
 
@@ -34,7 +34,7 @@ class Edit(NamedTuple):
     """Nothing differs but types, and which of an op's results is read: the `#1` of `%0#1`."""
 
 
-def edit_of(op: int, before: Dataflow, after: Dataflow) -> Edit | None:
+def edit_of(op: int, before: DiffSide, after: DiffSide) -> Edit | None:
     """For an op after. None if its text is as it was, but for the names of values."""
     lines_before = before.own_shapes(after.partners[op])
     lines_after = after.own_shapes(op)

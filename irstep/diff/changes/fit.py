@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from irstep.compilers.ops import is_cast, is_reshape
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.likeness import names_agree, result_count, same_data
 from irstep.diff.changes.places import Places
@@ -87,7 +87,7 @@ class Removed:
     """A removed op, and what its run should look like."""
 
     def __init__(
-        self, op: int, following: int | None, before: Dataflow, after: Dataflow, stand_ins: StandIns, places: Places
+        self, op: int, following: int | None, before: DiffSide, after: DiffSide, stand_ins: StandIns, places: Places
     ) -> None:
         """`following` is the next removed op of the gap."""
         self._op = op
@@ -105,7 +105,7 @@ class Removed:
         self._is_constant = before.is_constant(op)
         self._is_dissolved = op in before.open_ops
         self._place = places.of_before(op)
-        self._feeds_following = following is not None and op in before.reads(following)
+        self._feeds_following = following is not None and before.feeds(op, following)
         self._is_like_following = following is not None and before.names[following] == self._name
 
     def fits(self, added: Sequence[Added], start: int, inputs: Inputs, to_beat: float) -> Iterator[Fit]:

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.edits import Edit, edit_of
 from irstep.diff.changes.gather import Members
 from irstep.diff.changes.result import Rank
@@ -64,7 +64,7 @@ def form_of(change: Members, sources: Sources) -> Form:
     return Form(Rank.WORK, removed_names, _names(after, added), survivor, _wiring(added, after), fate)
 
 
-def main_removed(change: Members, before: Dataflow) -> list[int]:
+def main_removed(change: Members, before: DiffSide) -> list[int]:
     """The source if it was removed, and the working ops that went with it, but not their inner ops."""
     if len(change.removed) == 1 and change.edited is None:
         return change.removed
@@ -75,24 +75,24 @@ def main_removed(change: Members, before: Dataflow) -> list[int]:
     return sorted(found)
 
 
-def _with_fused_bodies(removed: list[int], change: Members, before: Dataflow) -> list[int]:
+def _with_fused_bodies(removed: list[int], change: Members, before: DiffSide) -> list[int]:
     """Every op of a fusion has the same name. What tells two fusions apart is in the bodies."""
     fused = [op for op in removed if op != change.source and op in before.program.parts]
     return sorted([*removed, *(inner for op in fused for inner in before.survivors_inside(op))])
 
 
-def _names(side: Dataflow, ops: list[int]) -> tuple[bytes, ...]:
+def _names(side: DiffSide, ops: list[int]) -> tuple[bytes, ...]:
     return tuple(map(side.names.__getitem__, ops))
 
 
-def _survivor(op: int, before: Dataflow, after: Dataflow) -> Survivor:
+def _survivor(op: int, before: DiffSide, after: DiffSide) -> Survivor:
     edit = edit_of(op, before, after)
     operands = tuple(map(after.value_partners.__getitem__, after.program.operands[op]))
     is_rewired = not edit and operands != before.program.operands[after.partners[op]]
     return Survivor(after.names[op], edit, after.is_moved(op), is_rewired)
 
 
-def _form_of_survivor(op: int, survivor: Survivor, after: Dataflow) -> Form:
+def _form_of_survivor(op: int, survivor: Survivor, after: DiffSide) -> Form:
     if not (survivor.edit or survivor.is_moved or survivor.is_rewired):
         return Form(Rank.MINOR, survivor=survivor._replace(name=ANY_OP))
     if not after.program.shapes[op].is_op:
@@ -119,13 +119,13 @@ def _form_of_shared_ops(change: Members, sources: Sources) -> Form:
     return Form(rank, _names(before, [change.source]), _names(after, added))
 
 
-def _kind_of_shared(op: int, side: Dataflow) -> bytes:
+def _kind_of_shared(op: int, side: DiffSide) -> bytes:
     if op in side.bridges:
         return ANY_BRIDGE
     return ANY_CONSTANT if side.program.shapes[op].is_op else ANY_LABEL_OR_ALIAS
 
 
-def _wiring(added: list[int], after: Dataflow) -> tuple[int, ...]:
+def _wiring(added: list[int], after: DiffSide) -> tuple[int, ...]:
     """For each operand of each added op: which of those ops, or of their regions' arguments, it is."""
     program = after.program
     numbers = {op: number for number, op in enumerate(added)}

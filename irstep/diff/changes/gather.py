@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.duplicates import duplicates_among
 from irstep.diff.changes.edits import edit_of
 from irstep.diff.changes.likeness import is_container
@@ -40,6 +40,7 @@ class Gatherer:
         lost_a_line = map(self._before.partners.__getitem__, self._before.differing_survivors())
         survivors = sorted(self._after.differing_survivors().union(lost_a_line))
         self._place_credited()
+        self._place_lists(survivors)
         self._place_edited(survivors)
         self._place_added()
         self._place_removed()
@@ -81,23 +82,22 @@ class Gatherer:
         self.of_after[op] = change
         change.added.append(op)
 
+    def _place_lists(self, survivors: list[int]) -> None:
+        """A list that only the ops of one rewrite use was made by it, though an old list may look much the same."""
+        after = self._after
+        lists = [op for op in survivors if op not in self.of_after and is_container(after.type_line(op))]
+        for op, users in after.users_of(lists).items():
+            change = _change_of_all(users, after, self.of_after)
+            if change and all(map(after.is_unpaired, users)):
+                self._follow(op, change)
+
     def _place_edited(self, survivors: list[int]) -> None:
         """An op that has only other operands, or their other types, may just follow another change."""
         for op in survivors:
             edit = edit_of(op, self._before, self._after)
-            if not edit or op in self.of_after:
-                continue
-            if edit.is_in_types and (user := self._only_user_of_list(op)):
-                self._follow(op, user)
-            elif not (edit.may_follow_operands and any(self._rewired_operands(op))):
+            may_follow = not edit or (edit.may_follow_operands and any(self._rewired_operands(op)))
+            if not may_follow and op not in self.of_after:
                 self._about(self._after.partners[op])
-
-    def _only_user_of_list(self, op: int) -> Members | None:
-        """A rewrite that needs a list of another type makes it again, just before the op that uses it."""
-        after = self._after
-        user = after.last_uses.get(op, -1)
-        is_made_for_it = is_container(after.type_line(op)) and after.is_unpaired(user)
-        return self.of_after.get(user) if is_made_for_it else None
 
     def _follow(self, op: int, change: Members) -> None:
         change.followers.append(op)
@@ -172,22 +172,12 @@ class Gatherer:
             return None
         if before.is_label(op):
             return _change_of_next(op, before, self.of_before)
-        if host := self._host_of_body(op):
-            return host
+        if (host := self._sources.host_of_body(op)) is not None:
+            return self.of_after.get(host) or self._about(self._after.partners[host])
         served = _change_of_all(users, before, self.of_before)
         if served and served.added and before.type_of(op) and before.has_an_operands_type(op):
             return None
         return served or _change_of_parent(op, before, self.of_before)
-
-    def _host_of_body(self, op: int) -> Members | None:
-        """The change of the op that a removed op's body has moved into, as in a fusion."""
-        before, after = self._before, self._after
-        for inner in before.survivors_inside(op)[-1:] if op in before.program.parts else ():
-            host = after.program.parents[before.partners[inner]]
-            if host < 0 or after.is_function(host) or before.partners[before.program.parents[op]] == host:
-                return None
-            return self.of_after.get(host) or self._about(after.partners[host])
-        return None
 
     def _place_followers(self, survivors: list[int]) -> None:
         for op in survivors:
@@ -242,35 +232,35 @@ class Gatherer:
         return ((was, now) for was, now in operands if before.value_partners[was] != now)
 
 
-def _is_a_part(op: int, side: Dataflow) -> bool:
+def _is_a_part(op: int, side: DiffSide) -> bool:
     return side.outer_op(op) is not None or side.is_end_of_dissolved(op) or side.continues_an_op(op)
 
 
-def _change_of_whole(part: int, side: Dataflow, changes: dict[int, Members]) -> Members | None:
+def _change_of_whole(part: int, side: DiffSide, changes: dict[int, Members]) -> Members | None:
     if side.continues_an_op(part) and part - 1 in changes:
         return changes[part - 1]
     return changes.get(side.program.parents[part])
 
 
-def _change_of_next(label: int, side: Dataflow, changes: dict[int, Members]) -> Members | None:
+def _change_of_next(label: int, side: DiffSide, changes: dict[int, Members]) -> Members | None:
     """A block comes and goes with its first op."""
     return changes.get(label + 1) if side.is_unpaired(label + 1) else None
 
 
-def _change_of_all(users: list[int], side: Dataflow, changes: dict[int, Members]) -> Members | None:
+def _change_of_all(users: list[int], side: DiffSide, changes: dict[int, Members]) -> Members | None:
     if len(users) == 1 and users[0] in changes:
         return changes[users[0]]
     found = {changes.get(side.outermost(user)) or changes.get(user) for user in users}
     return found.pop() if len(found) == 1 else None
 
 
-def _change_of_parent(op: int, side: Dataflow, changes: dict[int, Members]) -> Members | None:
+def _change_of_parent(op: int, side: DiffSide, changes: dict[int, Members]) -> Members | None:
     """That of an edited op whose region holds this one."""
     parent = side.program.parents[op]
     return None if side.is_function(parent) or parent in side.open_ops else changes.get(parent)
 
 
-def _change_of_value(value: int, side: Dataflow, changes: dict[int, Members]) -> Members | None:
+def _change_of_value(value: int, side: DiffSide, changes: dict[int, Members]) -> Members | None:
     """That of the unpaired op that defines the value: behind any bridge if there is one, else the bridge."""
     for each in (side.behind(value), value):
         op = side.program.op_of(side.program.owner(each)) if each >= 0 else each

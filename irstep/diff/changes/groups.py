@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, count
 
 from irstep.certainty import Certainty
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.forms import Form, form_of, main_removed
 from irstep.diff.changes.gather import Gatherer, Members
 from irstep.diff.changes.result import Change, Changes, Group, Rank
@@ -21,10 +22,19 @@ def find_changes(sources: Sources) -> Changes:
     for form, alike in sorted(by_form.items(), key=lambda item: -len(item[1])):
         title = title_of(form, alike, sources)
         if usual.setdefault(title, form) is not form:
-            title += f" ({difference_from(usual[title], form)})"
+            title = _told_apart(title, usual, form)
         changes = tuple(_change(each, sources) for each in alike)
         groups.append(Group(title, changes, form.rank, *_main_lines(alike[0], sources)))
     return Changes(_in_order(groups, sources.before))
+
+
+def _told_apart(title: str, usual: dict[str, Form], form: Form) -> str:
+    """No two groups have one title."""
+    title = f"{title} ({difference_from(usual[title], form)})"
+    numbered = (f"{title} #{number}" for number in count(2))
+    free = next(each for each in chain([title], numbered) if each not in usual)
+    usual[free] = form
+    return free
 
 
 def _change(members: Members, sources: Sources) -> Change:
@@ -58,7 +68,7 @@ def _main_lines(members: Members, sources: Sources) -> tuple[frozenset[int], fro
     return frozenset(main_before), frozenset({*main_added(members, after), *edited})
 
 
-def _in_order(groups: Sequence[Group], before: Dataflow) -> list[Group]:
+def _in_order(groups: Sequence[Group], before: DiffSide) -> list[Group]:
     """Larger first. Groups about ops of one name stay together, so that the odd one is seen beside the usual."""
 
     def subject(group: Group) -> tuple[Rank, bytes | str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.likeness import is_container
 from irstep.diff.side import UNPAIRED
 
@@ -33,7 +33,7 @@ class Inputs(NamedTuple):
 class StandIns:
     """Knows it for the ops that survived, and learns it for the removed ones as their runs are found."""
 
-    def __init__(self, before: Dataflow, after: Dataflow) -> None:
+    def __init__(self, before: DiffSide, after: DiffSide) -> None:
         self._before = before
         self._after = after
         self._settled: dict[int, Values] = {}
@@ -119,7 +119,7 @@ class StandIns:
         return tuple(each for operand in operands for each in self._of(operand, reach - 1))[:_MOST_VALUES]
 
 
-def _read_instead(before: Dataflow, after: Dataflow) -> dict[int, int]:
+def _read_instead(before: DiffSide, after: DiffSide) -> dict[int, int]:
     found: dict[int, int] = {}
     for line in before.differing_lines():
         partner = before.partners[line]

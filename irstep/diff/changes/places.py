@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from irstep.certainty import Certainty
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 
 _NOWHERE = (b"", b"unknown)")
 
@@ -22,7 +22,7 @@ class Locations(NamedTuple):
 class Places:
     """A location that one op had names that op. A location that several had only rules out all the others."""
 
-    def __init__(self, before: Dataflow, after: Dataflow, locations: Locations | None) -> None:
+    def __init__(self, before: DiffSide, after: DiffSide, locations: Locations | None) -> None:
         self.proof = locations.proof if locations else Certainty.INFERRED
         self._before = _by_op(before, locations.before) if locations else {}
         self._after = _by_op(after, locations.after) if locations else {}
@@ -61,12 +61,12 @@ class Places:
         return self._before.get(op, b"")
 
     def rules_out(self, place: bytes, added: int) -> bool:
-        """Whether the added op has the location of other ops than those at `place`."""
+        """Whether the added op has a location that several ops had, but not those at `place`."""
         own = self._after.get(added, place)
-        return own != place and own in self._holders
+        return own != place and len(self._holders.get(own, ())) > 1
 
 
-def _by_op(side: Dataflow, locations: Sequence[bytes]) -> dict[int, bytes]:
+def _by_op(side: DiffSide, locations: Sequence[bytes]) -> dict[int, bytes]:
     """An op's own location is the last one on its last line."""
     program = side.program
     found = ((op, locations[program.last_line(op)].rpartition(b" loc(")[2]) for op in program.ops)

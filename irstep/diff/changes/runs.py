@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from math import inf
 from typing import NamedTuple
 
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.fit import MARGIN, NOT_WHAT_USERS_READ, POOR_FIT, Added, Fit, Removed
 from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.places import Places
@@ -72,7 +72,7 @@ class _Way(NamedTuple):
 class Cutter:
     """Cuts one gap after another. The layers of a model repeat, so each text of a gap is searched only once."""
 
-    def __init__(self, before: Dataflow, after: Dataflow, stand_ins: StandIns, places: Places) -> None:
+    def __init__(self, before: DiffSide, after: DiffSide, stand_ins: StandIns, places: Places) -> None:
         self._before = before
         self._after = after
         self._stand_ins = stand_ins
@@ -93,7 +93,7 @@ class Cutter:
 class _Search:
     """The search in one gap."""
 
-    def __init__(self, before: Dataflow, after: Dataflow, stand_ins: StandIns, places: Places) -> None:
+    def __init__(self, before: DiffSide, after: DiffSide, stand_ins: StandIns, places: Places) -> None:
         self._before = before
         self._after = after
         self._stand_ins = stand_ins

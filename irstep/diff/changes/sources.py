@@ -2,12 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from irstep.certainty import Certainty
 from irstep.compilers.ops import ends_a_region
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.inputs import StandIns
 from irstep.diff.changes.places import Locations, Places
 from irstep.diff.changes.runs import Cutter, Run
@@ -24,8 +25,8 @@ class Sources:
         if locations is None and paired.locations:
             locations = Locations(paired.locations[0], paired.locations[1])
         diff = paired.diff
-        self.before = Dataflow(paired.before, diff.before_kinds, diff.before_partners)
-        self.after = Dataflow(paired.after, diff.after_kinds, diff.after_partners)
+        self.before = DiffSide(paired.before, diff.before_kinds, diff.before_partners)
+        self.after = DiffSide(paired.after, diff.after_kinds, diff.after_partners, self.before)
         self.of: dict[int, int] = {}
         """For an added or inlined op, the op before that it came from."""
         self._proven: set[int] = set()
@@ -54,6 +55,15 @@ class Sources:
     def certainty(self, added: int) -> Certainty:
         """Of the source of an added op."""
         return self.places.proof if added in self._proven else Certainty.INFERRED
+
+    def host_of_body(self, removed: int) -> int | None:
+        """The op after that a removed op's body has moved into, as in a fusion."""
+        before, after = self.before, self.after
+        inner = before.survivors_inside(removed) if removed in before.program.parts else []
+        host = after.program.parents[before.partners[inner[-1]]] if inner else -1
+        if host < 0 or after.is_function(host) or after.partners[host] == before.program.parents[removed]:
+            return None
+        return host
 
     def replacements(self) -> Replacements:
         before, after = self.before, self.after
@@ -91,7 +101,12 @@ class Sources:
     def _by_order(self) -> None:
         self._credit_ends_of_regions()
         added = [op for op in self.after.outermost_unpaired() if op not in self.of]
-        self._cut_each_gap(self.before.outermost_unpaired(), sorted(added + self._inlined()))
+        removed = filterfalse(self._was_fused, self.before.outermost_unpaired())
+        self._cut_each_gap(removed, sorted(added + self._inlined()))
+
+    def _was_fused(self, op: int) -> bool:
+        host = self.host_of_body(op) if op in self.before.program.parts and op not in self.before.open_ops else None
+        return host is not None and not self.after.is_unpaired(host)
 
     def _inlined(self) -> list[int]:
         """The ops that moved in from a function that is gone. They stand where its call stood, like added ops."""
@@ -133,7 +148,7 @@ class Sources:
         last_line = after.program.last_line(run.ops[-1])
         last_uses = after.last_uses
         for op in run.ops:
-            is_shared_constant = last_uses.get(op, 0) > last_line and op not in run.values and after.is_leaf(op)
+            is_shared_constant = last_uses.get(op, 0) > last_line and op not in run.values and after.is_constant(op)
             if not is_shared_constant:
                 self.of[op] = run.source
         if run.source in self.before.program.parts and run.source not in self.before.open_ops:
@@ -160,11 +175,15 @@ class Sources:
                 continue
             self.of[op] = source
             credited.add(source)
-            operands = zip(before.program.operands[source], after.program.operands[op], strict=False)
-            for was, now in ((before.behind(was), after.behind(now)) for was, now in operands):
-                if before.is_unpaired(was) and was not in credited and after.is_unpaired(now):
-                    if before.type_of(was) and before.type_of(was) == after.type_of(now):
-                        pending.append((was, now))
+            pending += (pair for pair in self._like_operands(source, op) if pair[0] not in credited)
+
+    def _like_operands(self, source: int, op: int) -> Iterator[tuple[int, int]]:
+        """The removed and added ops that give the same operand, of the same type, to an op and its replacement."""
+        before, after = self.before, self.after
+        for was, now in zip(before.reads(source), after.reads(op), strict=False):
+            are_unpaired = before.is_unpaired(was) and after.is_unpaired(now)
+            if are_unpaired and before.type_of(was) and before.type_of(was) == after.type_of(now):
+                yield was, now
 
     def _by_bodies(self) -> None:
         """An added op that holds the body of a removed one came from it, as an outlined function does."""
@@ -193,6 +212,6 @@ class Sources:
                 self.of[op] = self.of[outer]
 
 
-def _definitions(side: Dataflow) -> list[tuple[tuple[bytes, bytes], int]]:
+def _definitions(side: DiffSide) -> list[tuple[tuple[bytes, bytes], int]]:
     shapes = side.program.shapes
     return [((side.scopes[op], shapes[op].symbol), op) for op in side.unpaired if shapes[op].symbol]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from irstep.compilers.ops import ends_a_region, is_cast, reads_only_the_shape
-from irstep.diff.changes.dataflow import Dataflow
+from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.edits import Edit
 from irstep.diff.changes.forms import ANY_BRIDGE, ANY_CONSTANT, ANY_OP, Form, Survivor
 from irstep.diff.changes.gather import Members
@@ -40,7 +40,7 @@ def difference_from(usual: Form, form: Form) -> str:
     return "wired differently" if form.survivor == usual.survivor else "another edit"
 
 
-def main_added(change: Members, after: Dataflow) -> list[int]:
+def main_added(change: Members, after: DiffSide) -> list[int]:
     """The added ops that carry data from the inputs to the result: not the checks, nor the arithmetic on sizes."""
     ops = after.working(change.added)
     on_the_way = _fed_by_inputs(ops, set(change.added), after) & _feeding_results(ops, after)
@@ -49,7 +49,7 @@ def main_added(change: Members, after: Dataflow) -> list[int]:
     return without_casts or main or ops or change.added[-1:]
 
 
-def _fed_by_inputs(ops: list[int], own: set[int], after: Dataflow) -> set[int]:
+def _fed_by_inputs(ops: list[int], own: set[int], after: DiffSide) -> set[int]:
     def is_input(value: int) -> bool:
         return value not in own and not after.is_number(value)
 
@@ -61,7 +61,7 @@ def _fed_by_inputs(ops: list[int], own: set[int], after: Dataflow) -> set[int]:
     return fed
 
 
-def _feeding_results(ops: list[int], after: Dataflow) -> set[int]:
+def _feeding_results(ops: list[int], after: DiffSide) -> set[int]:
     """If nothing is left for later ops, all of them count: they are there for their effects."""
     end = max(map(after.program.last_line, ops), default=0)
     feeding = {op for op in ops if after.last_uses.get(op, 0) > end}
@@ -74,7 +74,7 @@ def _feeding_results(ops: list[int], after: Dataflow) -> set[int]:
     return feeding
 
 
-def _is_inner_effect(op: int, after: Dataflow) -> bool:
+def _is_inner_effect(op: int, after: DiffSide) -> bool:
     """An op with no result inside a new region, such as the store of a tile."""
     parent = after.outer_op(op)
     return parent is not None and after.program.last_line(parent) == op + 1
