@@ -1,0 +1,133 @@
+"""Which op each added op came from, against what the compiler's locations say."""
+
+import re
+
+import pytest
+
+from irstep.certainty import Certainty
+from irstep.diff.changes.places import Locations
+from irstep.diff.changes.sources import Sources
+from irstep.diff.diff import Comparison
+from irstep.diff.layout import arrange
+from irstep.diff.prepare import pair_texts
+from irstep.ir.aliases import without_locations
+from irstep.syntax.language import MLIR
+from tests.diff.changes.located import OWN_LOCATION, Located, located, placed_ops
+from tests.helpers import function
+
+
+def miscredited(step, comparison):
+    """The new ops whose change is not about their true source alone."""
+    origins = step.origins()
+    assert len(origins) > 40
+    true_sources = set(origins.values())
+    changes = {line: comparison.changes.at_after(line) for line in origins}
+    return [
+        line
+        for line, change in changes.items()
+        if not change or true_sources.intersection(change.before) != {origins[line]}
+    ]
+
+
+@pytest.mark.parametrize("name", ["decompose", "linalg", "tosa", "stablehlo", "loops", "affine", "memref", "branches"])
+def test_without_locations_every_new_op_is_credited_to_its_source(name):
+    step = located(name)
+    assert miscredited(step, step.compared_without_locations()) == []
+
+
+def test_a_conversion_that_leaves_no_op_in_place_stays_in_step():
+    step = located("llvm")
+    assert len(miscredited(step, step.compared_without_locations())) < len(step.origins()) * 0.05
+
+
+def test_after_a_cast_that_became_nothing_the_runs_stay_in_step():
+    step = located("lookup")
+    sources = step.compared_without_locations().sources.of
+    assert sources[step.line_after(b"llvm.icmp", 2)] == step.line_before(b"arith.cmpi", 2)
+    assert sources[step.line_after(b"llvm.load", 1)] == step.line_before(b"memref.load", 1)
+    assert sources[step.line_after(b"llvm.func @lookup")] == step.line_before(b"func.func @lookup")
+
+
+def test_a_location_that_one_op_had_is_proof_and_the_text_alone_is_not():
+    step = located("linalg")
+    origins = step.origins()
+    with_locations = step.compared().sources
+    without = step.compared_without_locations().sources
+    assert {line: with_locations.of[line] for line in origins} == origins
+    assert set(map(with_locations.certainty, origins)) == {Certainty.PROVEN_BY_LOG}
+    assert set(map(without.certainty, origins)) == {Certainty.INFERRED}
+
+
+def with_one_location_for_each_name(step):
+    names = {place: name for _, name, place in placed_ops(step.before)}
+
+    def shared(text):
+        lines = (OWN_LOCATION.sub(lambda own: b' loc("%s":1:1)' % names[own[1]], line) for line in text.split(b"\n"))
+        return b"\n".join(lines)
+
+    return Located(shared(step.before), shared(step.after))
+
+
+def test_a_location_that_layers_share_proves_nothing():
+    step = located("linalg")
+    comparison = with_one_location_for_each_name(step).compared()
+    assert miscredited(step, comparison) == []
+    assert set(map(comparison.sources.certainty, step.origins())) == {Certainty.INFERRED}
+
+
+def test_a_shared_location_decides_where_the_text_cannot():
+    def chain(*ops):
+        lines = [f'%{n + 1} = {name} %{n} : i32 loc("m.py":{row}:0)' for n, (name, row) in enumerate(ops)]
+        return function(*lines, f"return %{len(ops)}", arguments="%0: i32").encode()
+
+    before = chain(("a.p", 1), ("a.q", 2), ("a.p", 1), ("a.q", 2))
+    after = chain(("b.x", 1), ("b.x", 1), ("b.x", 1), ("b.x", 2), ("b.x", 1), ("b.x", 2), ("b.x", 2), ("b.x", 2))
+    assert Comparison(before, after).sources.of == {1: 1, 2: 1, 3: 1, 4: 2, 5: 3, 6: 4, 7: 4, 8: 4}
+
+
+def test_a_cast_with_the_location_of_its_operand_is_not_called_proven():
+    before = function('%0 = a.add %x, %y loc("m":1:1)', '%1 = a.cast %0 loc("m":2:1)', "return %1")
+    after = function('%0 = b.add %x, %y loc("m":1:1)', '%1 = b.cast %0 loc("m":1:1)', "return %1")
+    sources = Comparison(before.encode(), after.encode()).sources
+    assert [sources.certainty(line) for line in (1, 2)] == [Certainty.PROVEN_BY_LOG, Certainty.INFERRED]
+
+
+def test_locations_from_elsewhere_stand_in_for_those_of_the_text():
+    step = located("tosa")
+    paired = pair_texts(without_locations(step.before), without_locations(step.after), MLIR, False)
+    places = [re.findall(rb"(?m)^(?:.*?( loc\(.*)|.*)$", text) for text in step]
+    sources = Sources(paired, Locations(*places, Certainty.PROVEN_BY_RERUN))
+    assert set(map(sources.certainty, step.origins())) == {Certainty.PROVEN_BY_RERUN}
+
+
+def test_a_folded_constant_at_the_top_comes_from_the_op_whose_users_read_it():
+    before = function("toy.first", "%0 = toy.size %x : i32", "toy.use %0")
+    after = function("%c = toy.constant 4 : i32", "toy.first", "toy.use %c")
+    assert Comparison(before.encode(), after.encode()).sources.of == {1: 2}
+
+
+def test_a_size_that_travels_beside_each_value_does_not_join_their_runs():
+    def lowered(n):
+        inputs = f"%v{n - 1}, %s{n - 1}" if n else "%x"
+        return [f"%s{n} = b.sizeof : index", f"%v{n} = b.launch {inputs}, %s{n} : tensor<4xf32>"]
+
+    launches = [f"%{n} = a.launch {f'%{n - 1}' if n else '%x'} : tensor<4xf32>" for n in range(4)]
+    before = function(*launches, "return %3")
+    after = function(*(line for n in range(4) for line in lowered(n)), "return %v3")
+    assert Comparison(before.encode(), after.encode()).sources.of == {line: (line + 1) // 2 for line in range(1, 9)}
+
+
+@pytest.mark.parametrize("name", ["linalg", "stablehlo", "memref"])
+def test_side_by_side_each_new_op_stands_beside_its_source_or_below_it(name):
+    step = located(name)
+    origins = step.origins()
+    comparison = step.compared_without_locations()
+    rows = arrange(comparison.diff, "split", comparison.replacements)
+    beside = {}
+    removed = None
+    for before, after in zip(rows.before, rows.after, strict=True):
+        if before >= 0 and comparison.diff.before_partners[before] < 0:
+            removed = before
+        beside[after] = removed
+    added = [line for line in origins if comparison.diff.after_partners[line] < 0]
+    assert added and [line for line in added if beside[line] != origins[line]] == []
