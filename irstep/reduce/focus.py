@@ -17,13 +17,13 @@ def guesses_around(root: Op, key: int) -> Iterator[Op]:
     constants = {op.key for op in used_constants(root)}
     removable = {op.key for parent in walk(root) if parent.regions for op in removable_ops(parent)} - constants
 
-    def keeping(ops: list[Op]) -> Op:
+    def keeping(ops: list[Op], program: Op = root) -> Op:
         kept = {inner.key for op in ops for inner in walk(op)}
         kept.update(outer.key for op in ops for outer in _ancestors(op, parents))
-        return remove_ops(root, removable - kept, Users.READ_AN_ARGUMENT)
+        return remove_ops(program, removable - kept, Users.READ_AN_ARGUMENT)
 
-    if lifted := _alone_in_its_function(keeping([suspect]), key):
-        yield lifted
+    if lifted := _alone_in_its_function(root, key):
+        yield keeping([suspect], lifted)
     neighbours = _neighbours(root)
     near = {key: suspect}
     size_of_last_guess = 0

@@ -3,7 +3,7 @@ import pytest
 from irstep.reduce.parser import parse
 from irstep.reduce.printer import text_of
 from irstep.reduce.tree import walk
-from tests.reduce.programs import Trial, chain, feeds, has, load, named, one, program_of, symbol
+from tests.reduce.programs import Trial, chain, feeds, has, load, named, names_in, one, program_of, symbol
 
 FILLER = ["t.filler"] * 300
 
@@ -27,6 +27,12 @@ def test_the_blamed_op_is_lifted_to_where_its_result_is_returned():
     trial = Trial(program, feeds("math.tanh", "func.return"), blamed=one(program.root, "math.tanh").key)
     assert trial.names == ["func.func", "math.tanh", "func.return"]
     assert feeds("math.tanh", "func.return")(parse(trial.judged[1]).root)
+
+
+def test_a_blamed_constant_outlasts_its_users():
+    program = load()
+    trial = Trial(program, has("memref.get_global"), blamed=one(program.root, "memref.get_global").key)
+    assert names_in(parse(trial.judged[1]).root) == ["memref.global", "func.func", "memref.get_global", "func.return"]
 
 
 def test_data_that_lost_its_users_goes_at_once():
