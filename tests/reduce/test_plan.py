@@ -35,6 +35,26 @@ def test_a_blamed_constant_outlasts_its_users():
     assert names_in(parse(trial.judged[1]).root) == ["memref.global", "func.func", "memref.get_global", "func.return"]
 
 
+def test_neighbours_are_not_sought_through_a_shared_constant():
+    others = [f'"t.other"(%0, %1) {{n = {n}}} : (f32, f32) -> ()' for n in range(9)]
+    program = program_of(
+        '%1 = "t.constant"() : () -> f32',
+        *others,
+        '%2 = "t.cause"(%0) : (f32) -> f32',
+        '%3 = "t.between"(%2) : (f32) -> f32',
+        '%4 = "t.bad"(%3, %1) : (f32, f32) -> f32',
+        '"func.return"(%4) : (f32) -> ()',
+    )
+    trial = Trial(program, has("t.cause", "t.bad"), blamed=one(program.root, "t.bad").key)
+    assert not any(b"t.other" in text for text in trial.judged)
+
+
+def test_a_symbol_that_is_freed_with_an_attribute_goes():
+    text = text_of(program_of('"t.bad"(%0) {uses = @g} : (f32) -> ()', '"func.return"(%0) : (f32) -> ()'))
+    program = parse(text.replace(b"\n", b'\n"t.global"() <{sym_name = "g"}> : () -> ()\n', 1))
+    assert "t.global" not in Trial(program, has("t.bad")).names
+
+
 def test_data_that_lost_its_users_goes_at_once():
     data = [f'"t.global"() <{{sym_name = "g{n}", sym_visibility = "private"}}> : () -> ()' for n in range(200)]
     uses = [f'"t.read"(%0) <{{name = @g{n}}}> : (f32) -> ()' for n in range(200)]
