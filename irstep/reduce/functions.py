@@ -15,7 +15,8 @@ _ARGUMENT_ATTRIBUTES = b"arg_attrs"
 _RESULT_ATTRIBUTES = b"res_attrs"
 _TIED_OPERANDS = b"tied_operands"
 _LLVM_FUNCTION = b"!llvm.func<"
-# They follow the result, as in `!llvm.func<struct<(i8, i8)> (f32)>`. Inside a struct, a space follows only a comma.
+_LLVM_TYPE = re.compile(rb"!llvm\..*|(?:vector<\d+x)?(?:i|f|bf)\d+>?")
+# The arguments follow the result: `!llvm.func<struct<(i8, i8)> (f32)>`. In a struct, a space follows only a comma.
 _LLVM_ARGUMENTS = re.compile(rb"(?<!,) \(.*")
 
 
@@ -49,6 +50,12 @@ def adjustable_functions(root: Op) -> list[Op]:
 
 def arguments_of(function: Op) -> tuple[Value, ...]:
     return function.regions[0][0].arguments
+
+
+def can_take(function: Op, value: Value) -> bool:
+    """Halfway through a lowering, an LLVM function holds values that it could not have as arguments."""
+    is_llvm = (function.get(_TYPE) or b"").startswith(_LLVM_FUNCTION)
+    return not is_llvm or bool(_LLVM_TYPE.fullmatch(value.type))
 
 
 def returns_of(function: Op) -> list[Op]:

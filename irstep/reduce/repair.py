@@ -1,6 +1,6 @@
 """Makes a program valid again after an edit has taken away the definitions of values."""
 
-from irstep.reduce.functions import adjustable_functions, arguments_of, change_arguments, is_function
+from irstep.reduce.functions import adjustable_functions, arguments_of, can_take, change_arguments, is_function
 from irstep.reduce.tree import Op, Value, change_ops, lost_values, used_values
 
 _PLACEHOLDER = b"builtin.unrealized_conversion_cast"
@@ -24,7 +24,7 @@ def _needed_arguments(function: Op) -> list[Value]:
     """The input's own arguments stay even if unused, since the failure may be about one of them."""
     used = used_values(function)
     kept = [argument for argument in arguments_of(function) if argument.is_given or argument in used]
-    return kept + lost_values(function)
+    return kept + [value for value in lost_values(function) if can_take(function, value)]
 
 
 def _with_placeholders(op: Op) -> Op:

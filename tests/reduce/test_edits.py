@@ -72,6 +72,13 @@ def test_an_llvm_function_gets_arguments_too(root):
     )
 
 
+def test_an_llvm_function_gets_a_placeholder_for_another_type(root):
+    one(root, "llvm.udiv").results[0].type = b"index"
+    function = symbol(without(root, "llvm.udiv"), "low")
+    assert types_of(arguments_of(function)) == [b"i32"]
+    assert feeds("builtin.unrealized_conversion_cast", "llvm.insertvalue")(function)
+
+
 def test_a_function_that_returns_nothing_stays_so():
     root = program_of('%1 = "t.a"(%0) : (f32) -> f32', '"t.store"(%1) : (f32) -> ()', '"func.return"() : () -> ()').root
     assert one(without(root, "t.store"), "func.return").operands == ()
