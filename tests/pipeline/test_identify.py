@@ -102,3 +102,7 @@ def test_each_dump_is_compared_with_a_few_ops_however_many_share_its_name(monkey
     many = [initializer("call @common()", f"store @g{n}") for n in range(200)]
     read(dump("A", module(*many)) + "".join(dump("B", each) for each in many))
     assert 200 <= len(comparisons) < 4 * 200
+
+
+def test_a_loose_op_without_symbols_is_followed_through_its_pipeline():
+    assert statuses(read(dump("A", initializer("toy.a")) + dump("B", initializer("toy.b")))) == ["unknown", "changed"]

@@ -67,3 +67,9 @@ def test_a_range_of_steps_does_not_cross_instruction_selection():
     log = logged("outliner")
     with pytest.raises(IrstepError, match="LLVM IR and step 5 leaves machine IR"):
         sides_between(log, log.step(4), log.step(5))
+
+
+def test_a_module_defines_its_metadata_so_there_the_numbers_count():
+    text = "; *** IR Dump After P on [module] ***\n; ModuleID = 'a'\n"
+    text += "@g = global i8 0, !x !{}\n!0 = !{{i8 0}}\n!1 = !{{i8 1}}\n"
+    assert statuses(read(text.format(0) + text.format(1)))[1] == "changed"

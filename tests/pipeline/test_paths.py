@@ -83,3 +83,30 @@ def test_under_module_scope_a_step_says_when_only_the_order_chose_its_op():
     dumps = [("builtin.module", before), ("util.initializer", before), ("util.initializer", after)]
     log = read("".join(scoped("A", op, ir) for op, ir in dumps))
     assert [log.certainty(step).is_proven for step in log.steps] == [True, False, True]
+
+
+def test_under_module_scope_a_pass_on_the_module_parts_two_pipelines():
+    whole = module(initializer("a"), initializer("b"))
+    ops = ["util.initializer"] * 2 + ["builtin.module"] + ["util.initializer"] * 2
+    found = paths(read("".join(scoped("A", op, whole) for op in ops)))
+    assert found[:2] == found[3:] == ["module/util.initializer", "module/util.initializer#2"]
+
+
+def test_a_function_of_the_same_name_in_an_executable_that_was_there_before_is_not_followed():
+    first, other = holding("hal.executable @a", constant(1, "helper")), holding("hal.executable @b", constant(2, "own"))
+    moved = module(holding("hal.executable @b", constant(2, "own"), constant(1, "helper")))
+    dumps = [module(first, other), constant(2, "own"), constant(1, "helper"), moved, constant(1, "helper")]
+    log = read("".join(dump(f"P{index}", ir) for index, ir in enumerate(dumps)))
+    assert [step.number for step in steps_on(log, "a")] == [3]
+
+
+def test_a_function_that_a_pass_made_is_placed_by_the_next_dump_of_the_module():
+    dumps = [module(constant(1)), constant(2, "new"), module(constant(1), holding("gpu.module @k", constant(2, "new")))]
+    log = read("".join(dump(name, ir, "Before") for name, ir in zip("ABC", dumps, strict=True)))
+    assert paths(log)[1] == "module/gpu.module @k/func.func @new"
+
+
+def test_a_named_op_is_placed_by_its_name_though_its_contents_changed():
+    before, after = (holding("gpu.module @k", constant(1, name)) for name in "fg")
+    log = read(dump("A", before) + dump("B", module(holding("module @inner", after))))
+    assert paths(log)[0] == "module/module @inner/gpu.module @k"

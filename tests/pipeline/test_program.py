@@ -86,3 +86,7 @@ def test_blobs_come_from_the_module_dump():
     text, missing = found.blobs(found.needed().text)
     assert text.decode() == blobs.replace(',\n      v: "0x02"', "")
     assert missing == ("lost",)
+
+
+def test_llvm_steps_have_no_program():
+    assert program(read(raw("opt-both")), 1) is None

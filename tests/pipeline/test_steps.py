@@ -1,6 +1,6 @@
 import pytest
 
-from irstep.pipeline import parallel_statuses, status
+from irstep.pipeline import parallel_statuses, status, texts
 from irstep.pipeline.given_input import read_input
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat
@@ -220,3 +220,46 @@ def test_reading_forks_only_when_asked(monkeypatch):
     monkeypatch.setattr(parallel_statuses, "_WORTH_A_FORK", 1)
     monkeypatch.delattr("os.fork")
     assert "changed" in statuses(read(raw("22-after")))
+
+
+def test_a_function_that_is_cut_from_its_module_is_shown_alone():
+    log = read(dump("A", module(constant(1), constant(2, "g"))) + dump("B", constant(3)))
+    assert log.texts.shown(log.step(2).before).decode() == constant(1)
+
+
+def test_a_module_that_is_larger_than_the_cache_is_read_once_for_all_its_functions(monkeypatch):
+    monkeypatch.setattr(texts, "_CACHE_BYTES", 500)
+    names = [f"f{n}" for n in range(40)]
+    whole = module(*(constant(1, name) for name in names))
+    log = read(dump("A", whole) + "".join(dump("B", constant(2, name)) for name in names))
+    sizes, read_bytes = [], log.store.read
+    monkeypatch.setattr(log.store, "read", lambda start, end: sizes.append(end - start) or read_bytes(start, end))
+    assert set(statuses(log)[1:]) == {"changed"}
+    assert sizes.count(len(whole)) <= 1
+    assert log.texts._cached_bytes <= 500 + len(whole)
+
+
+def test_a_step_is_reported_again_when_a_warning_turns_out_to_be_its_own():
+    first = (dump("A", constant(1)) + "note\n").encode()
+    rest = ("in.mlir:1:1: warning: look\n" + dump("B", constant(1), "Before") + "note\n").encode()
+    log = Log(source_of(first + rest))
+    log.feed(first)
+    log.refresh()
+    log.feed(rest)
+    assert 0 in log.refresh()
+    assert log.step(1).marks("warning")
+
+
+def test_blobs_that_arrive_after_a_pause_change_the_status():
+    blobs = '\n{-#\n  dialect_resources: {\n    builtin: {\n      w: "0x0%d"\n    }\n  }\n#-}\n'
+    whole = module(constant(1))
+    text = (dump("A", whole + blobs % 1) + dump("B", whole + blobs % 2)).encode()
+    pause = text.rindex(b"\n{-#")
+    log = Log(source_of(text))
+    found = []
+    for part in (text[:pause], text[pause:]):
+        log.feed(part)
+        log.settle()
+        log.refresh()
+        found.append(statuses(log)[1])
+    assert found == ["unchanged", "changed"]
