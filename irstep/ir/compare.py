@@ -22,6 +22,7 @@ from irstep.syntax.tokens import STRING
 
 _FIRST_LEAP = 2048
 _LINES_AT_ONCE = 24
+_LINES_TRIED = 50
 _ATTRIBUTE_NAME = re.compile(rb"([#!][\w.]+)?<")
 _BLOB = re.compile(rb'^ *(%s|[^\s:]+): "(.*)",?$' % STRING, re.M)
 _SKIPPED_REGION = Code(re.escape(b"{...}"))
@@ -34,16 +35,18 @@ def same_ir(before: bytes, after: bytes, language: Language = MLIR, spliced: boo
     if has_locations(before) != has_locations(after):
         before = without_locations(before)
         after = without_locations(after)
-    # Nearly every change shows in one of two quick tests: the number of names, and the first line that differs.
+    # Nearly every change shows in one of two quick tests: the number of names, and the first lines that differ.
     if _names_in(before) != _names_in(after):
         return False
-    first = next(_differing_lines(before, after), None)
-    if first is None:
-        return True
-    first_before, first_after = (_masked_line(line, language, spliced) for line in first)
-    if first_before and first_after and not same_line(first_before, first_after):
-        return False
-    return _same_when_read(before, after, language, spliced)
+    differs = False
+    for lines in islice(_differing_lines(before, after), _LINES_TRIED):
+        differs = True
+        before_line, after_line = (_masked_line(line, language) for line in lines)
+        if not before_line or not after_line:
+            break  # It does not count, so the lines below may be out of step.
+        if not same_line(before_line, after_line):
+            return False
+    return not differs or _same_when_read(before, after, language, spliced)
 
 
 def same_but_for_names(before: bytes, after: bytes, language: Language = MLIR) -> bool:
@@ -91,9 +94,9 @@ def _names_in(text: bytes) -> int:
     return int(sz.count(text, b"%"))
 
 
-def _masked_line(line: bytes, language: Language, spliced: bool) -> bytes:
+def _masked_line(line: bytes, language: Language) -> bytes:
     # As if spliced: alone, a line cannot tell whether its text defines the numbers that it uses.
-    text, _ = take_numbers(language.respell(line, spliced=True), language, spliced)
+    text, _ = take_numbers(language.respell(line, spliced=True), language, spliced=False)
     return mask(text)[0].strip()
 
 
