@@ -106,3 +106,8 @@ def test_each_dump_is_compared_with_a_few_ops_however_many_share_its_name(monkey
 
 def test_a_loose_op_without_symbols_is_followed_through_its_pipeline():
     assert statuses(read(dump("A", initializer("toy.a")) + dump("B", initializer("toy.b")))) == ["unknown", "changed"]
+
+
+def test_loose_variants_of_one_name_are_different_ops_when_they_hold_different_functions():
+    first, second = (module(constant(1, name)).replace("module", "hal.executable.variant @cpu", 1) for name in "fg")
+    assert statuses(read(dump("A", first) + dump("A", second))) == ["unknown", "unknown"]

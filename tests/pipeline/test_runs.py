@@ -182,3 +182,11 @@ def test_inner_modules_with_the_same_function_each_find_their_own_place():
     log = read("".join(dump("A", each) for each in inner) + dump("B", module(*inner, constant(2))))
     assert [log.path(step)[-1].position for step in log.steps] == [0, 1, 2, 0]
     assert {step.run for step in log.steps} == {1}
+
+
+def test_the_first_pass_on_another_kind_of_op_is_not_the_start_of_the_pipeline():
+    assert runs(dump("A", ONE), dump("A", ops("toy", name="made_unseen"))) == [1, 1]
+
+
+def test_an_error_below_a_failed_dump_belongs_to_that_step():
+    assert [step.name for step in read(dump("A Failed", ONE) + "in.mlir:1:1: error: no\n").steps] == ["A"]
