@@ -55,7 +55,7 @@ def row_of(log: Log, step: Step) -> Row:
         step.run,
         _worst_severity(step),
         step.traced,
-        step.certainty,
+        log.certainty(step),
         hash((*digests, cut_off, *sizes, len(step.caveats))),
     )
 
