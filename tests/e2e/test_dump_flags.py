@@ -73,7 +73,9 @@ def log_of(compiler, flags):
 def truth(compiler, is_of_module):
     flags = f"{MLIR_BEFORE} {MLIR_AFTER} {SERIAL}" if compiler == "iree" else f"{BEFORE} {AFTER}"
     log = read(log_of(compiler, f"{flags} {MODULE}" if is_of_module else flags))
-    return [(step.name, log.status(step)) for step in log.steps]
+    # Before dumps alone do not show where a parent pass ends, so its last child gets the parent's own work.
+    last_children = {step.parent.number: step.number for step in log.steps if step.parent}.values()
+    return [(step.name, "unknown" if step.number in last_children else log.status(step)) for step in log.steps]
 
 
 def check_steps(log, expected):
@@ -100,7 +102,7 @@ def commands(log, folder):
     yield ["split", "-o", folder / "steps"]
     yield ["diff", f"{changed[0]}..{changed[-1]}"]
     for number in changed[:: len(changed) // 2 + 1]:
-        yield from (["show", number], ["diff", number], ["history", number, 5])
+        yield from (["show", number], ["diff", number], ["changes", number], ["history", number, 5])
         yield ["repro", number, "-o", folder / f"repro{number}"]
 
 
