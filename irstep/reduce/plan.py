@@ -47,6 +47,7 @@ def _focus(search: Search, blamed: int | None, cause: int | None) -> None:
 
 def _remove_large_parts(search: Search) -> None:
     """Whole functions go first, then blocks and ops in those that stay, then the ops in their regions."""
+    search.attempt(_bypass(search.root, _unused_symbols(search.root)))
     for depth in _depths(search.root):
         search.in_halves(_bypass, _ops_at(search.root, depth))
         if depth == 0:
@@ -57,7 +58,7 @@ def _shrink_until_stuck(search: Search) -> None:
     """Each edit can open the way for another."""
     while True:
         before = search.best
-        search.attempt(_bypass(search.root, _unused_private_symbols(search.root)))
+        search.attempt(_bypass(search.root, _unused_symbols(search.root)))
         search.in_halves(blocks.merge_blocks, blocks.later_blocks(search.root))
         _try_each(search, blocks.remove_blocks, blocks.later_blocks(search.root))
         _try_each(search, regions.hoist, regions.hoistable_regions(search.root))
@@ -133,9 +134,11 @@ def _lines(root: Op) -> int:
     return sum(1 + len(op.regions) for op in walk(root) if op.name != MODULE)
 
 
-def _unused_private_symbols(root: Op) -> list[int]:
+def _unused_symbols(root: Op) -> list[int]:
+    """Less the public functions, since nothing in the program needs to use those."""
     used = _symbols_used(root)
-    return [op.key for op in walk(root) if op.get(b"sym_visibility") == b'"private"' and op.symbol not in used]
+    unused = (op for op in walk(root) if op.symbol is not None and op.symbol not in used)
+    return [op.key for op in unused if not is_function(op) or op.get(b"sym_visibility") == b'"private"']
 
 
 def _symbols_used(root: Op) -> set[bytes]:
