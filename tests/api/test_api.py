@@ -50,11 +50,11 @@ def test_a_child_knows_its_parent():
 
 
 def test_closing_lets_go_of_the_file_while_steps_are_held():
-    descriptors = len(os.listdir("/dev/fd"))
+    descriptors = len(os.listdir("/dev/fd"))  # It may fall, as earlier tests' logs are collected.
     with irstep.open(str(FAILED)) as log:
         step = log.steps[-1]
         assert step.status == "failed"
-    assert len(os.listdir("/dev/fd")) == descriptors
+    assert len(os.listdir("/dev/fd")) <= descriptors
     assert repr(step).startswith(f"<Step {step.number} {step.name}")
     with pytest.raises(irstep.IrstepError, match="is closed"):
         _ = step.before
