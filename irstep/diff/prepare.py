@@ -112,15 +112,23 @@ def _without_alias_order(diff: Diff, before: Reading, after: Reading, spliced: b
     may_be_stale = spliced or bool(before.op_start) != bool(after.op_start)
     meaningless = (MOVED, ADDED, REMOVED) if may_be_stale else (MOVED,)
 
-    def respelled(reading: Reading, kinds: bytes, partners: "array[int]") -> bytes:
-        edited = bytearray(kinds)
-        for line, content in reading.lines_outside_the_op():
-            if kinds[line] in meaningless or content.startswith(b"#loc"):
-                edited[line] = SPELLING
-                partners[line] = UNPAIRED
-        return bytes(edited)
+    def spelling(reading: Reading, kinds: bytes) -> set[int]:
+        outside = reading.lines_outside_the_op()
+        return {line for line, content in outside if kinds[line] in meaningless or content.startswith(b"#loc")}
 
+    before_lines = spelling(before, diff.before_kinds)
+    after_lines = spelling(after, diff.after_kinds)
     return diff._replace(
-        before_kinds=respelled(before, diff.before_kinds, diff.before_partners),
-        after_kinds=respelled(after, diff.after_kinds, diff.after_partners),
+        before_kinds=_as_spelling(before_lines, after_lines, diff.before_kinds, diff.before_partners),
+        after_kinds=_as_spelling(after_lines, before_lines, diff.after_kinds, diff.after_partners),
     )
+
+
+def _as_spelling(lines: set[int], facing_lines: set[int], kinds: bytes, partners: "array[int]") -> bytes:
+    """Marks and unpairs the lines, except one whose partner counts, as when a broken dump ends its op early."""
+    edited = bytearray(kinds)
+    for line in lines:
+        if partners[line] == UNPAIRED or partners[line] in facing_lines:
+            edited[line] = SPELLING
+            partners[line] = UNPAIRED
+    return bytes(edited)

@@ -209,3 +209,10 @@ def test_a_step_is_changed_just_where_its_diff_shows_something(llc):
         }
         assert ("changed", True) in verdicts
         assert verdicts <= {("changed", True), ("unchanged", False)}
+
+
+def test_lines_stay_paired_both_ways_when_a_broken_side_ends_its_op_early():
+    whole = "module {\n  toy.a\n  toy.b\n  toy.c\n}\n"
+    broken = 'module {\n  toy.b\n  toy.c\n}\n#loc = loc("m":1:1)\n  toy.a\n'
+    diff = diff_ops(whole.encode(), broken.encode())
+    assert (diff.before_partners[1], diff.after_partners[5]) == (5, 1)
