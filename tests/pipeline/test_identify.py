@@ -110,4 +110,4 @@ def test_a_loose_op_without_symbols_is_followed_through_its_pipeline():
 
 def test_loose_variants_of_one_name_are_different_ops_when_they_hold_different_functions():
     first, second = (module(constant(1, name)).replace("module", "hal.executable.variant @cpu", 1) for name in "fg")
-    assert statuses(read(dump("A", first) + dump("A", second))) == ["unknown", "unknown"]
+    assert statuses(read(dump("A", first) + dump("B", second))) == ["unknown", "unknown"]
