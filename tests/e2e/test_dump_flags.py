@@ -42,10 +42,11 @@ CASES = [(name, flags) for name in COMPILERS for flags in (MLIR_FLAGS if name ==
 
 
 # LLVM changes the IR between these passes and prints no dump for it, so the change counts for a neighbour:
-# it deletes inlined functions, and takes debug values out before allocating registers.
+# it deletes inlined functions, and takes out kill flags and debug values before allocating registers.
 BESIDE_UNPRINTED_WORK = (
     "CoroAnnotationElidePass",
     "InvalidateAnalysisPass<llvm::ShouldNotRunFunctionPassesAnalysis>",
+    "Slot index numbering",
     "Machine Instruction Scheduler",
     "Greedy Register Allocator",
 )
