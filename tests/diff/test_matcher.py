@@ -219,11 +219,7 @@ def test_a_terminator_is_paired_with_its_op_though_it_changed():
 
 
 def test_the_op_that_an_undone_pair_leaves_over_finds_its_partner():
-    check(
-        "%b = toy.p %y, %x @b; %c = toy.r { @c; toy.y; }; %d = toy.p %c, %x @d; toy.p %b, %b @e",
-        "%l = toy.r { @; toy.y %y; }; %b = toy.p %l, %x @b; %c = toy.r { @c; toy.y; }; toy.p %b, %b @e; "
-        "%m = toy.r { @; toy.y %c; }; %d = toy.p %m, %x @d",
-    )
+    check("toy.q %y, %y; toy.p %x, %y @b; toy.p %x, %x @c", "toy.q %x, %y; toy.p %x, %x @c; toy.p %y, %y @b")
 
 
 def test_users_pair_what_looks_alike_before_what_only_shares_a_name():
@@ -243,6 +239,8 @@ def test_one_shared_operand_wins_over_order():
 def test_further_results_follow_an_op_without_regions():
     diff = check("%a, %b = toy.two 1; toy.u %b; toy.v %a", "%a, %b = toy.two 2; toy.u %b; toy.v %b")
     assert diff.rewired == {3: {0}}
+    diff = check("%a, %b, %c = toy.three; toy.u %b", "%a, %b, %c = toy.three; toy.u %c")
+    assert diff.rewired == {2: {0}}
 
 
 def test_a_blank_line_goes_with_the_line_above_it():
