@@ -3,7 +3,6 @@
 from enum import Enum
 from typing import Literal
 
-from irstep.certainty import Certainty
 from irstep.log.headers import Header
 from irstep.log.spans import Dump, Gap, Mark, MarkKind, Span
 from irstep.pipeline.paths import Place
@@ -138,11 +137,6 @@ class Step:
     def on_top(self) -> bool:
         """Whether its dumps show the whole program."""
         return self.place is not None and self.place.is_top
-
-    @property
-    def certainty(self) -> Certainty:
-        """How sure it is which compile and which op the step belongs to. Its caveats say what was inferred."""
-        return Certainty.PROVEN_BY_LOG if INFERRING.isdisjoint(self.caveats) else Certainty.INFERRED
 
     @property
     def depth(self) -> int:

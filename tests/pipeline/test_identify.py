@@ -29,7 +29,7 @@ def test_the_op_that_shares_most_symbols_is_taken(count):
     order = [count - 1, 0, count // 2]
     log = read(dump("A", module(*map(storing, range(count)))) + "".join(dump("B", storing(n, "set")) for n in order))
     assert positions(log) == order
-    assert all(step.certainty.is_proven for step in log.steps)
+    assert all(log.certainty(step).is_proven for step in log.steps)
 
 
 @pytest.mark.parametrize("count", [3, 40])
@@ -37,7 +37,7 @@ def test_without_symbols_the_op_that_shares_most_lines_is_taken_and_the_step_say
     whole = module(*(initializer(f"toy.a {n}", f"toy.b {n}") for n in range(count)))
     log = read(dump("A", whole) + dump("B", initializer(f"toy.a {count - 1}", "toy.c")))
     assert positions(log) == [count - 1]
-    assert log.steps[1].certainty is Certainty.INFERRED
+    assert log.certainty(log.steps[1]) is Certainty.INFERRED
 
 
 def test_symbols_count_for_more_than_lines():

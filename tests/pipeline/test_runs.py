@@ -44,8 +44,9 @@ def scoped(text):
     ids=["crash", "failure", "llvm", "scope", "start"],
 )
 def test_what_one_compile_never_prints_proves_a_new_run(parts):
-    last = read("".join(parts)).steps[-1]
-    assert (last.run, last.certainty) == (2, Certainty.PROVEN_BY_LOG)
+    log = read("".join(parts))
+    last = log.steps[-1]
+    assert (last.run, log.certainty(last)) == (2, Certainty.PROVEN_BY_LOG)
 
 
 def test_the_passes_around_a_failed_one_fail_in_the_same_run():
@@ -101,9 +102,10 @@ SAME_RUNS = {
 
 @pytest.mark.parametrize("case", NEW_RUNS)
 def test_a_run_that_likeness_starts_says_so(case):
-    *earlier, last = read("".join(NEW_RUNS[case])).steps
+    log = read("".join(NEW_RUNS[case]))
+    *earlier, last = log.steps
     assert {step.run for step in earlier} == {1}
-    assert (last.run, last.certainty, last.caveats) == (2, Certainty.INFERRED, (Caveat.NEW_RUN,))
+    assert (last.run, log.certainty(last), last.caveats) == (2, Certainty.INFERRED, (Caveat.NEW_RUN,))
 
 
 @pytest.mark.parametrize("case", SAME_RUNS)
@@ -114,13 +116,14 @@ def test_what_a_pass_can_do_starts_no_run(case):
 @pytest.mark.parametrize("when", ["After", "Before"])
 def test_a_pass_that_renames_and_lowers_every_function_stays_in_its_run_and_says_so(when):
     lowered = module("llvm.func @malloc(i64)\n", ops("arith", name="main"))
-    last = read(dump("A", ONE, when) + dump("B", lowered, when)).steps[-1]
-    assert (last.run, last.caveats, last.certainty) == (1, (Caveat.SAME_RUN,), Certainty.INFERRED)
+    log = read(dump("A", ONE, when) + dump("B", lowered, when))
+    last = log.steps[-1]
+    assert (last.run, last.caveats, log.certainty(last)) == (1, (Caveat.SAME_RUN,), Certainty.INFERRED)
 
 
 def test_both_dumps_prove_a_renaming():
     log = read(before("A", ONE) + dump("A", module(ops("arith", name="g"), ops("scf", name="h"))))
-    assert [(step.run, step.certainty) for step in log.steps] == [(1, Certainty.PROVEN_BY_LOG)]
+    assert [(step.run, log.certainty(step)) for step in log.steps] == [(1, Certainty.PROVEN_BY_LOG)]
 
 
 OUTER = module(ops("toy"), ops("toy", name="g"))
@@ -158,7 +161,7 @@ def test_inner_modules_that_are_printed_first_join_the_module_around_them():
         (1, "module/module @a"),
     ]
     assert "changed" not in statuses(log)
-    assert all(step.certainty.is_proven for step in log.steps)
+    assert all(log.certainty(step).is_proven for step in log.steps)
 
 
 def test_a_pass_that_wraps_the_module_ran_on_the_top_one():
