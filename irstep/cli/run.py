@@ -44,7 +44,8 @@ def run(options: argparse.Namespace) -> None:
 
 def _run_in_app(command: list[str], options: argparse.Namespace) -> None:
     from irstep.session.workspace import Request
-    from irstep.source.compiler import Compile, RepeatableInput
+    from irstep.source.compiler import Compile
+    from irstep.source.compiler_input import RepeatableInput
 
     compilation = Compile(command, options.max_size, RepeatableInput(0))
     request = Request(compilation.source, compile=compilation, tool=command[0], watch=options.watch)

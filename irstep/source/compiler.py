@@ -4,16 +4,15 @@ import copy
 import os
 import re
 import shutil
-import stat
 import subprocess
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 
 from irstep.errors import IrstepError
+from irstep.source.command_files import files_read_by
+from irstep.source.compiler_input import RepeatableInput
 from irstep.source.source import read_pipe, recorded
-from irstep.source.store import CHUNK, Store
+from irstep.source.store import Store
 
 _TRACES = "--debug-only=greedy-rewriter,dialect-conversion,pattern-application,walk-rewriter"
 # As MLIR, MLIR before 15 and LLVM spell them.
@@ -26,43 +25,13 @@ _CHOOSES_TRACES = {"--debug", "--debug-only"}
 _HELP_SECONDS = 60
 
 
-class RepeatableInput:
-    """Standard input, the same for each run. It is kept in a file, since each run is started by another process."""
-
-    def __init__(self, descriptor: int) -> None:
-        # The app takes over the terminal, so a compiler that waited for typed input would hang.
-        self._descriptor = os.open(os.devnull, os.O_RDONLY) if os.isatty(descriptor) else os.dup(descriptor)
-        is_file = stat.S_ISREG(os.fstat(self._descriptor).st_mode)
-        self._start = os.lseek(self._descriptor, 0, os.SEEK_CUR) if is_file else None
-        self._read_so_far = Store.temporary()
-
-    def open(self) -> int:
-        """A descriptor at the start of the input, for the caller to close."""
-        if self._start is not None:
-            os.lseek(self._descriptor, self._start, os.SEEK_SET)
-            return os.dup(self._descriptor)
-        reading, writing = os.pipe()
-        threading.Thread(target=self._feed, args=(writing,), daemon=True).start()
-        return reading
-
-    def _feed(self, pipe: int) -> None:
-        """An earlier run may have been stopped before the input ended, so there may be more to read."""
-        with suppress(BrokenPipeError), open(pipe, "wb") as compiler:
-            compiler.writelines(self._read_so_far.chunks())
-            compiler.flush()
-            while chunk := os.read(self._descriptor, CHUNK):
-                os.write(self._read_so_far.descriptor, chunk)
-                compiler.write(chunk)
-                compiler.flush()
-
-
 class Compile:
     """One run of a command. Its standard error is the log; its standard output is kept apart."""
 
     def __init__(self, command: Sequence[str], limit: int, stdin: RepeatableInput | None = None) -> None:
         """With no `stdin`, the compiler reads irstep's own, which only one run can do."""
         self.command = [find_tool(command[0]), *command[1:]]
-        self.watched_files = _files_read_by(self.command)
+        self.watched_files = files_read_by(self.command)
         self._name = os.path.basename(command[0])
         self._limit = limit
         self._stdin = stdin
@@ -77,6 +46,12 @@ class Compile:
         compilation = copy.copy(self)
         compilation._start_afresh()
         return compilation
+
+    def close(self) -> None:
+        """Frees the files of this run, its log among them. Standard input stays, for the next run."""
+        self.stdout.close()
+        self._status.close()
+        self.source.store.close()
 
     def _start_afresh(self) -> None:
         self.stdout = Store.temporary()
@@ -130,8 +105,3 @@ def options_of(tool: str) -> frozenset[str]:
     except subprocess.TimeoutExpired:
         raise IrstepError(f"{tool} did not answer --help-hidden within {_HELP_SECONDS} s") from None
     return frozenset(re.findall(r"(?<!\S)--[a-z][\w-]*", (done.stdout + done.stderr).decode(errors="replace")))
-
-
-def _files_read_by(command: Sequence[str]) -> list[str]:
-    words_before = ["", *command[:-1]]
-    return [word for before, word in zip(words_before, command, strict=True) if before != "-o" and os.path.isfile(word)]

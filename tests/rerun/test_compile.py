@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from irstep.source.compiler import Compile, RepeatableInput, printing_flags
+from irstep.source.compiler import Compile, printing_flags
+from irstep.source.compiler_input import RepeatableInput
 
 BEFORE, AFTER = "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"
 
@@ -41,3 +42,12 @@ def test_each_run_gets_the_standard_input_again(program, tmp_path, kind):
         compilation.source.record()
         assert b"".join(compilation.stdout.chunks()) == b"module {}"
     os.close(descriptor)
+
+
+def test_closing_a_run_frees_its_descriptors(program):
+    first = Compile([program(f"echo {AFTER}")], 1000)
+    open_before = len(os.listdir("/dev/fd"))
+    second = first.again()
+    second.source.record()
+    second.close()
+    assert len(os.listdir("/dev/fd")) <= open_before

@@ -1,0 +1,38 @@
+"""What a compiler that irstep starts finds on its standard input."""
+
+import os
+import stat
+import threading
+from contextlib import suppress
+
+from irstep.source.store import CHUNK, Store
+
+
+class RepeatableInput:
+    """Standard input, the same for each run. It is kept in a file, since each run is started by another process."""
+
+    def __init__(self, descriptor: int) -> None:
+        # The app takes over the terminal, so a compiler that waited for typed input would hang.
+        self._descriptor = os.open(os.devnull, os.O_RDONLY) if os.isatty(descriptor) else os.dup(descriptor)
+        is_file = stat.S_ISREG(os.fstat(self._descriptor).st_mode)
+        self._start = os.lseek(self._descriptor, 0, os.SEEK_CUR) if is_file else None
+        self._read_so_far = Store.temporary()
+
+    def open(self) -> int:
+        """A descriptor at the start of the input, for the caller to close."""
+        if self._start is not None:
+            os.lseek(self._descriptor, self._start, os.SEEK_SET)
+            return os.dup(self._descriptor)
+        reading, writing = os.pipe()
+        threading.Thread(target=self._feed, args=(writing,), daemon=True).start()
+        return reading
+
+    def _feed(self, pipe: int) -> None:
+        """An earlier run may have been stopped before the input ended, so there may be more to read."""
+        with suppress(BrokenPipeError), open(pipe, "wb") as compiler:
+            compiler.writelines(self._read_so_far.chunks())
+            compiler.flush()
+            while chunk := os.read(self._descriptor, CHUNK):
+                os.write(self._read_so_far.descriptor, chunk)
+                compiler.write(chunk)
+                compiler.flush()
