@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from irstep.report.listing import Line, Target
 from irstep.report.timeline import Row
-from irstep.session.batches import Batch, Heading
+from irstep.session.batches import Batch, Heading, NotRun
 from irstep.session.session import Session
 
 Hints = tuple[tuple[str, str], ...]
@@ -18,7 +18,7 @@ class StartOver(NamedTuple):
     """The lines that follow replace those that came before."""
 
 
-Content = Batch | Heading | StartOver
+Content = Batch | Heading | StartOver | NotRun
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +27,8 @@ class Topic(ABC):
 
     step: Row | None = None
     """The step that it is about. A topic that has one follows the selection, and is read again as the step grows."""
+    allowed: frozenset[str] = frozenset()
+    """For a topic that runs the compiler: the risky options that the user has agreed to. The drawer sets it."""
 
     hints: ClassVar[Hints] = (("enter", "go there"), ("search", "search"), ("zoom", "zoom"), ("escape", "close"))
 

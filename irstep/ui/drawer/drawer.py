@@ -1,13 +1,16 @@
 """Opens and closes the drawer, fills it with a topic's lines, and keeps it on the selected step."""
 
 import asyncio
+from dataclasses import replace
 
 from irstep.errors import IrstepError
 from irstep.report.listing import paragraph
-from irstep.session.batches import Batch, Heading, batch_of
+from irstep.session.batches import Batch, Heading, NotRun, batch_of
 from irstep.session.session import Session
 from irstep.ui.background import Background
+from irstep.ui.drawer.consent import consent_lines
 from irstep.ui.drawer.pane import ListingPane
+from irstep.ui.keys.action import Typed
 from irstep.ui.state import PaneName, State
 from irstep.ui.topic import Content, StartOver, Topic
 
@@ -22,6 +25,9 @@ class Drawer:
         self._session = session
         self._pane = pane
         self._filling = background.lane("drawer")
+        self._allowed: frozenset[str] = frozenset()
+        self._awaiting_consent: frozenset[str] = frozenset()
+        """The risky options that are on the screen, after a rerun was refused."""
 
     def open(self, topic: Topic, log_line: int | None = None) -> None:
         """With the focus in it, and the cursor on that line of the log once it has come."""
@@ -30,9 +36,10 @@ class Drawer:
 
     def show(self, topic: Topic, log_line: int | None = None) -> None:
         """As `open`, but the focus stays where it is."""
+        topic = replace(topic, allowed=self._allowed)
         self._state.drawer = topic
         self._state.rewrite = None
-        self._pane.clear(topic.title)
+        self._clear(topic.title)
         self._pane.wraps = topic.wraps
         self._filling.start(self._fill, topic, log_line)
 
@@ -45,9 +52,16 @@ class Drawer:
         self._state.drawer = None
         self._state.rewrite = None
         self._filling.cancel()
-        self._pane.clear("")
+        self._clear("")
         if self._pane.is_active:
             self._state.focus = PaneName.TIMELINE
+
+    def command_allow(self, _: Typed) -> None:
+        """A command and not a key, so that nothing typed ahead or by a slip can agree."""
+        if not (self._state.drawer and self._awaiting_consent):
+            raise IrstepError("no rerun is waiting to be allowed")
+        self._allowed |= self._awaiting_consent
+        self.open(self._state.drawer)
 
     def catch_up(self) -> None:
         topic = self._state.drawer
@@ -80,7 +94,7 @@ class Drawer:
         else:
             row = pane.row
             top = pane.top
-            pane.clear(topic.title)
+            self._clear(topic.title)
             for content in contents:
                 self._take(content)
             pane.row = min(row, max(0, pane.row_count - 1))
@@ -96,8 +110,16 @@ class Drawer:
                 self._pane.summary = content
                 self._pane.redraw()
             case StartOver():
-                self._pane.clear(self._pane.title)
+                self._clear(self._pane.title)
+            case NotRun():
+                self._clear(self._pane.title)
+                self._pane.add(batch_of(list(consent_lines(content))))
+                self._awaiting_consent = frozenset(content.reasons)
         self._state.on_change()
+
+    def _clear(self, title: str) -> None:
+        self._pane.clear(title)
+        self._awaiting_consent = frozenset()
 
     def _take_error(self, error: IrstepError) -> None:
         self._take(Heading(""))

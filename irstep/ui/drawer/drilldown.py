@@ -5,16 +5,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from irstep.analysis.sides import Sides
-from irstep.errors import IrstepError
 from irstep.report.listing import Rewrite, Target
 from irstep.session import jobs
-from irstep.session.batches import NotRun, Replayed, batch_of
+from irstep.session.batches import Replayed, batch_of
 from irstep.session.session import Session
 from irstep.ui.background import Background
-from irstep.ui.drawer.consent import consent_lines
 from irstep.ui.drawer.drawer import Drawer
 from irstep.ui.drawer.pane import ListingPane
-from irstep.ui.keys.action import Typed
 from irstep.ui.place import Direction
 from irstep.ui.state import OpenRewrite, PaneName, State
 from irstep.ui.topic import Content, StartOver, Topic
@@ -28,10 +25,6 @@ class Rewrites(Topic):
     """From the step's trace, from an action log, or from a rerun."""
 
     shows_declined: bool
-    allowed: frozenset[str]
-    """The risky options from the log that the user has agreed to."""
-    awaiting_consent: set[str] = field(default_factory=set, compare=False)
-    """Filled when a rerun is refused: the risky options that are on the screen."""
     replayed: dict[int, Sides] = field(default_factory=dict, compare=False)
     """Filled by a rerun: the IR before and after each attempt that changed it."""
 
@@ -43,7 +36,6 @@ class Rewrites(Topic):
 
     async def contents(self, session: Session) -> AsyncIterator[Content]:
         assert self.step
-        self.awaiting_consent.clear()
         results = session.ask(jobs.rewrites.drilldown, self.step.number, self.allowed, declined=self.shows_declined)
         async for result in results:
             if isinstance(result, Replayed):
@@ -51,10 +43,6 @@ class Rewrites(Topic):
                 self.replayed.update(result.sides)
                 yield StartOver()
                 yield batch_of(result.lines)
-            elif isinstance(result, NotRun):
-                yield StartOver()
-                yield batch_of(list(consent_lines(result)))
-                self.awaiting_consent.update(result.reasons)
             else:
                 yield result
 
@@ -80,7 +68,6 @@ class Drilldown:
         self._select_step = select_step
         self._tracing = background.interruptible_lane("fate")
         self._shows_declined = False
-        self._allowed: frozenset[str] = frozenset()
 
     @property
     def _is_open(self) -> bool:
@@ -88,7 +75,7 @@ class Drilldown:
 
     def open(self, log_line: int | None = None) -> None:
         step = self._state.required_step()
-        self._drawer.open(Rewrites(step=step, shows_declined=self._shows_declined, allowed=self._allowed), log_line)
+        self._drawer.open(Rewrites(step=step, shows_declined=self._shows_declined), log_line)
 
     def catch_up(self) -> None:
         """While the user only moves along the timeline, the IR pane keeps to whole steps."""
@@ -138,14 +125,6 @@ class Drilldown:
     def do_toggle_declined(self) -> None:
         self._shows_declined = not self._shows_declined
         self.open(self._pane.current_log_line if self._is_open else None)
-
-    def command_allow(self, _: Typed) -> None:
-        """A command and not a key, so that nothing typed ahead or by a slip can agree."""
-        topic = self._state.drawer
-        if not isinstance(topic, Rewrites) or not topic.awaiting_consent:
-            raise IrstepError("no rerun is waiting to be allowed")
-        self._allowed |= topic.awaiting_consent
-        self.open()
 
     def _go_to_rewrite(self, direction: Direction, count: int) -> None:
         rows = list(islice(self._rewrite_rows(direction), count))
