@@ -16,6 +16,7 @@ _NAMED_DATA = re.compile(RESOURCE_USE + b"|" + SYMBOL)
 _UP_TO_THE_NEXT_ATTRIBUTE = rb'(?:(?!, [\w."-]+ = )[^(){}])*+'
 _TYPES = re.compile(rb" : %s(?:\([^()]*+\)%s)*|-> [^{}]*+$" % (_UP_TO_THE_NEXT_ATTRIBUTE, _UP_TO_THE_NEXT_ATTRIBUTE))
 _ENCODING = re.compile(rb"(?<=, )(#[\w.]+)<\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}>")
+_AFFINE_MAP = re.compile(rb"affine_map<[^<>]*+>[^<>]*+>")
 _RESULT_NUMBER = re.compile(rb"(?<=%)#\d+")
 _LONGEST_READ = 4000
 _MOST_CACHED = 1 << 12
@@ -65,10 +66,13 @@ def _difference(before: bytes, after: bytes) -> Edit:
 
 
 def _short_texts(lines: tuple[Shape, ...]) -> list[bytes]:
-    """A type's encoding, such as `#ttg.blocked<{order = [0]}>`, becomes its name and one number."""
-    return [
-        _ENCODING.sub(lambda found: b"%s %d" % (found[1], crc32(found[0])), each.text[:_LONGEST_READ]) for each in lines
-    ]
+    return [_with_digests(shape.text[:_LONGEST_READ]) for shape in lines]
+
+
+def _with_digests(text: bytes) -> bytes:
+    """An affine map becomes one number. So does what an encoding holds, as in `#ttg.blocked<{order = [0]}>`."""
+    text = _AFFINE_MAP.sub(lambda found: b"%d" % crc32(found[0]), text)
+    return _ENCODING.sub(lambda found: b"%s %d" % (found[1], crc32(found[0])), text)
 
 
 def _without_types(lines: list[bytes]) -> bytes:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from irstep.compilers.ops import ends_a_region
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.duplicates import duplicates_among
 from irstep.diff.changes.edits import edit_of
@@ -70,6 +71,8 @@ class Gatherer:
 
     def _place_credited(self) -> None:
         for source, ops in self._sources.made_from.items():
+            if self._before.is_unpaired(source) and self._sources.was_fused(source):
+                self._remove(source, self._host(source))
             change = self._about(source)
             for op in ops:
                 if self._after.is_unpaired(op):
@@ -96,7 +99,12 @@ class Gatherer:
         for op in survivors:
             edit = edit_of(op, self._before, self._after)
             may_follow = not edit or (edit.may_follow_operands and any(self._rewired_operands(op)))
-            if not may_follow and op not in self.of_after:
+            if may_follow or op in self.of_after:
+                continue
+            parent = _change_of_parent(op, self._after, self.of_after)
+            if parent and ends_a_region(self._after.names[op]):
+                self._follow(op, parent)
+            else:
                 self._about(self._after.partners[op])
 
     def _follow(self, op: int, change: Members) -> None:
@@ -172,12 +180,17 @@ class Gatherer:
             return None
         if before.is_label(op):
             return _change_of_next(op, before, self.of_before)
-        if (host := self._sources.host_of_body(op)) is not None:
-            return self.of_after.get(host) or self._about(self._after.partners[host])
+        if self._sources.host_of_body(op) is not None:
+            return self._host(op)
         served = _change_of_all(users, before, self.of_before)
         if served and served.added and before.type_of(op) and before.has_an_operands_type(op):
             return None
         return served or _change_of_parent(op, before, self.of_before)
+
+    def _host(self, fused: int) -> Members:
+        host = self._sources.host_of_body(fused)
+        assert host is not None
+        return self.of_after.get(host) or self._about(self._after.partners[host])
 
     def _place_followers(self, survivors: list[int]) -> None:
         for op in survivors:

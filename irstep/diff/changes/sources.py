@@ -101,10 +101,11 @@ class Sources:
     def _by_order(self) -> None:
         self._credit_ends_of_regions()
         added = [op for op in self.after.outermost_unpaired() if op not in self.of]
-        removed = filterfalse(self._was_fused, self.before.outermost_unpaired())
+        removed = filterfalse(self.was_fused, self.before.outermost_unpaired())
         self._cut_each_gap(removed, sorted(added + self._inlined()))
 
-    def _was_fused(self, op: int) -> bool:
+    def was_fused(self, op: int) -> bool:
+        """Whether a removed op's body has moved into an op that was there before."""
         host = self.host_of_body(op) if op in self.before.program.parts and op not in self.before.open_ops else None
         return host is not None and not self.after.is_unpaired(host)
 
