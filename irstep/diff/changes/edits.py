@@ -83,7 +83,7 @@ def _without_types(lines: list[bytes]) -> bytes:
 def _numbers_by_word(text: bytes) -> dict[str, set[bytes]]:
     """Each word in order, with the lists of numbers that follow it."""
     found: dict[str, set[bytes]] = {"name": {name[0] for name in _NAMED_DATA.finditer(text)}, "sizes": set()}
-    runs: list[tuple[str, list[bytes]]] = [("value", [])]
+    runs: list[tuple[str, list[bytes]]] = [("number of results", [])]
     for token in _TOKEN.finditer(_NAMED_DATA.sub(b"", text)):
         if token.lastgroup == "sizes":
             found["sizes"].add(token[0])

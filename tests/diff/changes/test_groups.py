@@ -32,8 +32,13 @@ def compared(before, after, *more):
         ("canonicalize", "removed unused torch.prim.ListConstruct", 16),
         ("canonicalize", "tensor.empty: other sizes; took in tensor.dim", 8),
         ("cse", "removed duplicate linalg.fill", 10),
-        ("fuse", "linalg.generic: other sizes; took in linalg.generic, arith.mulf", 2),
-        ("fuse", "linalg.generic: other indexing_maps; took in linalg.index, arith.index_cast, cmpf, select; added tensor.expand_shape", 2),
+        ("fuse", "linalg.generic: other indexing_maps; took in linalg.generic, arith.mulf", 2),
+        (
+            "fuse",
+            "linalg.generic: other number of results, indexing_maps; took in linalg.index, arith.index_cast, cmpf, "
+            "select; added tensor.expand_shape",
+            2,
+        ),
         ("loops", "linalg.fill -> scf.for, memref.store", 3),
         ("inline", "call -> arith.mulf, math.absf", 2),
         ("inline", "removed func.func @square", 1),
