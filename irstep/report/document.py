@@ -8,30 +8,35 @@ from irstep.diff.changes.result import Changes
 from irstep.diff.diff import Comparison
 from irstep.diff.layout import Rows, View, arrange, one_side, quiet_stretches
 from irstep.diff.marks import Marks, changed_tokens
-from irstep.diff.result import CHANGED, MOVED_AND_CHANGED, SAME, Diff
+from irstep.diff.result import ADDED, CHANGED, MOVED, MOVED_AND_CHANGED, REMOVED, SAME, SPELLING, Diff
 from irstep.ir.aliases import without_locations
 from irstep.ir.display import inert, shorten_constants
 from irstep.ir.lines import Lines
 from irstep.ir.outline import holds_symbols
 from irstep.ir.units import alias_table, paths
 from irstep.report.listing import Line
-from irstep.syntax.language import MLIR, Language
+from irstep.syntax.language import Language
 
-KIND_SIGNS = {ord(kind): sign for kind, sign in zip("=.~>}+-", "  ~>>+-", strict=True)}
+KIND_SIGNS = {SAME: " ", SPELLING: " ", CHANGED: "~", MOVED: ">", MOVED_AND_CHANGED: ">", ADDED: "+", REMOVED: "-"}
+_BYTES_PER_ROW = 30
 
 
 class Options(NamedTuple):
+    """How the user wants a diff shown."""
+
     view: View = "split"
     exact: bool = False
     constants: bool = False
 
 
 class Text:
+    """One side as it is shown, with the aliases and functions in it."""
+
     def __init__(self, text: bytes, title: str, language: Language, constants: bool) -> None:
         self.title = title
         shown = text if constants else shorten_constants(text)
         self.lines = Lines(shown)
-        table = {} if language is not MLIR else alias_table(shown)
+        table = alias_table(shown) if language.has_aliases else {}
         self.aliases = {name.decode(errors="replace"): hash(value) for name, value in table.items()}
         functions = [path[-1] for path in paths(shown, language) if not holds_symbols(path[-1].op)]
         self._functions = [(self.lines.line_at(each.start), self.lines.line_at(each.end)) for each in functions]
@@ -43,6 +48,8 @@ class Text:
 
 
 class Document:
+    """All that a view needs to draw a step. A side is 0 for before, and 1 for after."""
+
     def __init__(self, sides: Sides, titles: tuple[str, str], banner: list[Line], options: Options) -> None:
         self.texts = [
             None if text is None else Text(text, title, sides.language, options.constants)
@@ -61,7 +68,8 @@ class Document:
 
     @property
     def size(self) -> int:
-        return sum(len(text.lines.text) + 30 * len(text.lines) for text in self.texts if text)
+        """About how much memory it takes, for the cache."""
+        return sum(len(text.lines.text) + _BYTES_PER_ROW * len(text.lines) for text in self.texts if text)
 
     @property
     def last_side(self) -> int:
@@ -76,7 +84,9 @@ class Document:
             text = self.texts[self.last_side]
             return one_side(len(text.lines) if text else 0, after=bool(self.last_side))
         if view not in self._rows:
-            self._rows[view] = arrange(self.diff, view, self.comparison.replacements if self.comparison else None)
+            shows_both = view in ("split", "unified")
+            replacements = self.comparison.replacements if self.comparison and shows_both else None
+            self._rows[view] = arrange(self.diff, view, replacements)
         return self._rows[view]
 
     def rows_with_diagnostics(self, view: View) -> list[int]:
@@ -87,31 +97,41 @@ class Document:
         return quiet_stretches(self.rows(view).kinds, self.rows_with_diagnostics(view))
 
     def kind(self, side: int, line: int) -> int:
-        return (self.diff.after_kinds if side else self.diff.before_kinds)[line] if self.diff else SAME
+        if not self.diff:
+            return SAME
+        return self.diff.after_kinds[line] if side else self.diff.before_kinds[line]
 
     def partner(self, side: int, line: int) -> int:
-        return (self.diff.after_partners if side else self.diff.before_partners)[line] if self.diff else -1
+        if not self.diff:
+            return -1
+        return self.diff.after_partners[line] if side else self.diff.before_partners[line]
 
     def shown(self, side: int, line: int, locations: bool, beside: int = -1) -> tuple[str, Marks]:
         """A line as it is displayed, and its changed tokens. `beside` is the line next to it in a plain text diff."""
-        edited = self.kind(side, line) in (CHANGED, MOVED_AND_CHANGED)
-        other = self.partner(side, line) if edited else beside if self.exact and self.partner(side, line) < 0 else -1
-        if other < 0:
+        counterpart = self._counterpart(side, line, beside)
+        if counterpart < 0:
             return self._line(side, line, locations), []
-        old, new = (other, line) if side else (line, other)
+        line_before, line_after = (counterpart, line) if side else (line, counterpart)
         before, after = self.texts
         assert before and after and self.diff
-        rewired = self.diff.rewired.get(new, frozenset())
+        rewired = self.diff.rewired.get(line_after, frozenset())
         for with_locations in (locations, True):  # A hidden location is shown where it is all that changed.
-            texts = self._line(0, old, with_locations), self._line(1, new, with_locations)
+            texts = self._line(0, line_before, with_locations), self._line(1, line_after, with_locations)
             marks = changed_tokens(*texts, rewired, (before.aliases, after.aliases), self.exact)
             if any(marks):
                 break
         return texts[side], marks[side] if self.diff.attributes_compared else []
 
+    def _counterpart(self, side: int, line: int, beside: int) -> int:
+        """The line to mark this one against, or -1."""
+        partner = self.partner(side, line)
+        if self.kind(side, line) in (CHANGED, MOVED_AND_CHANGED):
+            return partner
+        return beside if self.exact and partner < 0 else -1
+
     def plain(self, side: int, line: int, locations: bool) -> str:
         """As `shown`, for where marks cannot be drawn."""
-        text = self._line(side, line, True)
+        text = self._line(side, line, locations=True)
         return text if locations or " loc(" not in text else self.shown(side, line, locations)[0]
 
     def _line(self, side: int, line: int, locations: bool) -> str:

@@ -8,7 +8,7 @@ from irstep.analysis.instances import instances, lines_at
 from irstep.analysis.sides import Sides, cut_off_text, sides_between, sides_of
 from irstep.diff.diff import Comparison
 from irstep.diff.layout import quiet_stretches
-from irstep.diff.result import KIND_NAMES
+from irstep.diff.result import KIND_NAMES, Diff
 from irstep.log.diagnostics import Diagnostic
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat, Step
@@ -18,6 +18,7 @@ from irstep.report.timeline import count_parts, summary_parts
 
 _MOST_DIAGNOSTICS_PLACED = 40
 _MOST_IN_BANNER = 2
+_ROLES = {kind: "text" if name == "same" else name for kind, name in KIND_NAMES.items()}
 
 
 def step_document(log: Log, step: Step, options: Options, base: Step | None = None) -> tuple[Document, Sides]:
@@ -32,20 +33,28 @@ def step_document(log: Log, step: Step, options: Options, base: Step | None = No
         sides = Sides(None, cut_off, step.language) if step.after_dump else Sides(cut_off, None, step.language)
     banner = [line((caveat.value, "dim")) for caveat in log.caveats(step)]
     document = Document(sides, (f"before {step.target}".strip(), f"after {step.label}"), banner, options)
-    text = sides.after or sides.before or b""
-    unplaced = [line(("The compiler crashed here.", "error"))] * bool(step.marks("crash"))
-    for each in _diagnostics(log, step):
-        severity, message = each.head.severity, each.head.gist
-        found = instances(text, each.op, each.op_text, each.head.place) if each.op else lines_at(text, each.head.place)
-        if len(found) == 1:
-            document.diagnostics.setdefault(found[0], []).append((severity, message))
-        else:
-            unplaced.append(line((f"{severity}: {message}", severity)))
+    unplaced = _place_diagnostics(_diagnostics(log, step), document, sides.after or sides.before or b"")
+    if step.marks("crash"):
+        unplaced.insert(0, line(("The compiler crashed here.", "error")))
     banner[:0] = unplaced[:_MOST_IN_BANNER]
     return document, sides
 
 
+def _place_diagnostics(diagnostics: list[Diagnostic], document: Document, text: bytes) -> list[Line]:
+    """Puts each beside its op. Those that fit no line, or several, are returned for the banner."""
+    unplaced = []
+    for each in diagnostics:
+        head = each.head
+        found = instances(text, each.op, each.op_text, head.place) if each.op else lines_at(text, head.place)
+        if len(found) == 1:
+            document.diagnostics.setdefault(found[0], []).append((head.severity, head.gist))
+        else:
+            unplaced.append(line((f"{head.severity}: {head.gist}", head.severity)))
+    return unplaced
+
+
 def complete(document: Document, sides: Sides) -> None:
+    """Adds the diff, which may take seconds, and says in the banner what it found."""
     if sides.before is None or sides.after is None or sides.before == sides.after or document.exact:
         diff = sides.diff(document.exact)
     else:
@@ -55,41 +64,50 @@ def complete(document: Document, sides: Sides) -> None:
     document.pending = False
     if not diff:
         return
-    if any(diff.counts):
-        document.banner.insert(0, line(*count_parts(diff.counts), "  ", *summary_parts(diff)))
-    else:
-        how = "The text is the same." if sides.before == sides.after else "Nothing changed but names and spelling."
-        document.banner.insert(0, line((how if diff.attributes_compared else "No op differs.", "dim")))
+    document.banner.insert(0, _summary(diff, sides))
     generic = line((Caveat.GENERIC.value, "dim"))
     if not diff.attributes_compared and generic not in document.banner:
         document.banner.append(generic)
 
 
+def _summary(diff: Diff, sides: Sides) -> Line:
+    if any(diff.counts):
+        return line(*count_parts(diff.counts), "  ", *summary_parts(diff))
+    if not diff.attributes_compared:
+        return line(("No op differs.", "dim"))
+    if sides.before == sides.after:
+        return line(("The text is the same.", "dim"))
+    return line(("Nothing changed but names and spelling.", "dim"))
+
+
 def unified_lines(document: Document, locations: bool) -> Iterator[Line]:
     yield from document.banner
     for number, diagnostics in document.diagnostics.items():
-        yield from (
-            line((f"{severity} at line {number + 1}: {message}", severity)) for severity, message in diagnostics
-        )
+        for severity, message in diagnostics:
+            yield line((f"{severity} at line {number + 1}: {message}", severity))
     if not document.diff or not any(document.diff.counts):
         return
-    rows, position = document.rows("unified"), 0
-    width = len(str(len(rows.kinds)))
-    for start, end in [*quiet_stretches(rows.kinds), (len(rows.kinds), len(rows.kinds))]:
-        for old, new in zip(rows.before[position:start], rows.after[position:start], strict=True):
-            side, number = (1, new) if new >= 0 else (0, old)
+    rows = document.rows("unified")
+    count = len(rows.kinds)
+    width = len(str(count))
+    position = 0
+    for start, end in [*quiet_stretches(rows.kinds), (count, count)]:
+        for before, after in zip(rows.before[position:start], rows.after[position:start], strict=True):
+            side, number = (1, after) if after >= 0 else (0, before)
             kind = document.kind(side, number)
-            numbers = " ".join(f"{each + 1 if each >= 0 else '':>{width}}" for each in (old, new))
-            text, role = document.plain(side, number, locations), KIND_NAMES[kind]
-            yield line((numbers, "dim"), (f" {KIND_SIGNS[kind]} {text}", "text" if role == "same" else role))
+            numbers = f"{before + 1 or '':>{width}} {after + 1 or '':>{width}}"
+            text = document.plain(side, number, locations)
+            yield line((numbers, "dim"), (f" {KIND_SIGNS[kind]} {text}", _ROLES[kind]))
         if end > start:
             yield line((f"{' ' * 2 * width}    ... {counted(end - start, 'line')} the same", "dim"))
         position = end
 
 
 def _diagnostics(log: Log, step: Step) -> list[Diagnostic]:
+    """The errors first."""
     own = list(islice(diagnostics_of(log, step, "error", "warning", "remark"), _MOST_DIAGNOSTICS_PLACED))
+    errors = [each for each in own if each.head.severity == "error"]
     if step.header and step.header.failed:  # Threads print the error after other steps' dumps.
         failures = (each for each in find_failures(log) if each.step and each.step.number == step.number)
-        own = [error for each in failures for error in each.errors] + [d for d in own if d.head.severity != "error"]
-    return sorted(own, key=lambda each: each.head.severity != "error")
+        errors = [error for each in failures for error in each.errors]
+    return errors + [each for each in own if each.head.severity != "error"]
