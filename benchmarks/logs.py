@@ -29,6 +29,11 @@ class Logs:
         self.large = [self.llama, self.bert, self.matmul, self.resnet]
 
 
+def compilers_python():
+    """The one that has Triton."""
+    return Path(shutil.which("torch-mlir-opt")).with_name("python")
+
+
 def long_lines(file):
     """Three steps, each with a 50 MB constant on one line."""
     weights = b"0000803F" * (50_000_000 // 8)
@@ -66,7 +71,7 @@ def make_logs(folder):
     recipes = {
         "torch-llama.log": compiled(TORCH, lambda: transformer(120)),
         "iree-bert.log": compiled(IREE, lambda: transformer(12)),
-        "triton-matmul.log": compiled([TRITON, "python", "gram"]),
+        "triton-matmul.log": compiled([TRITON, compilers_python(), "gram"]),
         "iree-resnet.log": compiled(IREE, lambda: residual_network(4)),
         "iree-bert-x10.log": copies("iree-bert.log", 10),
         "torch-llama.log.gz": packed,
