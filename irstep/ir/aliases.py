@@ -5,7 +5,7 @@ import re
 from xxhash import xxh3_64_hexdigest
 
 from irstep.syntax.language import MLIR
-from irstep.syntax.strings import Code, any_string_holds, bracket_end
+from irstep.syntax.strings import Code, any_string_holds, bracket_end, strings_in
 from irstep.syntax.tokens import ALIAS, NAME_CHARACTER, STRING
 
 Aliases = dict[bytes, bytes]
@@ -16,7 +16,8 @@ _DEFINITION = re.compile(rb"\n(%s) = (.*(?:%s)?)" % (ALIAS, _FURTHER_LINES))
 # With a dot or a body, the name is a dialect's: `#gpu.x`, `!foo<1>`.
 _ALIAS_NAME = rb"[A-Za-z_][\w$-]*+(?![.<])"
 _USE = {sigil: re.compile(b"(%s%s)" % (sigil, _ALIAS_NAME)) for sigil in (b"#", b"!")}
-_USE_OUTSIDE_STRINGS = Code(b"[#!]" + _ALIAS_NAME)
+_ANY_USE = re.compile(b"[#!]" + _ALIAS_NAME)
+_USE_OUTSIDE_STRINGS = Code(_ANY_USE.pattern)
 _MOST_GROWTH = 1 << 13
 _LONGEST_COPIED = 1 << 16
 
@@ -92,7 +93,7 @@ def _sigils(table: Aliases) -> set[bytes]:
 
 
 def _expand(text: bytes, table: Aliases, sigils: set[bytes]) -> bytes:
-    if any_string_holds(text, sigils):
+    if not table.keys().isdisjoint(_ANY_USE.findall(b"".join(strings_in(text)))):  # Rare, and much slower.
         return _USE_OUTSIDE_STRINGS.sub(lambda found: table.get(found[0], found[0]), text)
     for sigil in sigils:
         parts = _USE[sigil].split(text)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from irstep.analysis.timing import Figures, figures_of
 from irstep.diff.result import Counts
@@ -22,6 +23,7 @@ class StepList:
         self._steps = steps
         self._counts = counts
         self._figures = figures_of(log)
+        self._path_text = cache(path_text)  # Thousands of steps share a path.
 
     def as_json(self) -> dict[str, object]:
         answer: dict[str, object] = {"steps": [self._step_as_json(step) for step in self._steps]}
@@ -70,7 +72,7 @@ class StepList:
             "pass": step.name,
             "argument": step.header.argument if step.header else None,
             "target": step.target or None,
-            "path": path_text(log.path(step)) or None,
+            "path": self._path_text(log.path(step)) or None,
             "status": log.status(step),
             "line": step.line,
             "run": step.run,
