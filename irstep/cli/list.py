@@ -12,7 +12,6 @@ from irstep.cli.rerun_arguments import add_stepping_tool, open_stepped_log
 from irstep.errors import IrstepError
 
 if TYPE_CHECKING:
-    from irstep.diff.result import Counts
     from irstep.pipeline.log import Log
     from irstep.pipeline.steps import Step
 
@@ -31,11 +30,12 @@ def run(options: argparse.Namespace) -> None:
 
 def print_steps(log: "Log", as_json: bool, stat: bool = False, only: str | None = None, **more: object) -> None:
     """`more` are further fields for the JSON."""
+    from irstep.analysis.line_counts import line_counts
     from irstep.cli.output import print_json, print_lines
     from irstep.report.step_list import StepList
 
     steps = _steps_on(log, only) if only else log.steps
-    listed = StepList(log, steps, _counts(log, steps) if stat else {})
+    listed = StepList(log, steps, line_counts(log, steps) if stat else {})
     if as_json:
         print_json({**listed.as_json(), **more})
     else:
@@ -49,13 +49,3 @@ def _steps_on(log: "Log", symbol: str) -> "list[Step]":
     if not steps:
         raise IrstepError(f"no step ran on @{symbol.removeprefix('@')}, or on an op inside it; give the whole name")
     return steps
-
-
-def _counts(log: "Log", steps: "list[Step]") -> "dict[int, Counts]":
-    from irstep.analysis.sides import sides_of
-
-    counts = {}
-    for step in log.through(steps):
-        if log.status(step) != "unchanged" and (diff := sides_of(log, step).diff()):
-            counts[step.number] = diff.counts
-    return counts
