@@ -7,7 +7,9 @@ from typing import NamedTuple
 from irstep.analysis.timing import Figures
 from irstep.certainty import Certainty
 from irstep.diff.result import Counts, Diff
+from irstep.pipeline.growth import growth_of
 from irstep.pipeline.log import Log
+from irstep.pipeline.paths import OpPath
 from irstep.pipeline.steps import Status, Step
 from irstep.report.listing import Part, counted
 
@@ -39,6 +41,11 @@ class Row(NamedTuple):
     """How sure it is which run and which op the step belongs to."""
     stamp: int
     """Changes when the step's IR or its part of the log does."""
+    path: OpPath
+    parent: int | None
+    """The number of the step that ran this one, where the log proves that."""
+    growth: int = 0
+    """The lines that its op gained, with its children's work. Only `measured_row_of` counts them."""
 
 
 def row_of(log: Log, step: Step) -> Row:
@@ -57,7 +64,13 @@ def row_of(log: Log, step: Step) -> Row:
         step.traced,
         log.certainty(step),
         hash((*digests, cut_off, *sizes, len(step.caveats))),
+        log.path(step),
+        step.parent.number if step.parent else None,
     )
+
+
+def measured_row_of(log: Log, step: Step) -> Row:
+    return row_of(log, step)._replace(growth=growth_of(log, step))
 
 
 def _worst_severity(step: Step) -> str:

@@ -7,7 +7,7 @@ from irstep.analysis.timing import Figures, figures_of
 from irstep.errors import IrstepError
 from irstep.log.spans import Dump
 from irstep.pipeline.log import Log
-from irstep.report.timeline import Row, row_of
+from irstep.report.timeline import Row, measured_row_of
 from irstep.source.source import Source
 from irstep.source.store import CHUNK, Store
 from irstep.source.watch import Fingerprint
@@ -139,7 +139,7 @@ class Follower:
 
     def _collect_rows(self) -> None:
         for index in self.log.refresh():
-            self.rows[index] = row_of(self.log, self.log.steps[index])
+            self.rows[index] = measured_row_of(self.log, self.log.steps[index])
 
     def _ends_in_report(self) -> bool:
         return bool(self.log.steps and self.log.steps[-1].marks("report"))

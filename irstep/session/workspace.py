@@ -29,6 +29,8 @@ class Request(NamedTuple):
     allowed: tuple[str, ...] = ()
     """The risky options from the log that a rerun may pass on without asking."""
     rerun_seconds: float | None = None
+    ignore: tuple[str, ...] = ()
+    """Regular expressions for text that may differ from the other run's."""
 
     @property
     def inputs(self) -> "list[Input | None]":
