@@ -88,6 +88,11 @@ class RowCursor(Widget):
             index = bisect_left(self.match_rows, self.row) - count
         self.reveal(self.match_rows[index % len(self.match_rows)])
 
+    @property
+    def match_number(self) -> int:
+        """Which match the cursor is on, from 1."""
+        return bisect_left(self.match_rows or [], self.row) + 1
+
     def selected_rows(self) -> range:
         """With no selection, the cursor's row. A fold at the end is included whole."""
         if not self.folds:
