@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from irstep.compilers.ops import is_bridge, makes_a_constant
 from irstep.diff.changes.likeness import ShapedType, is_container, shaped_type
@@ -103,11 +104,14 @@ class Dataflow:
         return types
 
     def has_an_operands_type(self, op: int) -> bool:
-        """Then it may have been folded to that operand."""
+        """Whether it reads one tensor, constants aside, and gives the same type. Then it may have been folded."""
         if op in self.program.parts:
             return False
         own = self.type_of(op)
-        return own is None or any(self.is_result(value) and self.type_of(value) == own for value in self.reads(op))
+        tensors = {value for value in self.reads(op) if self.is_result(value) and self.type_of(value)}
+        if len(tensors) > 1:
+            tensors = set(filterfalse(self.is_constant, tensors))
+        return own is None or list(map(self.type_of, tensors)) == [own]
 
     def reads(self, op: int) -> list[int]:
         """The operands, then what the op's regions take from outside."""

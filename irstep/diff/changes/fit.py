@@ -26,6 +26,8 @@ OTHER_USERS = 1.5
 OTHER_ELEMENT = 1.0
 SHARED_CONSTANT = 1.0
 ANOTHER_BLOCK = 1.5
+ONE_MISTAKE = -3.0
+"""A stray read and an unread operand may both come from one wrong run further up, which must not derail the rest."""
 # What decides between runs that fit equally well.
 OVERSHOOT = 0.4
 NAME_AGREES = -1.0
@@ -37,8 +39,9 @@ MARGIN = 4.0
 """What costs this much more than the cheapest is dropped."""
 POOR_FIT = 1.2
 _WORST_RUN = 6.0
-_LONGEST_SCAN = 200
+_LONGEST_SCAN = 2000
 _LONGEST_SCAN_PAST_A_FIT = 24
+_MOST_ENDS = 150
 _MOST_PERFECT_ENDS = 3
 
 
@@ -79,6 +82,7 @@ class _Growing:
         self.outliving = 0
         """How many of those are used after the gap, so that they stay live however it grows."""
         self.strays = 0
+        self.has_stray_constant = False
         self.constants_end = 0
         self.is_named_alike = False
 
@@ -114,6 +118,7 @@ class Removed:
             return
         best = min(to_beat, _WORST_RUN - MARGIN)
         best_at = start
+        ends_tried = 0
         perfect_ends = 0
         tidiness = 0.0
         run = _Growing(added, start)
@@ -129,6 +134,9 @@ class Removed:
                 return
             if len(run.live) > self._results + 1:
                 continue
+            ends_tried += 1
+            if ends_tried > _MOST_ENDS:
+                return
             values = tuple(run.live)
             misfit = self._misfit_of_inputs(inputs, run, op.last_line) + self._misfit_of_end(op.line, values)
             if index + 1 < len(added) and op.line in added[index + 1].reads:
@@ -140,6 +148,7 @@ class Removed:
             if total < best:
                 best = total
                 best_at = index
+                ends_tried = 0
             if total <= best + MARGIN:
                 yield Fit(total, start, index + 1, values)
             perfect_ends += not misfit and (self._type is not None or self._is_dissolved)
@@ -174,7 +183,9 @@ class Removed:
         if value < 0 or after.is_label(value) or not (is_taken or after.is_result(value)):
             return 0.0
         if after.is_leaf(value):
-            return SHARED_CONSTANT if is_taken or after.type_of(value) else 0.0
+            is_first = not run.has_stray_constant and (is_taken or after.type_of(value) is not None)
+            run.has_stray_constant |= is_first
+            return SHARED_CONSTANT if is_first else 0.0
         if not is_taken and after.is_size(value):
             return OVERSHOOT
         # Each operand that the search has lost track of excuses one read. Without that, it would never catch up.
@@ -203,9 +214,8 @@ class Removed:
 
     def _misfit_of_inputs(self, inputs: Inputs, run: _Growing, last_line: int) -> float:
         cost = SHARED_CONSTANT if run.constants_end > last_line else 0.0
-        for values in inputs.needed:
-            if run.read.isdisjoint(values):
-                cost += UNREAD_OPERAND
+        unread = sum(map(run.read.isdisjoint, inputs.needed))
+        cost += UNREAD_OPERAND * unread + ONE_MISTAKE * min(unread, max(0, run.strays - len(inputs.unknown)))
         for value in inputs.dying:
             if self._after.last_uses.get(value, -1) > last_line:
                 cost += OPERAND_LIVES_ON

@@ -141,8 +141,5 @@ def _fate(change: Members, op: int, sources: Sources) -> Fate:
         return Fate.DUPLICATE
     if op not in before.last_uses:
         return Fate.UNUSED if before.program.shapes[op].results else Fate.UNKNOWN
-    if op in sources.read_instead:
-        return Fate.FOLDED
-    tensors = {value for value in before.reads(op) if before.is_result(value) and before.type_of(value)}
-    hands_on = [before.type_of(value) for value in tensors] == [before.type_of(op)]
-    return Fate.FOLDED if hands_on else Fate.UNKNOWN
+    hands_on = before.type_of(op) and before.has_an_operands_type(op)
+    return Fate.FOLDED if hands_on or op in sources.read_instead else Fate.UNKNOWN

@@ -1,11 +1,14 @@
 """What locations say about where an added op came from. A rewrite gives its ops the location of the op it replaces."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from irstep.certainty import Certainty
 from irstep.diff.changes.diff_side import DiffSide
+from irstep.diff.sequences import align
 
 _NOWHERE = (b"", b"unknown)")
 
@@ -26,6 +29,7 @@ class Places:
         self.proof = locations.proof if locations else Certainty.INFERRED
         self._before = _by_op(before, locations.before) if locations else {}
         self._after = _by_op(after, locations.after) if locations else {}
+        self._sides = before, after
         self._holders: dict[bytes, list[int]] = {}
         for op, place in self._before.items():
             is_part_of_its_parent = self._before.get(before.program.parents[op]) == place
@@ -49,6 +53,26 @@ class Places:
         holders = self._holders.get(self._after.get(added, b""), ())
         return holders[0] if len(holders) == 1 else None
 
+    def split(self, removed: list[int], added: list[int]) -> Iterator[tuple[list[int], list[int]]]:
+        """Cuts a gap in parts, wherever the ops of both sides go from the same one location on to the same next."""
+        shared = set(map(self._before.get, removed)).intersection(map(self._after.get, added)) - {None}
+        starts_before, places_before = _stretches(removed, self._before, shared, self._sides[0])
+        starts_after, places_after = _stretches(added, self._after, shared, self._sides[1])
+        matched = list(align(places_before, places_after)) if shared else []
+        cuts = [
+            (starts_before[index_before], starts_after[index_after])
+            for previous, (index_before, index_after) in pairwise(matched)
+            if previous == (index_before - 1, index_after - 1)
+        ]
+        for (start_before, start_after), (stop_before, stop_after) in pairwise([(0, 0), *cuts, (None, None)]):
+            yield removed[start_before:stop_before], added[start_after:stop_after]
+
+    def only_holders_among(self, removed: list[int], added: list[int]) -> dict[int, int]:
+        """For each added op, the one of these removed ops that had its location."""
+        counts = Counter(map(self._before.get, removed))
+        holders = {self._before[op]: op for op in removed if op in self._before and counts[self._before[op]] == 1}
+        return {op: holders[self._after[op]] for op in added if self._after.get(op) in holders}
+
     def pattern(self, removed: Sequence[int], added: Sequence[int]) -> tuple[int, ...]:
         """Which of the ops share a location."""
         if not self:
@@ -64,6 +88,22 @@ class Places:
         """Whether the added op has a location that several ops had, but not those at `place`."""
         own = self._after.get(added, place)
         return own != place and len(self._holders.get(own, ())) > 1
+
+
+def _stretches(
+    ops: list[int], places: dict[int, bytes], wanted: Container[bytes | None], side: DiffSide
+) -> tuple[list[int], list[bytes]]:
+    """Where each stretch of ops with one location starts, and that location. Constants go with the op below."""
+    starts: list[int] = []
+    found: list[bytes] = []
+    after_last = 0
+    for index, op in enumerate(ops):
+        if places.get(op) in wanted and not side.is_constant(op):
+            if found[-1:] != [places[op]]:
+                starts.append(after_last)
+                found.append(places[op])
+            after_last = index + 1
+    return starts, found
 
 
 def _by_op(side: DiffSide, locations: Sequence[bytes]) -> dict[int, bytes]:

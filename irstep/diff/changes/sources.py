@@ -124,8 +124,15 @@ class Sources:
         added_by_gap = self.after.by_gap(added)
         for gap, ops in self.before.by_gap(removed).items() if added_by_gap else ():
             if gap in added_by_gap:
-                for run in self._cutter.cut(ops, added_by_gap[gap]):
-                    self._credit(run)
+                self._cut_gap(ops, added_by_gap[gap])
+
+    def _cut_gap(self, removed: list[int], added: list[int]) -> None:
+        for part_before, part_after in self.places.split(removed, added) if self.places else [(removed, added)]:
+            for run in self._cutter.cut(part_before, part_after):
+                self._credit(run)
+            for op, holder in self.places.only_holders_among(part_before, part_after).items() if self.places else ():
+                if self.places.only_holder(op) is None and not self.after.is_constant(op):
+                    self.of[op] = holder
 
     def _credit_ends_of_regions(self) -> None:
         """Where a dissolved region ended, there is now a branch and the start of a block."""
