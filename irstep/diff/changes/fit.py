@@ -7,38 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from irstep.compilers.ops import is_cast, is_reshape
+from irstep.diff.changes import costs
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.likeness import names_agree, result_count, same_data
 from irstep.diff.changes.places import Places
 
-# What a true run hardly ever does.
-STRAY_READ = 3.0
-EXTRA_RESULT = 3.0
-NOT_WHAT_USERS_READ = 3.0
-OTHER_LOCATION = 3.0
-OTHER_DATA = 3.0
-# What a true run does now and then.
-UNREAD_OPERAND = 2.0
-OPERAND_LIVES_ON = 2.0
-OTHER_DIMENSIONS = 2.0
-OTHER_USERS = 1.5
-OTHER_ELEMENT = 1.0
-SHARED_CONSTANT = 1.0
-ANOTHER_BLOCK = 1.5
-ONE_MISTAKE = -3.0
-"""A stray read and an unread operand may both come from one wrong run further up, which must not derail the rest."""
-# What decides between runs that fit equally well.
-OVERSHOOT = 0.4
-NAME_AGREES = -1.0
-TIDY_END = -0.1
-UNEVEN = 0.05
-"""Divided by the length of the run, so that ops with nothing else to tell them apart get equal shares."""
-
-MARGIN = 4.0
-"""What costs this much more than the cheapest is dropped."""
-POOR_FIT = 1.2
-_WORST_RUN = 6.0
 _LONGEST_SCAN = 2000
 _LONGEST_SCAN_PAST_A_FIT = 24
 _MOST_ENDS = 150
@@ -70,7 +44,8 @@ class Fit(NamedTuple):
 class _Growing:
     """A run, as one added op after another joins it."""
 
-    def __init__(self, added: Sequence[Added], start: int) -> None:
+    def __init__(self, added: Sequence[Added], start: int, best: float) -> None:
+        self.start = start
         self.first_line = added[start - 1].last_line + 1 if start else added[0].line
         self.gap_end = added[-1].last_line
         self.cost = 0.0
@@ -85,6 +60,26 @@ class _Growing:
         self.has_stray_constant = False
         self.constants_end = 0
         self.is_named_alike = False
+        self.best = best
+        """The least that it has cost at any end so far."""
+        self._best_at = start
+        self._ends_since_best = 0
+
+    def note_end(self, index: int, cost: float) -> None:
+        self._ends_since_best += 1
+        if cost < self.best:
+            self.best = cost
+            self._best_at = index
+            self._ends_since_best = 0
+
+    def is_hopeless(self, index: int, results: int) -> bool:
+        least = self.cost + costs.EXTRA_RESULT * max(0, self.outliving - results)
+        if not self.is_named_alike:
+            least += costs.NAME_AGREES
+        patience = _LONGEST_SCAN if self.best > costs.POOR_FIT else _LONGEST_SCAN_PAST_A_FIT
+        return (
+            least > self.best + costs.MARGIN or index > self._best_at + patience or self._ends_since_best > _MOST_ENDS
+        )
 
 
 class Removed:
@@ -116,44 +111,37 @@ class Removed:
         """Each run from `start` that comes within the margin of the best, and of `to_beat`."""
         if start == len(added):
             return
-        best = min(to_beat, _WORST_RUN - MARGIN)
-        best_at = start
-        ends_tried = 0
+        run = _Growing(added, start, best=min(to_beat, costs.WORST_RUN - costs.MARGIN))
         perfect_ends = 0
         tidiness = 0.0
-        run = _Growing(added, start)
-        for index in range(start, len(added)):
+        for index in self._ends(run, added, inputs):
             op = added[index]
-            if index > start and not self._is_dissolved and self._after.is_label(added[index - 1].last_line + 1):
-                run.cost += ANOTHER_BLOCK
-            self._grow(run, op, inputs)
-            least = run.cost + EXTRA_RESULT * max(0, run.outliving - self._results)
-            if least + (0 if run.is_named_alike else NAME_AGREES) > best + MARGIN:
-                return
-            if index > best_at + (_LONGEST_SCAN if best > POOR_FIT else _LONGEST_SCAN_PAST_A_FIT):
-                return
-            if len(run.live) > self._results + 1:
-                continue
-            ends_tried += 1
-            if ends_tried > _MOST_ENDS:
-                return
             values = tuple(run.live)
             misfit = self._misfit_of_inputs(inputs, run, op.last_line) + self._misfit_of_end(op.line, values)
             if index + 1 < len(added) and op.line in added[index + 1].reads:
                 misfit += self._misfit_of_break(op.line, added[index + 1].line)
             if perfect_ends and not misfit and self._only_tidies_up(op, run.first_line):
                 perfect_ends -= 1
-                tidiness += TIDY_END
-            total = run.cost + misfit + tidiness + OVERSHOOT * perfect_ends + UNEVEN / (index + 1 - start)
-            if total < best:
-                best = total
-                best_at = index
-                ends_tried = 0
-            if total <= best + MARGIN:
+                tidiness += costs.TIDY_END
+            total = run.cost + misfit + tidiness + costs.OVERSHOOT * perfect_ends + costs.UNEVEN / (index + 1 - start)
+            run.note_end(index, total)
+            if total <= run.best + costs.MARGIN:
                 yield Fit(total, start, index + 1, values)
             perfect_ends += not misfit and (self._type is not None or self._is_dissolved)
             if perfect_ends == _MOST_PERFECT_ENDS:
                 return
+
+    def _ends(self, run: _Growing, added: Sequence[Added], inputs: Inputs) -> Iterator[int]:
+        """Grows the run while that may pay, and stops at each op after which few of its values are live."""
+        for index in range(run.start, len(added)):
+            is_in_next_block = index > run.start and self._after.is_label(added[index - 1].last_line + 1)
+            if is_in_next_block and not self._is_dissolved:
+                run.cost += costs.ANOTHER_BLOCK
+            self._grow(run, added[index], inputs)
+            if run.is_hopeless(index, self._results):
+                return
+            if len(run.live) <= self._results + 1:
+                yield index
 
     def _grow(self, run: _Growing, op: Added, inputs: Inputs) -> None:
         for value in op.reads:
@@ -165,32 +153,35 @@ class Removed:
                 if value not in inputs.allowed:
                     run.cost += self._stray(value, run, inputs)
         if self._is_constant and op.last_line > op.line:
-            run.cost += _WORST_RUN
+            run.cost += costs.WORST_RUN
         if op.last_use > op.last_line and not (self._type and self._after.is_size(op.line)):
             run.live[op.line] = op.last_use
             run.outliving += op.last_use > run.gap_end
         run.constants_end = max(run.constants_end, op.constants_end)
         if self._place and self._places.rules_out(self._place, op.line):
-            run.cost += OTHER_LOCATION
+            run.cost += costs.OTHER_LOCATION
         if not run.is_named_alike and self._is_named_like(op.line, op.last_line):
             run.is_named_alike = True
-            run.cost += NAME_AGREES
+            run.cost += costs.NAME_AGREES
 
     def _stray(self, value: int, run: _Growing, inputs: Inputs) -> float:
         """The cost of reading a value that is not known to stand for an operand."""
         after = self._after
         is_taken = self._stand_ins.stands_for_something(value)
-        if value < 0 or after.is_label(value) or not (is_taken or after.is_result(value)):
+        if value < 0 or after.is_label(value):
             return 0.0
+        if not is_taken and not after.is_result(value):
+            # An argument of a new function or region, which may stand for anything that an op with operands read.
+            return costs.STRAY_READ if self._is_constant else 0.0
         if after.is_leaf(value):
             is_first = not run.has_stray_constant and (is_taken or after.type_of(value) is not None)
             run.has_stray_constant |= is_first
-            return SHARED_CONSTANT if is_first else 0.0
+            return costs.SHARED_CONSTANT if is_first else 0.0
         if not is_taken and after.is_size(value):
-            return OVERSHOOT
+            return costs.OVERSHOOT
         # Each operand that the search has lost track of excuses one read. Without that, it would never catch up.
         run.strays += 1
-        return STRAY_READ if is_taken or run.strays > len(inputs.unknown) else OVERSHOOT
+        return costs.STRAY_READ if is_taken or run.strays > len(inputs.unknown) else costs.OVERSHOOT
 
     def _is_named_like(self, line: int, last_line: int) -> bool:
         names = self._after.names
@@ -208,40 +199,42 @@ class Removed:
     def _misfit_of_break(self, end: int, reader: int) -> float:
         """For a run whose last value the very next op reads."""
         if not self._feeds_following:
-            return OTHER_USERS
+            return costs.OTHER_USERS
         is_one_chain = self._after.names[end] == self._after.names[reader] and not self._is_like_following
-        return OVERSHOOT if is_one_chain and not self._after.type_of(end) else 0.0
+        return costs.OVERSHOOT if is_one_chain and not self._after.type_of(end) else 0.0
 
     def _misfit_of_inputs(self, inputs: Inputs, run: _Growing, last_line: int) -> float:
-        cost = SHARED_CONSTANT if run.constants_end > last_line else 0.0
+        cost = costs.SHARED_CONSTANT if run.constants_end > last_line else 0.0
         unread = sum(map(run.read.isdisjoint, inputs.needed))
-        cost += UNREAD_OPERAND * unread + ONE_MISTAKE * min(unread, max(0, run.strays - len(inputs.unknown)))
+        cost += costs.UNREAD_OPERAND * unread + costs.ONE_MISTAKE * min(
+            unread, max(0, run.strays - len(inputs.unknown))
+        )
         for value in inputs.dying:
             if self._after.last_uses.get(value, -1) > last_line:
-                cost += OPERAND_LIVES_ON
+                cost += costs.OPERAND_LIVES_ON
         return cost
 
     def _misfit_of_end(self, end: int, values: tuple[int, ...]) -> float:
         """For a run that ends with the op `end`, and leaves `values` to later ops."""
         before, after = self._before, self._after
-        cost = EXTRA_RESULT if len(values) > self._results else 0.0
+        cost = costs.EXTRA_RESULT if len(values) > self._results else 0.0
         if self._is_dissolved:
-            return cost + (0.0 if self._is_fork(end) else OTHER_USERS)
+            return cost + (0.0 if self._is_fork(end) else costs.OTHER_USERS)
         if not self._results:
-            return cost + (OTHER_USERS if after.program.shapes[end].results else 0.0)
+            return cost + (costs.OTHER_USERS if after.program.shapes[end].results else 0.0)
         if self._read_instead == end:
             return cost
         if self._read_instead is not None and self._read_instead not in values:
-            cost += NOT_WHAT_USERS_READ
+            cost += costs.NOT_WHAT_USERS_READ
         if self._last_use is None:
-            return cost + (OTHER_USERS if values else self._misfit_of_value(end))
+            return cost + (costs.OTHER_USERS if values else self._misfit_of_value(end))
         if not values:
-            return cost + OTHER_USERS + (0.0 if self._may_be_unused_now else NOT_WHAT_USERS_READ)
+            return cost + costs.OTHER_USERS + (0.0 if self._may_be_unused_now else costs.NOT_WHAT_USERS_READ)
         value = values[-1]
         if value != end and not self._has_unused_result:
-            cost += OVERSHOOT
+            cost += costs.OVERSHOOT
         if self._results == 1 and before.gaps[self._last_use] != after.gaps[after.last_uses[value]]:
-            cost += OTHER_USERS
+            cost += costs.OTHER_USERS
         return cost + self._misfit_of_value(value)
 
     def _is_fork(self, op: int) -> bool:
@@ -252,15 +245,15 @@ class Removed:
         before, after = self._before, self._after
         cost = 0.0
         if after.is_leaf(value) and before.is_leaf(self._op):
-            cost += 0.0 if same_data(before.type_line(self._op), after.type_line(value)) else OTHER_DATA
+            cost += 0.0 if same_data(before.type_line(self._op), after.type_line(value)) else costs.OTHER_DATA
         expected = self._type
         found = after.type_of(value)
         if expected == found:
             return cost
         if not expected or not found:
-            return cost + OTHER_ELEMENT
+            return cost + costs.OTHER_ELEMENT
         if expected.dimensions != found.dimensions:
-            cost += OTHER_DIMENSIONS
+            cost += costs.OTHER_DIMENSIONS
         if expected.element != found.element and self._results == 1:
-            cost += OTHER_ELEMENT
+            cost += costs.OTHER_ELEMENT
         return cost

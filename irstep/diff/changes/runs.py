@@ -11,22 +11,13 @@ from itertools import islice, pairwise
 from math import inf
 from typing import NamedTuple
 
+from irstep.diff.changes import costs
 from irstep.diff.changes.diff_side import DiffSide
-from irstep.diff.changes.fit import MARGIN, NOT_WHAT_USERS_READ, POOR_FIT, Added, Fit, Removed
+from irstep.diff.changes.fit import Added, Fit, Removed
 from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.places import Places
 
-# The cost of giving a removed op no run.
-_FOLDED_LIKE_OTHERS = -1.0
-_DEAD = 0.5
-_FOLDED = 2.0
-_FUSED = 3.5
-# The cost of giving added ops to no removed op.
-_LEFT_OVER = 2.0
-_EACH_LEFT_OVER = 0.2
 _MOST_LEFT_OVER = 20
-_SKIPPED = 1.5
-
 _MOST_SKIPS = 3
 _LONGEST_SKIP = 300
 _FAR = 50
@@ -146,7 +137,7 @@ class _Search:
         for way in ways:
             inputs = self._stand_ins.inputs(op, _recent_values(way, undecided))
             fits = [self._no_run(op, way, inputs), *removed.fits(self._ends, way.stop, inputs, least - way.cost)]
-            if way is ways[0] and all(fit.cost > POOR_FIT for fit in fits[1:]):
+            if way is ways[0] and all(fit.cost > costs.POOR_FIT for fit in fits[1:]):
                 fits += self._fits_further_on(removed, way.stop, inputs)
             for cost, start, stop, values in fits:
                 cost += way.cost
@@ -155,7 +146,7 @@ class _Search:
                 if stop not in cheapest or cost < cheapest[stop].cost:
                     cheapest[stop] = _Way(cost, start, stop, values, way)
                     least = min(least, cost)
-        return [way for way in sorted(cheapest.values())[:_MOST_WAYS] if way.cost <= least + MARGIN]
+        return [way for way in sorted(cheapest.values())[:_MOST_WAYS] if way.cost <= least + costs.MARGIN]
 
     def _fits_further_on(self, removed: Removed, start: int, inputs: Inputs) -> Iterator[Fit]:
         """Some added ops replace nothing, as those that rebuild a function's arguments. Each skip is of one value."""
@@ -163,7 +154,7 @@ class _Search:
         breaks = (index for index, end in ahead if self._ends_a_rewrite(end))
         for count, index in enumerate(islice(breaks, _MOST_SKIPS), 1):
             for fit in removed.fits(self._ends, index, inputs, 0.0):
-                yield fit._replace(cost=fit.cost + _SKIPPED * count)
+                yield fit._replace(cost=fit.cost + costs.SKIPPED * count)
 
     def _ends_a_rewrite(self, end: Added) -> bool:
         is_used_far_on = end.last_use > min(end.last_line + _FAR, self._ends[-1].line)
@@ -171,21 +162,21 @@ class _Search:
 
     def _left_over(self, stop: int) -> float:
         count = sum(bool(end.reads) for end in self._ends[stop : stop + _MOST_LEFT_OVER])
-        return _LEFT_OVER + _EACH_LEFT_OVER * count if count else 0.0
+        return costs.LEFT_OVER + costs.EACH_LEFT_OVER * count if count else 0.0
 
     def _no_run(self, op: int, way: _Way, inputs: Inputs) -> Fit:
         """The op was dead, folded to an operand, or fused into its user."""
         before = self._before
         instead = self._stand_ins.read_instead.get(op)
         if self._stand_ins.is_likely_folded(op) and (instead is None or instead in inputs.handed_on()):
-            return Fit(_FOLDED_LIKE_OTHERS, way.stop, way.stop, inputs.handed_on())
+            return Fit(costs.FOLDED_LIKE_OTHERS, way.stop, way.stop, inputs.handed_on())
         if instead is not None:
             is_ahead = way.stop < len(self._ends) and self._ends[way.stop].line <= instead <= self._ends[-1].line
-            return Fit(_FUSED + NOT_WHAT_USERS_READ if is_ahead else 0.0, way.stop, way.stop, (instead,))
+            return Fit(costs.FUSED + costs.NOT_WHAT_USERS_READ if is_ahead else 0.0, way.stop, way.stop, (instead,))
         if before.program.shapes[op].results and not (inputs.needed and op in before.last_uses):
-            cost = _FOLDED if before.type_of(op) else _DEAD
+            cost = costs.FOLDED if before.type_of(op) else costs.DEAD
         else:
-            cost = _FOLDED if before.has_an_operands_type(op) else _FUSED
+            cost = costs.FOLDED if before.has_an_operands_type(op) else costs.FUSED
         return Fit(cost, way.stop, way.stop, inputs.handed_on())
 
 
