@@ -1,24 +1,21 @@
 """The command and the IR with which a maintainer can see the first failure again."""
 
-import re
-
 from irstep.analysis.failures import Failure
 from irstep.analysis.reduction import reduce_step
 from irstep.analysis.reproduce import reproduce
 from irstep.analysis.why.answer import Reproduction
 from irstep.errors import IrstepError
-from irstep.ir.aliases import without_locations
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
-from irstep.reduce.reducer import Settings
+from irstep.reduce.reducer import Progress, Settings
 from irstep.rerun.reproducer import Reproducer
 from irstep.rerun.risks import NeedsConsent, risks_in
 from irstep.rerun.script import command_for
+from irstep.rerun.standalone import bare_of_locations
 from irstep.rerun.tool import Tool
 
 ANY_TOOL = "YOUR-OPT"
-_LOCATION_ALIAS = re.compile(rb"^#loc\w* =.*\n?", re.M)
-_NEEDS_CONSENT = "Not reduced: `irstep reduce` runs such an option once you have agreed to it."
+_NEEDS_CONSENT = "Not reduced: such an option is run only once you have agreed to it, with --allow."
 _NO_PASS = "The log does not show which pass failed, so there is no command to run it alone."
 
 
@@ -34,12 +31,18 @@ def reproduction_of(log: Log, failure: Failure, tool: Tool | None) -> Reproducti
     if not tool:
         return as_logged
     try:
-        reduction = reduce_step(log, step, tool, Settings())
+        reduction = reduce_step(
+            log, step, tool, Settings(progress=lambda progress: tool.on_activity(_in_words(progress)))
+        )
     except NeedsConsent:
         return as_logged._replace(notes=(*as_logged.notes, _NEEDS_CONSENT))
     except IrstepError as error:
         return as_logged._replace(notes=(*as_logged.notes, f"Not reduced: {error}"))
     return _described(reduction.reproducer, step, tool)._replace(version=version, reduced_from=reduction.ops_before)
+
+
+def _in_words(progress: Progress) -> str:
+    return f"reducing: {progress.ops:,} of {progress.ops_before:,} ops left, {progress.runs} runs"
 
 
 def _step_to_rerun(failure: Failure) -> Step | None:
@@ -54,12 +57,6 @@ def _described(reproducer: Reproducer, step: Step, tool: Tool | None) -> Reprodu
     return Reproduction(
         step=step.number,
         command=tuple(command_for(reproducer, tool.name if tool else ANY_TOOL)),
-        ir=_without_paths(reproducer.text).decode(errors="replace").strip(),
+        ir=bare_of_locations(reproducer.text).decode(errors="replace").strip(),  # They hold the user's paths.
         notes=(*reproducer.warnings, *risks),
     )
-
-
-def _without_paths(ir: bytes) -> bytes:
-    """Locations hold the user's paths. They stay only where an attribute refers to one, as the IR must parse."""
-    bare = _LOCATION_ALIAS.sub(b"", without_locations(ir))
-    return ir if re.search(rb"#loc\d*\b", bare) else bare

@@ -7,6 +7,7 @@ from typing import Any
 from irstep.api import Log
 from irstep.cli.arguments import add_log, add_path, open_log
 from irstep.cli.output import print_json, print_lines
+from irstep.cli.rerun_arguments import add_rerun_limits, named_tool
 from irstep.errors import IrstepError
 from irstep.questions.question import Argument, Question
 
@@ -18,8 +19,9 @@ def add_arguments(question: type[Question[Any]], parser: argparse.ArgumentParser
 
 
 def run(kind: type[Question[Any]], options: argparse.Namespace) -> None:
+    values = {name: _value(name, argument, options) for name, argument, _ in kind.arguments()}
     try:
-        question = kind(**{name: getattr(options, name) for name, _, _ in kind.arguments()})
+        question = kind(**values)
     except IrstepError as error:
         options.usage_error(str(error))
     log = open_log(options, may_be_empty=not kind.needs_steps, statuses=kind.reads_every_status)
@@ -33,12 +35,18 @@ def print_answer(question: Question[Any], log: Log, as_json: bool) -> None:
         print_lines(filter(None, question.lines_as_found(log.internals)))
 
 
+def _value(name: str, argument: Argument, options: argparse.Namespace) -> Any:
+    return named_tool(options) if argument.is_tool and options.tool else getattr(options, name)
+
+
 def _add_argument(parser: argparse.ArgumentParser, name: str, argument: Argument, default: object) -> None:
     option = "--" + name.replace("_", "-")
     if argument.metavar is None:
         parser.add_argument(option, action="store_true", help=argument.help)
     elif argument.is_path:
         add_path(parser, option, metavar=argument.metavar, help=argument.help)
+        if argument.is_tool:
+            add_rerun_limits(parser)
     elif argument.choices:
         parser.add_argument(option, choices=argument.choices, default=default, help=argument.help)
     elif default is MISSING:

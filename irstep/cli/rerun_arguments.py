@@ -65,10 +65,11 @@ def time_limit(options: argparse.Namespace) -> float:
 
 
 def named_tool(options: argparse.Namespace) -> "Tool":
+    from irstep.cli.output import note_activity
     from irstep.rerun.risks import Consent
     from irstep.rerun.tool import Tool
 
-    return Tool(options.tool, Consent(options.allow, _ask_on_terminal), time_limit(options))
+    return Tool(options.tool, Consent(options.allow, _ask_on_terminal), time_limit(options), note_activity)
 
 
 def _ask_on_terminal(risk: "Risk") -> bool:

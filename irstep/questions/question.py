@@ -37,6 +37,8 @@ class Argument(NamedTuple):
     choices: tuple[str, ...] | None = None
     is_path: bool = False
     in_app: InApp | None = None
+    is_tool: bool = False
+    """The field holds a Tool, and the command also takes --allow and --timeout for it."""
 
 
 def positional(
@@ -57,6 +59,10 @@ def choice(choices: Iterable[str], help: str, in_app: InApp | None = None) -> An
 
 def path_option(metavar: str, help: str, in_app: InApp | None = None) -> Any:
     return _field(None, Argument(help, metavar, is_path=True, in_app=in_app))
+
+
+def tool_option(help: str) -> Any:
+    return _field(None, Argument(help, "PATH", is_path=True, is_tool=True))
 
 
 def _field(default: Any, argument: Argument) -> Any:

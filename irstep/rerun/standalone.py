@@ -1,15 +1,18 @@
 """IR from a log as a file that a compiler can read, and what that file lacks."""
 
+import re
 from typing import NamedTuple
 
 from irstep.compilers.tools import readable_again
 from irstep.errors import IrstepError
+from irstep.ir.aliases import without_locations
 from irstep.ir.outline import OpSpan, indented
 from irstep.ir.units import paths
 from irstep.pipeline.program import Program, ProgramText
 from irstep.syntax.language import MLIR
 
 _ELIDED = (b"dense_resource<__elided__>", b"elided_large_const")
+_LOCATION_ALIAS = re.compile(rb"^#loc\w* =.*\n?", re.M)
 
 
 class Standalone(NamedTuple):
@@ -32,6 +35,12 @@ def standalone(program: Program, ops: ProgramText) -> Standalone:
             f"The log lacks {len(blobs.missing)} resource blobs; give --input, or add --mlir-print-ir-module-scope."
         )
     return Standalone(readable_again(ops.text) + blobs.text, notes)
+
+
+def bare_of_locations(text: bytes) -> bytes:
+    """The text must still parse, so it keeps its locations if an attribute refers to one."""
+    bare = _LOCATION_ALIAS.sub(b"", without_locations(text))
+    return text if re.search(rb"#loc\d*\b", bare) else bare
 
 
 def spans_down_to_op(ops: ProgramText) -> tuple[OpSpan, ...]:

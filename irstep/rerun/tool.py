@@ -1,7 +1,7 @@
 """The only way in which text from a log reaches a program: the compiler, or the test, that the user named."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from irstep.compilers.tools import single_pass_program
 from irstep.errors import IrstepError
@@ -18,7 +18,15 @@ PLACEHOLDER = "{}"
 class Tool:
     """The user's compiler. Each run has an empty private folder, and several threads may run it at once."""
 
-    def __init__(self, name: str, consent: Consent | None = None, seconds: float = DEFAULT_SECONDS) -> None:
+    def __init__(
+        self,
+        name: str,
+        consent: Consent | None = None,
+        seconds: float = DEFAULT_SECONDS,
+        on_activity: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        """Whoever runs it for long tells `on_activity` what for, and how far that has come."""
+        self.on_activity = on_activity
         self.path = os.path.abspath(find_tool(single_pass_program(find_tool(name))))
         self.name = os.path.basename(self.path)
         self.consent = consent or Consent()

@@ -4,6 +4,7 @@ import pytest
 
 from irstep.errors import IrstepError
 from irstep.questions.why import Why
+from irstep.rerun.tool import Tool
 from tests.analysis.why_helpers import error, recorded, stack_dump
 from tests.helpers import constant, dump, function, module, read
 
@@ -73,7 +74,7 @@ def test_a_log_with_no_failure_has_nothing_to_reproduce():
 
 def test_a_tool_needs_markdown():
     with pytest.raises(IrstepError, match="--markdown"):
-        Why(tool="toy-opt")
+        Why(tool=Tool("sh"))
 
 
 def test_location_aliases_go_unless_an_attribute_needs_them():
@@ -89,7 +90,7 @@ def tool(tmp_path):
     generic = '"builtin.module"() ({\n  "toy.a"() : () -> ()\n}) : () -> ()'
     path.write_text(f"#!/bin/sh\nif [ $1 = --version ]; then echo toy 1.2; else echo '{generic}'; fi\n")
     path.chmod(0o755)
-    return str(path)
+    return Tool(str(path))
 
 
 def test_an_input_that_does_not_fail_again_is_given_as_it_is(tool):
