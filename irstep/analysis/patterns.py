@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -109,8 +109,8 @@ class Summary:
                 self._count_operation(node, step)
 
     def add_attempts(self, execution: Execution) -> None:
-        for name, root, _ in execution.attempts:
-            tally = self._tally(name, root)
+        for attempt in execution.attempts:
+            tally = self._tally(attempt.pattern, attempt.op)
             tally.tried += 1
             tally.unknown += 1
 
@@ -187,6 +187,11 @@ def describe(node: Node) -> str:
     if node.kind == "fold":
         return f"fold of {node.op}"
     return node.op or "(unnamed op)"
+
+
+def chain_name(chain: Iterable[tuple[str, str]]) -> str:
+    """For patterns, each with its op, of which the later ones rewrote what the first made."""
+    return ", then ".join(dict.fromkeys(display_name(pattern, op) for pattern, op in chain))
 
 
 @lru_cache(maxsize=4096)

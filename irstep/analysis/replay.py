@@ -19,7 +19,7 @@ from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log
 from irstep.pipeline.program import Side
 from irstep.pipeline.steps import Step
-from irstep.rerun.step_rerun import StepRerun, logged_op, same_op
+from irstep.rerun.step_rerun import LOG_ACTIONS, StepRerun, logged_op, same_op
 from irstep.rerun.tool import Tool
 
 
@@ -128,8 +128,7 @@ class Replay:
             raise IrstepError("the log does not show this step's result, so a replay cannot be checked against it")
         result = self.op_after(len(self.execution.attempts))
         if not same_op(logged, result):
-            hint = " ".join(self._rerun.reproducer.warnings) or "Is this the compiler that wrote the log?"
-            raise IrstepError(f"the full replay does not give the logged result. {hint}")
+            raise IrstepError(f"the full replay does not give the logged result. {self._rerun.why_it_may_differ}")
         return result
 
     def op_after(self, attempts: int) -> bytes:
@@ -160,18 +159,10 @@ class Replay:
 
     def _list_attempts(self) -> Execution:
         self._tool.require("--log-actions-to")
-        result = self._rerun.run("--log-actions-to=-")  # A compiler that aborts deletes an action log that is a file.
-        lines = result.stdout.decode(errors="replace").split("\n")
-        # The pass also runs on the functions that the step's op calls.
-        on_the_op = [each for each in read_actions(lines) if self._is_the_step(each)]
-        if result.timed_out_after or not on_the_op:
+        result = self._rerun.run(LOG_ACTIONS)
+        execution = self._rerun.execution_in(result)
+        if result.timed_out_after or not execution:
             reason = f"no pass ran on {self._step.target}" if result.succeeded else result.error
             raise IrstepError(f"{self._tool.name} did not rerun the step: {reason}")
-        execution = on_the_op[-1]  # A pass ends after the passes that it runs.
         execution.attempts = execution.all_attempts
         return execution
-
-    def _is_the_step(self, execution: Execution) -> bool:
-        op, symbol = self._step.op
-        same_kind = execution.op.removeprefix("builtin.") == op.removeprefix("builtin.")
-        return same_kind and execution.symbol == symbol and execution.name == self._step.name

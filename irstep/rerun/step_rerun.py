@@ -9,6 +9,7 @@ from typing import NamedTuple
 from irstep.errors import IrstepError
 from irstep.ir.compare import same_but_for_names
 from irstep.ir.units import cut
+from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log
 from irstep.pipeline.program import Programs, Side
 from irstep.pipeline.steps import Step
@@ -21,6 +22,8 @@ from irstep.source.store import Store
 from irstep.syntax.language import MLIR
 
 QUIETLY = ("--mlir-disable-threading", "-o", "/dev/null")
+LOG_ACTIONS = "--log-actions-to=-"
+"""To standard output, since a compiler that aborts deletes an action log that is a file."""
 
 
 class Outcome(NamedTuple):
@@ -62,6 +65,21 @@ class StepRerun:
         version = on_the_op[-1].after  # A pass ends after the passes that it runs.
         assert version
         return Outcome(result, log.texts.expanded(version), log.texts.ir(version.dump))
+
+    def execution_in(self, result: Result) -> Execution | None:
+        """The step in the action log of a run with LOG_ACTIONS."""
+        executions = read_actions(result.stdout.decode(errors="replace").split("\n"))
+        # The pass also runs on the functions that the op calls.
+        on_the_op = [each for each in executions if self._is_the_step(each)]
+        return on_the_op[-1] if on_the_op else None  # A pass ends after the passes that it runs.
+
+    @property
+    def why_it_may_differ(self) -> str:
+        return " ".join(self.reproducer.warnings) or "Is this the compiler that wrote the log?"
+
+    def _is_the_step(self, execution: Execution) -> bool:
+        is_same_op = (execution.op.removeprefix("builtin."), execution.symbol) == _op_of(self.step)
+        return is_same_op and execution.name == self.step.name
 
 
 def printed_source(name: str, result: Result) -> Source:

@@ -15,6 +15,6 @@ def attempt(pattern):
 def test_attempts_are_counted_across_passes_as_the_debug_counter_counts_them():
     child = running("Child", "func.func", attempt("(anonymous namespace)::B"))
     inner, outer = read_actions(running("Parent", "module", attempt("A"), *child, attempt("C")))
-    assert inner.attempts == [("(anonymous namespace)::B", "toy.add", "%0 = toy.add %a : i32")]
+    assert [each[:3] for each in inner.attempts] == [("(anonymous namespace)::B", "toy.add", "%0 = toy.add %a : i32")]
     assert (inner.attempts_before, len(outer.attempts)) == (1, 2)
     assert [each.pattern[-1] for each in outer.all_attempts] == ["A", "B", "C"]
