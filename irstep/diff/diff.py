@@ -14,6 +14,8 @@ from irstep.diff.sequences import align
 from irstep.syntax.language import MLIR, Language
 
 if TYPE_CHECKING:
+    from irstep.diff.changes.groups import PatternNamer
+    from irstep.diff.changes.places import Locations
     from irstep.diff.changes.result import Changes
     from irstep.diff.changes.sources import Sources
 
@@ -45,6 +47,14 @@ class Comparison:
 
         with _no_garbage_collection():
             return find_changes(self.sources)
+
+    def changes_given(self, name_patterns: "PatternNamer", locations: "Locations | None" = None) -> "Changes":
+        """The changes, with what a trace or a rerun knows beyond the two texts."""
+        from irstep.diff.changes.groups import find_changes
+        from irstep.diff.changes.sources import Sources
+
+        with _no_garbage_collection():
+            return find_changes(Sources(self._paired, locations) if locations else self.sources, name_patterns)
 
     def __getstate__(self) -> dict[str, object]:
         """Another process gets the answers, which are far smaller than what they were worked out from."""

@@ -1,19 +1,22 @@
 """Sorts the changes of a diff into groups, and the groups by how much they say."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, count
 
-from irstep.certainty import Certainty
+from irstep.certainty import Certainty, least_sure
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.forms import Form, form_of, main_removed
 from irstep.diff.changes.gather import Gatherer, Members
-from irstep.diff.changes.result import Change, Changes, Group, Rank
+from irstep.diff.changes.result import Change, Changes, Group, Pattern, Rank
 from irstep.diff.changes.sources import Sources
 from irstep.diff.changes.titles import difference_from, main_added, title_of
 
+PatternNamer = Callable[[Sources, Sequence[Change]], Sequence[Pattern | None]]
+"""Is given all changes of one form, and tells the pattern of each."""
 
-def find_changes(sources: Sources) -> Changes:
+
+def find_changes(sources: Sources, name_patterns: PatternNamer | None = None) -> Changes:
     by_form: dict[Form, list[Members]] = defaultdict(list)
     for members in sorted(Gatherer(sources).changes, key=lambda each: (each.lines_before[:1], each.lines_after[:1])):
         by_form[form_of(members, sources)].append(members)
@@ -24,12 +27,26 @@ def find_changes(sources: Sources) -> Changes:
         if usual.setdefault(title, form) is not form:
             title = _told_apart(title, usual, form)
         changes = tuple(_change(each, sources) for each in alike)
-        groups.append(Group(title, changes, form.rank, *_main_lines(alike[0], sources)))
+        patterns = name_patterns(sources, changes) if name_patterns else [None] * len(changes)
+        for indices, name, certainty in _by_pattern(patterns):
+            chosen = tuple(changes[index] for index in indices)
+            main_lines = _main_lines(alike[indices[0]], sources)
+            groups.append(Group(title, chosen, form.rank, *main_lines, name, certainty))
     return Changes(_in_order(groups, sources.before))
 
 
+def _by_pattern(patterns: Sequence[Pattern | None]) -> Iterator[tuple[list[int], str | None, Certainty | None]]:
+    """Changes of one form that different patterns made are different groups. The largest comes first."""
+    by_name: dict[str | None, list[int]] = defaultdict(list)
+    for index, pattern in enumerate(patterns):
+        by_name[pattern.name if pattern else None].append(index)
+    for name, indices in sorted(by_name.items(), key=lambda item: -len(item[1])):
+        certainties = [pattern.certainty for index in indices if (pattern := patterns[index])]
+        yield indices, name, least_sure(*certainties) if certainties else None
+
+
 def _told_apart(title: str, usual: dict[str, Form], form: Form) -> str:
-    """No two groups have one title."""
+    """No two forms have one title."""
     title = f"{title} ({difference_from(usual[title], form)})"
     numbered = (f"{title} #{number}" for number in count(2))
     free = next(each for each in chain([title], numbered) if each not in usual)

@@ -31,6 +31,13 @@ class Rank(Enum):
     """Constants, casts, locations and aliases."""
 
 
+class Pattern(NamedTuple):
+    """The rewrite pattern that made a change."""
+
+    name: str
+    certainty: Certainty
+
+
 class Group(NamedTuple):
     """All changes of one form: the same ops, wired in the same way. Names, shapes and weights may differ."""
 
@@ -42,6 +49,8 @@ class Group(NamedTuple):
     """The lines of the first change that the title is about."""
     pattern: str | None = None
     """The rewrite pattern that made them, where a trace or a rerun names it."""
+    pattern_certainty: Certainty | None = None
+    """Of the claim that this pattern made every one of them."""
 
 
 class Changes:
