@@ -1,5 +1,8 @@
 """One execution of a pass on one op."""
 
+import os
+import warnings
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from irstep.api.diff import Diff
@@ -101,11 +104,25 @@ class Step:
         complete(document, sides)
         return Diff(document, sides, self.notes if since in (None, self) else [])
 
-    def changes(self) -> "list[Group]":
-        """What the step did, as groups of like changes. Real work comes first."""
-        from irstep.questions.changes import Changes
+    def changes(
+        self, *, tool: str | os.PathLike[str] | None = None, allow: Iterable[str] = (), timeout: float | None = None
+    ) -> "list[Group]":
+        """What the step did, as groups of like changes. Real work comes first.
 
-        return Changes(self.number).answer(self._handle.log).groups
+        `tool` is a compiler to rerun the step with, which proves each change and names its pattern. `allow` and
+        `timeout` are as on the command line. If the rerun proves nothing, a warning says why.
+        """
+        from irstep.questions.changes import Changes
+        from irstep.rerun.process import DEFAULT_SECONDS
+        from irstep.rerun.risks import Consent
+        from irstep.rerun.tool import Tool
+
+        compiler = Tool(os.fspath(tool), Consent(allow), timeout or DEFAULT_SECONDS) if tool else None
+        answer = Changes(self.number, tool=compiler).answer(self._handle.log)
+        for note in answer.notes:
+            if note not in self.notes:
+                warnings.warn(note, stacklevel=2)
+        return answer.groups
 
     def history(self, line: int, *, before: bool = False) -> "list[Event]":
         """The life of the op on that line of `after`, or of `before`. Lines count from 1."""

@@ -2,22 +2,27 @@
 
 examples: irstep changes forward.log 7
           irstep changes forward.log 7 2      all of group 2's example, and where its other changes are
+          irstep changes forward.log 7 --tool torch-mlir-opt      proves each change, and names its pattern
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from irstep.certainty import Certainty, least_sure
 from irstep.diff.changes import result
 from irstep.diff.changes.result import Rank
 from irstep.errors import IrstepError
 from irstep.pipeline.log import Log
+from irstep.pipeline.steps import Step
 from irstep.questions.change_examples import ExampleLine, example_lines
-from irstep.questions.question import InApp, Question, positional
+from irstep.questions.question import InApp, Question, positional, tool_option
 from irstep.report.document import Document, Options
-from irstep.report.listing import BLANK, Line, Target, counted, how_sure, line
+from irstep.report.listing import BLANK, Line, Part, Target, counted, how_sure, line
 from irstep.report.step_view import complete, step_document
+
+if TYPE_CHECKING:
+    from irstep.rerun.tool import Tool
 
 _SCREEN = 45
 _MOST_IN_EXAMPLE = 6
@@ -45,6 +50,7 @@ class Group:
     changes: tuple[Change, ...]
     example: tuple[ExampleLine, ...] = field(compare=False)
     """The diff of the first change."""
+    pattern_certainty: Certainty | None = None
 
     @property
     def certainty(self) -> Certainty:
@@ -67,6 +73,7 @@ class Answer(NamedTuple):
 class Changes(Question[Answer]):
     step: int = positional("STEP", "a step, as `irstep list` numbers them", int, in_app=InApp.SELECTED_STEP)
     group: int | None = positional("GROUP", "show this group in full", int, default=None)
+    tool: "Tool | None" = tool_option("rerun the step with this compiler, to prove each change and name its pattern")
 
     needs_steps = True
 
@@ -78,14 +85,25 @@ class Changes(Question[Answer]):
         step = log.step(self.step)
         document, sides = step_document(log, step, Options("unified"))
         complete(document, sides)
-        groups = [_group(each, document) for each in document.changes.groups] if document.changes else []
+        found, notes = self._groups(log, step, document)
+        groups = [_group(each, document) for each in found]
         if self.group is not None:
             if not 1 <= self.group <= len(groups):
                 raise IrstepError(
                     f"there is no group {self.group}: step {self.step} has {counted(len(groups), 'group')}"
                 )
             groups = [groups[self.group - 1]]
-        return Answer(groups, document.diff is not None, [caveat.value for caveat in log.caveats(step)])
+        return Answer(groups, document.diff is not None, [caveat.value for caveat in log.caveats(step)] + notes)
+
+    def _groups(self, log: Log, step: Step, document: Document) -> tuple[list[result.Group], list[str]]:
+        if not document.comparison:
+            return [], []
+        if not (self.tool or step.traced):
+            return document.comparison.changes.groups, []
+        from irstep.analysis.proof import explain
+
+        changes, notes = explain(log, step, document.comparison, self.tool)
+        return changes.groups, notes
 
     def as_json(self, answer: Answer) -> dict[str, object]:
         groups = [_group_as_json(group) for group in answer.groups]
@@ -103,8 +121,9 @@ class Changes(Question[Answer]):
     def _overview(self, groups: Sequence[Group]) -> Iterator[Line]:
         """If the examples would push rows off the first screen, all the rows come first."""
         count = sum(len(group.changes) for group in groups)
-        certainty = least_sure(*(group.certainty for group in groups))
-        yield line((f"{counted(count, 'change')} in {counted(len(groups), 'group')}", "heading"), how_sure(certainty))
+        yield line(
+            (f"{counted(count, 'change')} in {counted(len(groups), 'group')}", "heading"), _how_many_proven(groups)
+        )
         examples = [list(self._short_example(group)) for group in groups]
         fits = len(groups) + sum(map(len, examples)) <= _SCREEN
         rank = Rank.WORK
@@ -124,6 +143,8 @@ class Changes(Question[Answer]):
     def _row(self, number: int, group: Group) -> Line:
         role = "dim" if group.rank is Rank.MINOR else "heading"
         pattern = f"  by {group.pattern}" if group.pattern else ""
+        if group.pattern_certainty is Certainty.INFERRED:
+            pattern += f" ({Certainty.INFERRED.value})"
         count = f"x{len(group.changes):,}"
         target = self._target(group.changes[0])
         return line((f"{number:>3} ", "dim"), f"{count:>6}  ", (group.title, role), (pattern, "dim"), target=target)
@@ -157,9 +178,18 @@ class Changes(Question[Answer]):
         return Target(self.step, change.after[0])
 
 
+def _how_many_proven(groups: Sequence[Group]) -> Part:
+    certainties = [change.certainty for group in groups for change in group.changes]
+    proven = [each for each in certainties if each.is_proven]
+    if not proven or len(proven) == len(certainties):
+        return how_sure(least_sure(*certainties))
+    return f"  ({len(proven):,} {least_sure(*proven).value}, the rest {Certainty.INFERRED.value})", "dim"
+
+
 def _group(group: result.Group, document: Document) -> Group:
     changes = tuple(map(_change, group.changes))
-    return Group(group.title, group.pattern, group.rank, changes, tuple(example_lines(document, group)))
+    example = tuple(example_lines(document, group))
+    return Group(group.title, group.pattern, group.rank, changes, example, group.pattern_certainty)
 
 
 def _change(change: result.Change) -> Change:
@@ -170,7 +200,13 @@ def _change(change: result.Change) -> Change:
 
 def _group_as_json(group: Group) -> dict[str, object]:
     changes = [{**change._asdict(), "certainty": change.certainty.value} for change in group.changes]
-    about = {"title": group.title, "pattern": group.pattern, "rank": group.rank.value}
+    pattern_certainty = group.pattern_certainty.value if group.pattern_certainty else None
+    about = {
+        "title": group.title,
+        "pattern": group.pattern,
+        "pattern_certainty": pattern_certainty,
+        "rank": group.rank.value,
+    }
     return {**about, "certainty": group.certainty.value, "changes": changes}
 
 

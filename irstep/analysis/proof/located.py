@@ -1,0 +1,170 @@
+"""Reruns a step on an input with no locations, so that the parser gives each op its own line and column.
+
+A rewrite hands the location of the op that it replaces on to the ops that it makes. So each op of the result names the
+op that it came from, and so does each attempt in the action log.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+from irstep.analysis.reproduce import reproduce
+from irstep.analysis.sides import sides_of
+from irstep.certainty import Certainty
+from irstep.diff.changes.places import Locations
+from irstep.diff.diff import Comparison
+from irstep.diff.sequences import align
+from irstep.errors import IrstepError
+from irstep.ir.compare import has_locations
+from irstep.ir.units import Unit, find_unit
+from irstep.log.actions import Attempt
+from irstep.pipeline.log import Log
+from irstep.pipeline.program import Side
+from irstep.pipeline.steps import Step
+from irstep.rerun.standalone import bare_of_locations
+from irstep.rerun.step_rerun import LOG_ACTIONS, Outcome, StepRerun, logged_op, same_op
+from irstep.rerun.tool import INPUT, Tool
+from irstep.syntax.language import MLIR
+from irstep.syntax.tokens import RESULTS, op_name
+
+_BEFORE_THE_NAME = re.compile(rb" *" + RESULTS)
+_WITH_LOCATIONS = ("--mlir-print-debuginfo", "--mlir-print-local-scope")
+_FILTER = "--log-mlir-actions-filter"
+_SKIP_VERIFIER = "--mlir-print-assume-verified"
+_MOST_OPS_TIMES_LINES = 30_000_000
+"""To log one attempt, the compiler numbers all values of the function. This many take it some seconds."""
+_MOST_OPS_IN_FILTER = 2000
+"""A command's argument may be at most 128 kB long."""
+
+
+class Position(NamedTuple):
+    """Where an op's name stands in the file that the compiler reads. Both count from 1."""
+
+    line: int
+    column: int
+
+    @property
+    def location(self) -> str:
+        return f' loc("{INPUT}":{self.line}:{self.column})'
+
+
+class Located(NamedTuple):
+    """What the rerun showed. Ops are known by their line in the step's own two texts."""
+
+    locations: Locations
+    positions: dict[int, Position]
+    """Of each op before."""
+    attempts: list[Attempt]
+    watched: set[int]
+    """The ops before whose attempts were logged."""
+    notes: list[str]
+
+
+def rerun_with_locations(log: Log, step: Step, comparison: Comparison, tool: Tool) -> Located:
+    """Raises an error unless the rerun gives the logged result."""
+    reproducer = reproduce(log, step)
+    rerun = StepRerun(step, reproducer._replace(text=bare_of_locations(reproducer.text)), tool)
+    if has_locations(rerun.reproducer.text):
+        raise IrstepError("an attribute refers to a location, so the input cannot be given new ones")
+    sides = sides_of(log, step, blobs=False)
+    given = logged_op(log, step, Side.BEFORE)
+    logged = logged_op(log, step, Side.AFTER)
+    if not (given and logged and sides.before and sides.after):
+        raise IrstepError("the log lacks a side of this step")
+    positions = dict(_positions(_op_in(sides.before, step, given), _op_in(rerun.reproducer.text, step, given), rerun))
+    watched, flags, notes = _how_to_watch(comparison, positions, tool)
+    tool.on_activity(f"rerunning step {step.number}")
+    outcome = rerun.outcome(*_WITH_LOCATIONS, *flags)
+    result = _checked(outcome, logged, rerun)
+
+    before = comparison.sources.before.program
+    locations_before = [b""] * before.size
+    for op in filter(positions.__contains__, before.ops):
+        locations_before[before.last_line(op)] = positions[op].location.encode()
+    locations_after = [b""] * comparison.sources.after.program.size
+    for line, _, text in _same_lines(_op_in(sides.after, step, logged), result):
+        _, keyword, location = text.rpartition(b" loc(")
+        locations_after[line] = keyword + location if keyword else b""
+    execution = rerun.execution_in(outcome.result)
+    locations = Locations(locations_before, locations_after, Certainty.PROVEN_BY_RERUN)
+    return Located(locations, positions, execution.all_attempts if execution else [], watched, notes)
+
+
+def _checked(outcome: Outcome, logged: bytes, rerun: StepRerun) -> bytes:
+    if not outcome.result.succeeded:
+        raise IrstepError(f"{rerun.tool.name} failed: {outcome.result.error}")
+    if outcome.op is None or not same_op(logged, outcome.op):
+        raise IrstepError(f"it does not give the logged result. {rerun.why_it_may_differ}")
+    return outcome.op
+
+
+def _op_in(text: bytes, step: Step, like: bytes) -> Unit:
+    """The text may have aliases above the step's op, or the whole module around it."""
+    unit = find_unit(text, Unit(*step.op, like, 0), MLIR)
+    if not unit:
+        raise IrstepError(f"{step.target} cannot be told from the IR around it")
+    return unit
+
+
+def _same_lines(logged: Unit, printed: bytes) -> Iterator[tuple[int, int, bytes]]:
+    """For two prints of one op: a line's number in the step's text, and its number and text in `printed`."""
+    logged_lines = logged.text.splitlines()
+    printed_lines = printed.splitlines()
+    if len(logged_lines) == len(printed_lines):
+        pairs: Iterator[tuple[int, int]] = enumerate(range(len(printed_lines)))
+    else:  # An attribute may take several lines where it is written out, and none where it has an alias.
+        pairs = align(list(map(op_name, logged_lines)), list(map(op_name, printed_lines)))
+    return ((logged.first_line + line, twin, printed_lines[twin]) for line, twin in pairs)
+
+
+def _positions(logged: Unit, given: Unit, rerun: StepRerun) -> Iterator[tuple[int, Position]]:
+    file_lines = rerun.reproducer.text.split(b"\n")
+    for line, twin, _ in _same_lines(logged, given.text):
+        number = given.first_line + twin
+        before_the_name = _BEFORE_THE_NAME.match(file_lines[number])
+        assert before_the_name  # It may be empty.
+        yield line, Position(number + 1, before_the_name.end() + 1)
+
+
+def _how_to_watch(
+    comparison: Comparison, positions: dict[int, Position], tool: Tool
+) -> tuple[set[int], list[str], list[str]]:
+    """The ops whose attempts will be logged, the flags for that, and notes."""
+    if not tool.has(_FILTER):
+        return set(), [], [f"Patterns are not named, since {tool.name} has no --log-actions-to."]
+    flags = [LOG_ACTIONS, _SKIP_VERIFIER]
+    before = comparison.sources.before
+    affordable = _MOST_OPS_TIMES_LINES // _longest_function(comparison)
+    if len(positions) <= affordable:
+        return set(positions), flags, []
+    sources = [op for op in _sources_of_each_group_in_turn(comparison) if op in positions]
+    watched = set(islice(sources, min(affordable, _MOST_OPS_IN_FILTER)))
+    # The filter also hides the pass and its drivers, unless it names the ops that they run on.
+    functions = filter(before.is_function, before.program.parts)
+    lines = sorted({positions[op].line for op in chain([min(positions)], watched, functions) if op in positions})
+    flags.append(_filter_for(lines[: 2 * _MOST_OPS_IN_FILTER]))
+    if len(watched) == len(sources):
+        return watched, flags, []
+    note = f"Logging every attempt would take minutes here, so patterns were read for {len(watched):,} of the changes."
+    return watched, flags, [note]
+
+
+def _filter_for(lines: list[int]) -> str:
+    """MLIR forgets each location but the last if it is short enough to fit inside a std::string, hence the zeros."""
+    return f"{_FILTER}=" + ",".join(f"{INPUT}:{line:#014x}" for line in lines)
+
+
+def _longest_function(comparison: Comparison) -> int:
+    before, after = comparison.sources.before, comparison.sources.after
+    lengths = [1]
+    for side in (before, after):
+        functions = set(filter(side.is_function, side.program.parts))
+        innermost = functions.difference(side.program.parents[op] for op in functions)
+        lengths += (side.program.last_line(op) - op for op in innermost)
+    return max(lengths)
+
+
+def _sources_of_each_group_in_turn(comparison: Comparison) -> Iterator[int]:
+    for changes in zip_longest(*(group.changes for group in comparison.changes.groups)):
+        yield from (change.source for change in changes if change and change.source is not None)

@@ -1,0 +1,109 @@
+"""One rerun proves a step's changes and names their patterns."""
+
+import subprocess
+
+import pytest
+
+import irstep as api
+from irstep.analysis.proof import located
+from irstep.certainty import Certainty
+from tests.helpers import FORWARD, raw
+
+pytestmark = pytest.mark.compilers
+
+OPT = "mlir-opt-22"
+
+
+def compiled(tmp_path, ir, pipeline, *flags):
+    (tmp_path / "model.mlir").write_text(ir)
+    command = [OPT, "model.mlir", f"--pass-pipeline=builtin.module({pipeline})", "--mlir-disable-threading", *flags]
+    command += ["--mlir-print-ir-before-all", "--mlir-print-ir-after-all"]
+    (tmp_path / "compile.log").write_bytes(
+        subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stderr
+    )
+    return api.open(tmp_path / "compile.log")
+
+
+def patterns(groups):
+    return {group.title.split()[0]: group.pattern for group in groups if group.pattern}
+
+
+def test_a_conversion_is_proven_and_its_patterns_are_named(irstep):
+    with api.open(FORWARD) as log:
+        step = next(step for step in log.steps if step.name == "ConvertTorchToLinalg")
+    answer = irstep.json("changes", FORWARD, step.number, "--tool", "torch-mlir-opt")
+    work = [group for group in answer["groups"] if group["rank"] == "work" and "->" in group["title"]]
+    assert {(group["certainty"], group["pattern_certainty"]) for group in work} == {("proven by a rerun",) * 2}
+    assert "ConvertElementwiseOp" in {group["pattern"] for group in work}
+    assert answer["notes"] == []
+
+
+def test_the_locations_of_the_log_give_way_to_those_of_the_rerun(tmp_path):
+    (tmp_path / "located.log").write_bytes(raw("changes/decompose"))
+    groups = api.open(tmp_path / "located.log").steps[0].changes(tool="torch-mlir-opt")
+    assert patterns(groups)["torch.aten._softmax"] == "DecomposeAten_SoftmaxOp"
+    assert [group.pattern for group in groups if group.title.startswith("folded")] == [None, None]
+
+
+TWO_FUNCTIONS = """
+#id = affine_map<(d0) -> (d0 + 1)>
+func.func @f(%i: index, %m: memref<8xf32>) -> f32 {
+  %j = affine.apply #id(%i)
+  %v = affine.load %m[%j] : memref<8xf32>
+  return %v : f32
+}
+func.func @g(%i: index, %m: memref<8xf32>, %v: f32) {
+  %w = call @f(%i, %m) : (index, memref<8xf32>) -> f32
+  %j = affine.apply #id(%i)
+  affine.store %w, %m[%j] : memref<8xf32>
+  return
+}
+"""
+
+
+@pytest.mark.parametrize("flags", [(), ("--mlir-print-ir-module-scope",), ("--mlir-print-op-generic",)])
+def test_lines_are_mapped_back_whatever_stands_around_the_function(tmp_path, flags):
+    log = compiled(tmp_path, TWO_FUNCTIONS, "func.func(lower-affine)", *flags)
+    groups = log.steps[1].changes(tool=OPT)
+    assert patterns(groups) == {"affine.apply": "AffineApplyLowering", "affine.store": "AffineStoreLowering"}
+    assert {group.certainty for group in groups} == {Certainty.PROVEN_BY_RERUN}
+
+
+def test_an_op_that_is_converted_again_names_both_patterns(tmp_path):
+    ir = """func.func @f(%n: index, %m: memref<?xindex>) {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      scf.parallel (%i) = (%c0) to (%n) step (%c1) { memref.store %i, %m[%i] : memref<?xindex> }
+      return
+    }"""
+    groups = compiled(tmp_path, ir, "convert-scf-to-cf").steps[0].changes(tool=OPT)
+    assert patterns(groups) == {"scf.parallel": "ParallelLowering, then ForLowering"}
+
+
+def test_a_pattern_that_declined_is_not_named_when_its_op_is_erased_later(tmp_path):
+    ir = """func.func @f(%a: i32, %b: i32) -> i32 {
+      %sum = arith.addi %a, %b : i32
+      %back = arith.subi %sum, %b : i32
+      return %back : i32
+    }"""
+    groups = compiled(tmp_path, ir, "canonicalize").steps[0].changes(tool=OPT)
+    assert groups and patterns(groups) == {}
+
+
+def test_a_large_step_has_the_patterns_of_a_sample_and_says_so(tmp_path, monkeypatch):
+    adds = "".join(f"%v{n + 1} = arith.addf %v{n}, %v{n} : f32\n" for n in range(20))
+    log = compiled(tmp_path, f"func.func @f(%v0: f32) -> f32 {{\n{adds}return %v20 : f32\n}}", "convert-arith-to-llvm")
+    monkeypatch.setattr(located, "_MOST_OPS_TIMES_LINES", 100)
+    with pytest.warns(match="patterns were read for 4 of the changes"):
+        [group] = log.steps[0].changes(tool=OPT)
+    assert (len(group.changes), group.certainty) == (20, Certainty.PROVEN_BY_RERUN)
+    assert ("AddFOp" in group.pattern, group.pattern_certainty) == (True, Certainty.INFERRED)
+
+
+def test_a_rerun_with_another_result_proves_nothing(tmp_path):
+    compiled(tmp_path, TWO_FUNCTIONS, "func.func(lower-affine)")
+    path = tmp_path / "compile.log"
+    path.write_text(path.read_text().replace("arith.addi", "arith.muli"))
+    with pytest.warns(match="does not give the logged result"):
+        groups = api.open(path).steps[0].changes(tool=OPT)
+    assert {(group.certainty, group.pattern) for group in groups} == {(Certainty.INFERRED, None)}
