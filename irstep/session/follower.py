@@ -1,5 +1,6 @@
 """Keeps a log read as far as its source has grown, and starts over when the source is rewritten."""
 
+import gc
 import os
 import time
 
@@ -43,6 +44,10 @@ class Follower:
         self._has_grown = False
         self._next_settle = 0.0
 
+    def _start_over(self) -> None:
+        self._start()
+        gc.collect()  # An index refers to itself, and the collector is set to run seldom.
+
     @property
     def notice(self) -> str:
         if self._is_file_gone:
@@ -58,7 +63,7 @@ class Follower:
             except OSError:
                 self._is_file_gone = True
         if not self.source.is_pipe and not self._fingerprint.still_holds():
-            self._start()
+            self._start_over()
 
     def read_some(self, has_ended: bool) -> float | None:
         """Returns a timeout for `select`: the seconds until there is more to do, or None to wait for a signal."""
@@ -70,7 +75,7 @@ class Follower:
         if self._is_finished:
             if not chunk:
                 return None
-            self._start()  # It was taken to have ended mid-line, and it had not.
+            self._start_over()  # It was taken to have ended mid-line, and it had not.
             return 0
         try:
             if chunk:
@@ -96,7 +101,7 @@ class Follower:
     def _reopen_if_replaced(self, path: str) -> None:
         if not os.path.samestat(os.stat(path), os.fstat(self.source.store.descriptor)):
             self.source = self.source._replace(store=Store(os.open(path, os.O_RDONLY)))
-            self._start()
+            self._start_over()
 
     def _feed(self, offset: int, chunk: bytes) -> None:
         self._fingerprint.add(offset, chunk)

@@ -6,28 +6,94 @@ and already holds the index, so no step ever has to be sent to a worker.
 
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import NoReturn
 
 
 def fork(work: Callable[[], None]) -> int:
-    """Runs `work` in a process group of its own, so that stopping it also stops the compilers that it started."""
-    if pid := os.fork():
-        with suppress(OSError):  # Both sides set the group, so that it exists whichever runs first.
-            os.setpgid(pid, pid)
-        return pid
+    """Runs `work` in a process group of its own, so that the terminal's signals do not reach it."""
+    pid = os.fork()
+    if not pid:
+        _live_as_child(os.setpgrp, work)
+    with suppress(OSError):  # Both sides set the group, so that it exists whichever runs first.
+        os.setpgid(pid, pid)
+    return pid
+
+
+def fork_without_terminal(work: Callable[[], None]) -> int:
+    """Runs `work` as the leader of a Unix session. What it starts cannot open /dev/tty, so it cannot hang on that."""
+    pid = os.fork()
+    if not pid:
+        _live_as_child(os.setsid, work)
+    return pid
+
+
+def _live_as_child(detach: Callable[[], None], work: Callable[[], None]) -> NoReturn:
     try:
-        os.setpgid(0, 0)
+        detach()
         work()
-    finally:
         os._exit(0)
+    finally:
+        os._exit(1)
 
 
-def stop(pid: int) -> None:
+def stop(pid: int) -> int:
+    """Kills a child and its group. Gives its exit status, which is minus the signal's number if one ended it."""
+    _kill(pid)
+    _kill(-pid)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def stop_with_all_it_started(leader: int) -> int:
+    """As `stop`, for a child of `fork_without_terminal`."""
+    _kill(leader)
+    _kill_started_by(leader)
+    return stop(leader)
+
+
+def started_by(leader: int) -> Iterator[int]:
+    """The rest of its Unix session. Its group would miss those that `timeout` or a build tool put in one of theirs."""
+    names = os.listdir("/proc") if os.path.isdir("/proc") else []
+    for pid in map(int, filter(str.isdigit, names)):
+        with suppress(OSError):
+            if pid != leader and os.getsid(pid) == leader:
+                yield pid
+
+
+def _kill_started_by(leader: int) -> None:
+    killed: set[int] = set()
+    while living := set(started_by(leader)) - killed:  # One may have started another in the meantime.
+        for pid in living:
+            _kill(pid)
+        killed |= living
+
+
+def _kill(target: int) -> None:
     with suppress(ProcessLookupError, PermissionError):
-        os.killpg(pid, signal.SIGKILL)
-    with suppress(ChildProcessError):
-        os.waitpid(pid, 0)
+        os.kill(target, signal.SIGKILL)
+
+
+class Lifeline:
+    """A pipe that only a parent holds open. It closes however the parent ends, even by SIGKILL."""
+
+    def __init__(self) -> None:
+        self._reading, self._writing = os.pipe()
+
+    def let_go(self) -> None:
+        """Each child calls this first."""
+        os.close(self._writing)
+
+    def die_with_parent(self) -> None:
+        """When the parent has gone, this child and all that it started are killed."""
+        from threading import Thread
+
+        Thread(target=self._wait_and_die, daemon=True).start()
+
+    def _wait_and_die(self) -> None:
+        os.read(self._reading, 1)
+        _kill_started_by(os.getpid())
+        _kill(-os.getpid())
 
 
 def leave_terminal() -> None:

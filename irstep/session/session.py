@@ -34,6 +34,8 @@ T = TypeVar("T")
 Job = Callable[Concatenate[Workspace, P], Iterator[T]]
 _BACKGROUND_NICENESS = 15
 _BUFFER = 1 << 24
+_INDEXER_GONE = "the process that reads the log was killed; quit and start irstep again"
+_JOB_GONE = "the process that worked on this was killed, perhaps for lack of memory"
 
 
 class Session:
@@ -47,6 +49,8 @@ class Session:
         self._updates, indexer_updates = socket.socketpair()
         self._orders, indexer_orders = socket.socketpair(type=socket.SOCK_DGRAM)
         self._job_numbers = count()
+        self._lost = ""
+        """Why the indexer has gone."""
 
         def serve() -> None:
             from irstep.session.indexer import Indexer
@@ -58,6 +62,8 @@ class Session:
         self._indexer = fork(serve)
         indexer_updates.close()
         indexer_orders.close()
+        if request.compile:  # Or the first run's log would stay on the disk through every rerun.
+            request.compile.close()
 
     def __enter__(self) -> "Session":
         return self
@@ -72,10 +78,15 @@ class Session:
     async def updates(self) -> AsyncIterator[Update]:
         """One for each time that the caller is ready for it, so a fast compiler cannot flood the app."""
         reader, writer = await _connect(self._updates.dup())
+        latest = Update()
         try:
             while True:
                 writer.write(b"?")
-                yield await _receive(reader, "the process that reads the log")
+                latest = await _receive(reader, _INDEXER_GONE)
+                yield latest
+        except IrstepError as error:
+            self._lost = str(error)
+            yield latest._replace(rows=(), size=latest.scanned, is_open=False, notice=self._lost)
         finally:
             writer.close()
 
@@ -88,9 +99,15 @@ class Session:
         return self._results(JobCall(job, arguments, keywords, _BACKGROUND_NICENESS))
 
     def rerun(self) -> None:
+        self._check_indexer()
         self._order(Rerun())
 
+    def _check_indexer(self) -> None:
+        if self._lost:
+            raise IrstepError(self._lost)
+
     async def _results(self, call: JobCall) -> AsyncGenerator[Any, None]:
+        self._check_indexer()
         number = next(self._job_numbers)
         channel, job_channel = socket.socketpair()
         with job_channel:
@@ -100,7 +117,7 @@ class Session:
             reader, writer = await _connect(channel)
             writer.write(framed(call))
             while True:
-                match await _receive(reader, "the job"):
+                match await _receive(reader, _JOB_GONE):
                     case Result(value):
                         yield value
                     case Progress(share) if not call.niceness:
@@ -130,12 +147,12 @@ async def _connect(channel: socket.socket) -> "tuple[StreamReader, StreamWriter]
     return await asyncio.open_unix_connection(sock=channel, limit=_BUFFER)
 
 
-async def _receive(reader: "StreamReader", sender: str) -> Any:
+async def _receive(reader: "StreamReader", if_gone: str) -> Any:
     try:
         length = int.from_bytes(await reader.readexactly(LENGTH_BYTES))
         message = pickle.loads(await reader.readexactly(length))
     except (EOFError, ConnectionError):
-        raise IrstepError(f"{sender} was stopped, perhaps for lack of memory") from None
+        raise IrstepError(if_gone) from None
     if isinstance(message, Problem):
         raise IrstepError(message.message)
     return message

@@ -1,40 +1,112 @@
-"""Which files the indexer watches, and whether they have changed enough to rerun the compiler."""
+"""Decides when `run --watch` reruns the compiler.
+
+A command line does not say which of its files are outputs, so that is seen from what happens to them. A file that
+changes between compiles was edited. One that changes during a compile was edited if the compile had read it: if not,
+either the compile wrote it, or the compile has yet to read it and will see the edit.
+"""
 
 import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
-from irstep.session.workspace import Request
+from irstep.session.file_uses import FirstUses, Use
+from irstep.session.processes import started_by
+from irstep.source.watch import Stamp, stamp_of
 
-_SETTLING_SECONDS = 0.15
+_SETTLING_SECONDS = 0.1
+_MOST_RERUNS_IN_STEP = 3
+_SLACK_SECONDS = 0.3
+_SLACK_SHARE = 0.2
+
+
+class _File:
+    """What is known of one file that the command names."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.stamp: Stamp | None = None
+        self.changed_at = 0.0
+        self.is_edited = False
+        self.is_input = False
+        """Some compile read it before anything wrote to it."""
+        self.seconds_into_compiles: list[float] = []
+        """When it changed, in each of the latest compiles in a row that saw it change."""
+
+    @property
+    def is_rewritten_by_compile(self) -> bool:
+        """A compile that reads and then writes a file does so at the same point each time. A person does not."""
+        latest = self.seconds_into_compiles[-_MOST_RERUNS_IN_STEP:]
+        if len(latest) < _MOST_RERUNS_IN_STEP:
+            return False
+        return max(latest) - min(latest) < _SLACK_SECONDS + _SLACK_SHARE * max(latest)
 
 
 class WatchedFiles:
-    """The compiler and its inputs under `run --watch`, or else the log file itself."""
+    """The compiler and the files that its command names. It looks at those alone, and never at their folders."""
 
-    def __init__(self, request: Request) -> None:
-        self.paths: list[str] = []
-        if request.compile and request.watch:
-            self.paths = request.compile.watched_files
-        elif request.source.path:
-            self.paths = [request.source.path]
-        self._stamps = self._read_stamps()
+    def __init__(self) -> None:
+        self.notice = ""
+        self._files: list[_File] = []
+        self._first_uses = FirstUses()
+        self._started_at = 0.0
+        self._changed_in_compile: set[str] = set()
 
-    def have_changed(self) -> bool:
-        """Since the last time that this was true. It is false while one of them is missing or still being written."""
-        stamps = self._read_stamps()
-        if stamps == self._stamps or len(stamps) < len(self.paths):
+    def compile_starts(self, paths: Iterable[str]) -> None:
+        """`paths` adds to the files of earlier compiles. A file that is missing just now is still one of them."""
+        known = {file.path for file in self._files}
+        self._files += [_File(path) for path in dict.fromkeys(paths) if path not in known]
+        for file in self._files:
+            file.stamp = stamp_of(file.path)
+            file.is_edited = False
+            if file.path not in self._changed_in_compile:
+                file.seconds_into_compiles.clear()
+        self._changed_in_compile.clear()
+        self.notice = ""
+        self._started_at = time.monotonic()
+        self._first_uses.start(file.path for file in self._files)
+
+    def look(self, recorder: int | None) -> None:
+        """`recorder` is the process that started the compiler, if that has been running since the last look."""
+        for file in self._files:
+            stamp = stamp_of(file.path)
+            if recorder and self._first_uses.of(file.path) is Use.READ:
+                file.is_input = True
+            if stamp == file.stamp:
+                continue
+            file.stamp = stamp
+            file.changed_at = time.monotonic()
+            if not recorder or self._is_edit_during_compile(file, recorder):
+                file.is_edited = True
+
+    @property
+    def wants_rerun(self) -> bool:
+        """Not while an edited file is missing or still being written. Removing an output is no edit."""
+        edited = [file for file in self._files if file.is_edited and (file.stamp or file.is_input)]
+        settled_before = time.monotonic() - _SETTLING_SECONDS
+        return bool(edited) and all(file.stamp and file.changed_at < settled_before for file in edited)
+
+    def _is_edit_during_compile(self, file: _File, recorder: int) -> bool:
+        file.is_input = file.is_input or _is_mapped(file.path, recorder)
+        if not file.is_input and self._first_uses.of(file.path) is not Use.UNKNOWN:
             return False
-        time.sleep(_SETTLING_SECONDS)
-        if stamps != self._read_stamps():
+        if file.path not in self._changed_in_compile:
+            self._changed_in_compile.add(file.path)
+            file.seconds_into_compiles.append(file.changed_at - self._started_at)
+        if file.is_rewritten_by_compile:
+            self.notice = f"not rerun: the compiler itself seems to change {os.path.basename(file.path)}"
             return False
-        self._stamps = stamps
         return True
 
-    def _read_stamps(self) -> list[tuple[int, int]]:
-        stamps = []
-        for path in self.paths:
-            with suppress(OSError):
-                status = os.stat(path)
-                stamps.append((status.st_mtime_ns, status.st_size))
-        return stamps
+
+def _is_mapped(path: str, recorder: int) -> bool:
+    """LLVM maps a large input and keeps it open, so the system reports no read until the compiler ends."""
+    name = os.fsencode(os.path.realpath(path))
+    for pid in started_by(recorder):
+        with suppress(OSError):
+            for line in Path(f"/proc/{pid}/maps").read_bytes().splitlines():
+                permissions = line.split()[1]
+                if line.removesuffix(b" (deleted)").endswith(b" " + name) and b"w" not in permissions:
+                    return True
+    return False

@@ -54,7 +54,7 @@ def _follow(folder: str) -> Iterator[Message]:
     from irstep.source.watch import changes
 
     taken: list[_Entry] = []
-    for _ in chain([None], changes([folder], recursive=True)):
+    for _ in chain([None], changes(folder)):
         try:
             entries = _listing(Path(folder))
             if not set(taken) <= set(entries):

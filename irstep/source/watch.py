@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
@@ -12,28 +13,43 @@ _SLOW_LOOK_SECONDS = 1
 _MOST_SAMPLES = 8
 
 
-def changes(folders: Sequence[str], recursive: bool = False) -> Iterator[None]:
-    """Yields after each change in the folders, and once a second, since network mounts send no events.
+class Stamp(NamedTuple):
+    """What changes when a file or folder is written to, replaced or made executable."""
 
-    It takes folders because a watch on a file is lost when the file is replaced.
-    """
+    inode: int
+    time: int
+    size: int
+    mode: int
+
+
+def stamp_of(path: str | os.PathLike[str]) -> Stamp | None:
+    """None if it is missing."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return Stamp(status.st_ino, status.st_mtime_ns, status.st_size, status.st_mode)
+
+
+def changes(folder: str) -> Iterator[set[str]]:
+    """Yields the paths that changed below the folder, and none once a second, since network mounts send no events."""
     import watchfiles
 
     while True:
         try:
-            for _ in watchfiles.watch(
-                *folders,
+            for events in watchfiles.watch(
+                folder,
                 watch_filter=None,
                 debounce=30,
                 step=15,
                 rust_timeout=_SLOW_LOOK_SECONDS * 1000,
                 yield_on_timeout=True,
-                recursive=recursive,
+                force_polling=False,
             ):
-                yield
+                yield {path for _, path in events}
         except (OSError, RuntimeError):  # The folder is gone, or the system is out of watches.
             time.sleep(_SLOW_LOOK_SECONDS)
-            yield
+            yield set()
 
 
 def _digest(data: bytes) -> int:

@@ -160,3 +160,23 @@ def test_ctrl_z_does_not_hang_where_no_shell_could_resume():
         eventually(lambda: terminal.read(0.05) is not None and terminal.output.count(b"\x1b[?1049h") == 2)
         terminal.send("J")
         terminal.shows("after ConvertTorchToLinalg")
+
+
+def test_a_killed_app_takes_the_compiler_with_it(tmp_path, fake_opt):
+    (tmp_path / "model.hang").touch()
+    with Terminal(f"exec irstep run -- {fake_opt}") as terminal:
+        terminal.shows("after Beta", "live")
+        eventually(lambda: processes_naming(f"{tmp_path}/model.hang"))
+        os.kill(terminal.pid, signal.SIGKILL)
+        eventually(lambda: not processes_naming(f"{tmp_path}/model"))
+
+
+@pytest.mark.parametrize(
+    ("reading", "notice"),
+    [("timeout 600 cat /dev/tty", "cannot use /dev/tty")],
+)
+def test_a_compiler_that_reads_the_terminal_does_not_hang(tmp_path, fake_opt, reading, notice):
+    script = tmp_path / "fake-opt"
+    script.write_text(script.read_text().replace("echo the result", reading))
+    with Terminal(f"irstep run -- {fake_opt}") as terminal:
+        terminal.shows("exit status 3", notice)
