@@ -2,20 +2,23 @@
 
 import os
 import re
+import stat
+import time
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from irstep.errors import IrstepError
 from irstep.source.dump_tree import compiles_in
 from irstep.source.messages import Message, StartOver
+from irstep.source.watch import Stamp, changes, stamp_of
 from irstep.source.written import as_module, starts_as_llvm, starts_as_mlir
 
 _LLVM_SUFFIXES = (".ll", ".mir")
 _HEADER = re.compile(rb"IR Dump (?:Before|After|At Start)")
 _BEGINNING = 1 << 16
+_REST_PER_SECOND_OF_LISTING = 3
 
 
 class _Entry(NamedTuple):
@@ -25,6 +28,13 @@ class _Entry(NamedTuple):
     time: int
     size: int
     compile: int
+
+
+class _Contents(NamedTuple):
+    """All that is in a folder and below it, and is not hidden."""
+
+    folders: dict[Path, Stamp | None]
+    files: dict[Path, Stamp]
 
 
 def read_files(paths: Sequence[str | Path]) -> Iterator[bytes]:
@@ -42,27 +52,54 @@ def read_files(paths: Sequence[str | Path]) -> Iterator[bytes]:
 
 def read_folder(folder: str, live: bool) -> Iterator[Message]:
     if live:
-        yield from _follow(folder)
+        yield from _follow(Path(folder))
         return
-    entries = _listing(Path(folder))
+    entries = _listing(Path(folder), _contents(Path(folder)))
     if not entries:
         raise IrstepError(f"{folder} holds no files of IR; --mlir-print-ir-tree-dir={folder} writes them")
     yield from _read_entries(entries, [])
 
 
-def _follow(folder: str) -> Iterator[Message]:
-    from irstep.source.watch import changes
-
+def _follow(folder: Path) -> Iterator[Message]:
+    events = changes(str(folder))
     taken: list[_Entry] = []
-    for _ in chain([None], changes(folder)):
+    while True:
+        began = time.process_time()
+        contents = _contents(folder)
         try:
-            entries = _listing(Path(folder))
+            entries = _listing(folder, contents)
+            seconds_to_list = time.process_time() - began
             if not set(taken) <= set(entries):
                 taken.clear()
                 yield StartOver()
             yield from _read_entries(entries, taken)
+            time.sleep(_REST_PER_SECOND_OF_LISTING * seconds_to_list)
         except FileNotFoundError:
-            continue  # A rerun is clearing the folder; the next look starts over.
+            pass  # A rerun is clearing the folder; the next look starts over.
+        _wait_for_change(events, contents, taken)
+
+
+def _wait_for_change(events: Iterator[set[str]], contents: _Contents, taken: list[_Entry]) -> None:
+    """With no event to go by, a new file shows in its folder's time, and a rerun rewrites the first file."""
+    stamps = dict(contents.folders)
+    oldest_first = sorted(contents.files.items(), key=lambda file: file[1].time)
+    stamps.update(oldest_first[:1] + oldest_first[-1:])
+    names_taken = {entry.path.name for entry in taken}
+    for paths in events:
+        if any(path.name in names_taken or _may_bring_ir(path) for path in map(Path, paths)):
+            return
+        if not paths and any(stamp_of(path) != stamp for path, stamp in stamps.items()):
+            return
+
+
+def _may_bring_ir(path: Path) -> bool:
+    """A busy file of another kind must not have the folder listed again and again."""
+    if path.name.startswith("."):
+        return False
+    try:
+        return not path.is_file() or _holds_ir(path, stamp_of(path))
+    except OSError:
+        return True
 
 
 def _read_entries(entries: list[_Entry], taken: list[_Entry]) -> Iterator[bytes]:
@@ -77,23 +114,34 @@ def _read_entries(entries: list[_Entry], taken: list[_Entry]) -> Iterator[bytes]
         yield from read_files([entry.path])
 
 
-def _listing(folder: Path) -> list[_Entry]:
+def _contents(top: Path) -> _Contents:
+    contents = _Contents({top: stamp_of(top)}, {})
+    for folder, inner_folders, names in os.walk(top):
+        inner_folders[:] = [name for name in inner_folders if not name.startswith(".")]
+        for name in inner_folders:
+            contents.folders[Path(folder, name)] = stamp_of(Path(folder, name))
+        for name in names:
+            stamp = stamp_of(Path(folder, name))
+            if stamp and stat.S_ISREG(stamp.mode) and not name.startswith("."):
+                contents.files[Path(folder, name)] = stamp
+    return contents
+
+
+def _listing(folder: Path, contents: _Contents) -> list[_Entry]:
     """The files of IR, in the order in which the passes ran."""
-    statuses = {}
-    for path in folder.rglob("*"):
-        inside = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith(".") for part in inside.parts):
-            status = path.stat()
-            if status.st_size and _holds_ir(path, status.st_mtime_ns, status.st_size):
-                statuses[inside] = status
+    stamps = {
+        path.relative_to(folder): stamp
+        for path, stamp in contents.files.items()
+        if stamp.size and _holds_ir(path, stamp)
+    }
     entries = []
-    for number, paths in enumerate(compiles_in({path: status.st_mtime_ns for path, status in statuses.items()}), 1):
-        entries += [_Entry(folder / path, statuses[path].st_mtime_ns, statuses[path].st_size, number) for path in paths]
+    for number, paths in enumerate(compiles_in({path: stamp.time for path, stamp in stamps.items()}), 1):
+        entries += [_Entry(folder / path, stamps[path].time, stamps[path].size, number) for path in paths]
     return entries
 
 
-@lru_cache(maxsize=1 << 16)
-def _holds_ir(path: Path, _time: int, _size: int) -> bool:
+@lru_cache(maxsize=1 << 18)
+def _holds_ir(path: Path, _stamp: Stamp | None) -> bool:
     """Compilers name their dumps as they like, and put binaries and notes beside them."""
     with path.open("rb") as file:
         beginning = file.read(_BEGINNING)
