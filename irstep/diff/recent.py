@@ -12,6 +12,8 @@ from irstep.ir.shapes import Shapes
 from irstep.syntax.language import Language
 
 _MOST_TEXT_BYTES = 6 << 20
+_ALWAYS_KEPT = 2
+"""The sides of the last diff, however large: the next one along the log has one of them too."""
 _MOST_SHAPE_BYTES = 6 << 20
 
 Value = TypeVar("Value")
@@ -64,7 +66,7 @@ class _Latest(Generic[Value]):
         value = make()
         self._values[key] = len(text), value
         self._size += len(text)
-        while self._size > _MOST_TEXT_BYTES:
+        while self._size > _MOST_TEXT_BYTES and len(self._values) > _ALWAYS_KEPT:
             oldest = next(iter(self._values))
             self._size -= self._values.pop(oldest)[0]
         return value
