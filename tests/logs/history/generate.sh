@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Rewrites the logs of this folder. Needs iree-compile, and a python with Triton, on PATH.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+iree() {
+  local name=$1; shift
+  iree-compile matmul.mlir -o /dev/null --iree-hal-target-device=local --iree-hal-local-target-device-backends=llvm-cpu \
+    --iree-llvmcpu-target-cpu=haswell --compile-to=executable-targets \
+    --mlir-disable-threading --mlir-print-ir-after-all --mlir-print-ir-after-change "$@" 2>&1 | xz > "$name.log.xz"
+}
+iree iree
+iree iree-located --mlir-print-debuginfo
+
+cache=$(mktemp -d)
+trap 'rm -r "$cache"' EXIT
+TRITON_CACHE_DIR=$cache MLIR_ENABLE_DUMP=1 python ../../../sample_logs/inputs/kernels.py gram 2>&1 |
+  sed -E 's|"[^" ]*/([^"/]*\.py")|"\1|g' | xz > triton.log.xz
