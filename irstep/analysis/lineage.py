@@ -1,97 +1,151 @@
 """Follows a function through the steps that changed it, backward or forward. History, `why` and the gutter use it."""
 
-from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
 
+from irstep.analysis.excerpts import Excerpt, ShownSide, may_change
 from irstep.diff.diff import Comparison
-from irstep.diff.result import Diff
 from irstep.ir.compare import same_ir
-from irstep.ir.outline import holds_symbols
-from irstep.ir.units import Unit, find_unit
 from irstep.pipeline.log import Log
+from irstep.pipeline.paths import UNKNOWN_TOP, Level
+from irstep.pipeline.program import Side
 from irstep.pipeline.steps import Step
+from irstep.pipeline.versions import Version
+
+T = TypeVar("T")
+
+
+class Direction(Enum):
+    """The way through the log. A step's near side is the one that is reached first."""
+
+    BACKWARD = auto()
+    FORWARD = auto()
+
+    def near_and_far(self, before: T, after: T) -> tuple[T, T]:
+        return (after, before) if self is Direction.BACKWARD else (before, after)
+
+    def before_and_after(self, near: T, far: T) -> tuple[T, T]:
+        return self.near_and_far(near, far)
 
 
 class Hop(NamedTuple):
-    step: Step
-    near: Unit
-    """The function as it was known on the way here."""
-    near_offset: int | None
-    """Where `near` starts in the step's near side, if that side shows it exactly so."""
-    far: Unit | None
-    """The function on the step's other side; None if it is not there, or the log lacks that side."""
-    comparison: Comparison | None
-    """From the earlier of the two to the later."""
+    """A function on the two sides of a step."""
 
-    @property
-    def diff(self) -> Diff | None:
-        return self.comparison.diff if self.comparison else None
+    step: Step
+    near: Excerpt
+    far: Excerpt | None
+    """None if the function is not there, or the log lacks that side."""
+    sides: tuple[ShownSide, ShownSide] | None = None
+    """All of the near and of the far side, if the log has both and `near` was cut from the first."""
+    is_on_the_way: bool = False
+    """The change came on the way to the step, so `far` is the step's near side."""
 
 
 class Trail:
-    """The steps of one compile on one side of a step, the step included or not. To walk it often, `remember`."""
+    """The steps of one compile that lie one way from one side of a step."""
 
-    def __init__(self, log: Log, start: Step, backward: bool, inclusive: bool, remember: bool = False) -> None:
-        self._comparison = cache(Comparison) if remember else Comparison
+    def __init__(
+        self, log: Log, start: Step, side: Side, direction: Direction, compare: Callable[..., Comparison] = Comparison
+    ) -> None:
         self.log = log
-        self.backward = backward
-        steps = [s for s in log.steps if s.run == start.run and s.header and s.header.when != "Inside"]
-        steps = [step for step in steps if step.language is start.language]
+        self.direction = direction
+        self._compare = compare
+        self._language = start.language
+        self._parents = log.parents()
+        steps = [step for step in log.steps if step.run == start.run and step.language is start.language]
+        steps = [step for step in steps if step.header and step.header.when != "Inside"]
+        here = _moment(start, side)
         # A pass that runs others does its own work around theirs, so it comes after them either way.
-        edge = _end(start) if backward == inclusive else _beginning(start)
-        if backward:
-            self.steps = [step for step in reversed(steps) if _beginning(step) < edge]
+        if direction is Direction.BACKWARD:
+            self.steps = [step for step in reversed(steps) if _moment(step, Side.BEFORE) < here]
         else:
-            self.steps = sorted((step for step in steps if _end(step) > edge), key=_end)
+            ahead = (step for step in steps if _moment(step, Side.AFTER) > here)
+            self.steps = sorted(ahead, key=lambda step: _moment(step, Side.AFTER))
 
-    def hops(self, unit: Unit, after: Step | None = None) -> Iterator[Hop]:
+    def compare(self, near: Excerpt, far: Excerpt) -> Comparison:
+        before, after = self.direction.before_and_after(near, far)
+        return self._compare(before.text, after.text, self._language, spliced=True)
+
+    def hops(self, function: Excerpt, past: Step | None = None) -> Iterator[Hop]:
         """Each step that changed the function. The last hop has no far side if the function's story ends there."""
-        for step in self.log.through(self.steps[self.steps.index(after) + 1 if after else 0 :]):
-            if not _may_hold(step, unit) or self.log.status(step) == "unchanged":
+        first = self.steps.index(past) + 1 if past else 0
+        dumps_read: set[int] = set()
+        for step in self.log.through(self.steps[first:]):
+            if not may_change(self.log.path(step), function.path) or self._tells_nothing(step, dumps_read):
                 continue
-            near, far = (self._find(step, unit, after=side) for side in (self.backward, not self.backward))
-            near_known = step.after if self.backward else step.before
-            if not near and (near_known or not far):
-                continue
-            if far and same_ir(far.text, unit.text):
-                continue
-            offset = near.first_line if near and same_ir(near.text, unit.text) else None
-            yield Hop(step, unit, offset, far, self._compare(far, unit, step) if far else None)
-            if not far:
-                return
-            unit = far
+            for hop in self._hops_in(step, function):
+                yield hop
+                if not hop.far:
+                    return
+                function = hop.far
 
-    def last_sight(self, symbol: str, at: Step) -> Unit | None:
-        """Going backward: the function as it was last printed when `at` began."""
-        like = Unit("func", symbol, b"", 0)
+    def last_sight(self, symbol: str, at: Step) -> Excerpt | None:
+        """Going backward: the function of that name as it was last printed when `at` began."""
+        wanted = (UNKNOWN_TOP, Level("func", symbol))
         for step in self.steps[self.steps.index(at) :]:
-            if _may_hold(step, like) and (unit := self._find(step, like, after=step is not at and bool(step.after))):
-                return unit
+            version = step.before if step is at else step.after or step.before
+            side = self._shown(step, version) if may_change(self.log.path(step), wanted) else None
+            if side and (function := side.only_namesake(wanted)):
+                return function
         return None
 
-    def _find(self, step: Step, unit: Unit, after: bool) -> Unit | None:
-        version = step.after if after else step.before
-        text = self.log.texts.shown(version, blobs=False) if version else b""
-        return find_unit(text, unit, step.language) if text and unit.symbol.encode() in text else None
+    def _tells_nothing(self, step: Step, dumps_read: set[int]) -> bool:
+        """A step that changed nothing still tells of the passes around it, if it has two dumps of its own."""
+        if not step.before_dump or not step.after_dump:
+            return self.log.status(step) == "unchanged"
+        digests = {step.before_dump.body.digest, step.after_dump.body.digest}
+        is_known = len(digests) == 1 and digests <= dumps_read
+        dumps_read.update(digests)
+        return is_known
 
-    def _compare(self, far: Unit, near: Unit, step: Step) -> Comparison:
-        before, after = (far, near) if self.backward else (near, far)
-        return self._comparison(before.text, after.text, language=step.language, spliced=True)
+    def _hops_in(self, step: Step, known: Excerpt) -> Iterator[Hop]:
+        near_version, far_version = self.direction.near_and_far(step.before, step.after)
+        far_side = self._shown(step, far_version)
+        far = far_side.at(known.path) if far_side else None
+        if far and self._are_same(far, known):
+            return
+        near_side = self._shown(step, near_version)
+        if not near_side:
+            if far:
+                yield Hop(step, known.without_place(), far)
+            return
+        near = near_side.at(known.path) or _moved(known, near_side)
+        if not near:
+            return
+        if far_side:
+            far = _counterpart(near, near_side, far_side)
+        if not self._are_same(near, known):
+            if step.number in self._parents or not known.is_function:  # The steps inside it made that difference.
+                yield Hop(step, known.without_place(), far)
+                return
+            yield Hop(step, known.without_place(), near, is_on_the_way=True)
+        yield Hop(step, near, far, (near_side, far_side) if far_side else None)
+
+    def _shown(self, step: Step, version: Version | None) -> ShownSide | None:
+        return ShownSide(self.log, step, version) if version else None
+
+    def _are_same(self, first: Excerpt, second: Excerpt) -> bool:
+        """Line for line, so that an op has the same line in both."""
+        is_as_long = first.text.count(b"\n") == second.text.count(b"\n")
+        return is_as_long and same_ir(first.text, second.text, self._language, spliced=True)
 
 
-def _may_hold(step: Step, unit: Unit) -> bool:
-    op, symbol = step.op
-    if holds_symbols(unit.op):
-        return op == unit.op and (step.on_top or symbol == unit.symbol != "")
-    return holds_symbols(op) or (symbol == unit.symbol and (bool(symbol) or op == unit.op))
+def _moved(known: Excerpt, side: ShownSide) -> Excerpt | None:
+    """A pass with no dump may have moved the function. Only a dump of the whole program can tell."""
+    return side.only_namesake(known.path) if side.is_whole_program and known.path[-1].symbol else None
 
 
-def _beginning(step: Step) -> float:
-    dump = step.before_dump or step.after_dump
-    return dump.span.start if dump else step.spans()[0].start
+def _counterpart(near: Excerpt, near_side: ShownSide, far_side: ShownSide) -> Excerpt | None:
+    """None where paths do not settle it: when one of several initializers goes, the others take other places."""
+    rivals = len(near_side.namesakes(near.path))
+    if not near.path[-1].symbol and rivals != len(far_side.namesakes(near.path)) and len(near.path) > 1:
+        return None
+    far = far_side.at(near.path)
+    return far_side.only_namesake(near.path) if not far and rivals == 1 else far
 
 
-def _end(step: Step) -> float:
-    dump = step.dump
-    return (dump.span.start if dump else step.spans()[0].start) + 0.5
+def _moment(step: Step, side: Side) -> tuple[int, bool]:
+    """Orders the sides of all steps in time. Of a step with one dump, the side before comes first."""
+    dump = step.dump if side is Side.AFTER else step.before_dump or step.after_dump
+    return (dump.span if dump else step.spans()[0]).start, side is Side.AFTER

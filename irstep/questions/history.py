@@ -7,15 +7,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from irstep.analysis.history import Kind, Moment, history
+from irstep.analysis.history import history
+from irstep.analysis.moments import Edit, Kind, Moment
 from irstep.certainty import Certainty
 from irstep.pipeline.log import Log
+from irstep.pipeline.program import Side
 from irstep.questions.question import InApp, Question, flag, positional
-from irstep.report.listing import Line, Target, how_sure, line
+from irstep.report.listing import Line, Part, Target, how_sure, line
+from irstep.report.ops import changed_parts, tally
+from irstep.syntax.tokens import op_name
 
 _ROLES = {"created": "added", "changed": "changed", "moved": "moved", "replaced": "removed", "erased": "removed"}
+_VERBS = {"created": "from", "replaced": "became", "last seen": "is now"}
 _ENDINGS = ("replaced", "erased", "last seen")
-_MARGIN = " " * 16
+_MOST_RELATED_LINES = 5
 
 
 class Event(NamedTuple):
@@ -29,11 +34,14 @@ class Event(NamedTuple):
     line: int | None
     """From 1, in the IR after the step; for an op that ends here, before it."""
     related: tuple[str, ...]
-    """The op that it was made from, or the ops that it became."""
+    """The op that it was made from, or all the ops that it became, the most telling first."""
     certainty: Certainty
-    """Of the link to the related ops."""
+    """That of the weakest link between the op that was asked about and this event."""
     pattern: str | None
     position: str | None
+    edit: Edit | None
+    doubt: str | None
+    """Why this may be the work of another pass."""
 
     @property
     def inferred(self) -> bool:
@@ -53,48 +61,70 @@ class History(Question[list[Event]]):
         return "History"
 
     def answer(self, log: Log) -> list[Event]:
-        return [_event(moment) for moment in history(log, log.step(self.step), self.line, self.before)]
+        side = Side.BEFORE if self.before else Side.AFTER
+        return [_event(moment) for moment in history(log, log.step(self.step), self.line, side)]
 
     def lines(self, answer: list[Event]) -> Iterator[Line]:
-        name_width = max((len(event.pass_name) for event in answer), default=0)
+        position = None
         for event in answer:
-            yield from _event_lines(event, name_width)
+            target = Target(event.step, event.line, before=event.kind in _ENDINGS)
+            yield line(*_heading(event, position), target=target)
+            for label, *parts in _details(event):
+                yield line((f"{label[0]:>15} ", label[1]), *parts, target=target)
+            position = event.position
 
     def as_json(self, answer: list[Event]) -> dict[str, object]:
-        events = [{**each._asdict(), "certainty": each.certainty.value, "inferred": each.inferred} for each in answer]
-        for event in events:
-            event["pass"] = event.pop("pass_name")
-        return {"events": events}
+        return {"events": [_as_json(event) for event in answer]}
 
 
 def _event(moment: Moment) -> Event:
-    return Event(
-        moment.step.number,
-        moment.step.label,
-        moment.kind,
-        moment.op,
-        moment.text,
-        moment.line,
-        moment.related,
-        moment.certainty,
-        moment.pattern,
-        moment.position,
-    )
+    fields = moment._asdict()
+    step = fields.pop("step")
+    return Event(step.number, step.label, **fields)
 
 
-def _event_lines(event: Event, name_width: int) -> Iterator[Line]:
-    target = Target(event.step, event.line, before=event.kind in _ENDINGS)
-    yield line(
-        (f"{event.step:>5} ", "dim"),
-        (f"{event.kind:<9} ", _ROLES.get(event.kind, "dim")),
-        (f"{event.pass_name:<{name_width}}  ", "heading"),
-        (event.text, "code"),
-        target=target,
-    )
-    for label, value in (("by pattern", event.pattern), ("at", event.position)):
-        if value:
-            yield line((f"{_MARGIN}{label} ", "dim"), value, target=target)
-    verb = "from" if event.kind == "created" else "became"
-    relation = verb + how_sure(event.certainty)[0].removeprefix(" ")
-    for text in event.related:
-        yield line((f"{_MARGIN}{relation} ", "dim"), (text, "code"), target=target)
+def _as_json(event: Event) -> dict[str, object]:
+    fields = event._asdict()
+    fields["pass"] = fields.pop("pass_name")
+    edit = {"before": event.edit.before, "after": event.edit.after} if event.edit else None
+    return {**fields, "certainty": event.certainty.value, "inferred": event.inferred, "edit": edit}
+
+
+def _heading(event: Event, last_position: str | None) -> Iterator[Part]:
+    yield f"{event.step:>5} ", "dim"
+    yield f"{event.kind:<9} ", _ROLES.get(event.kind, "dim")
+    yield event.pass_name, "heading"
+    if event.pattern:
+        yield "  by pattern ", "dim"
+        yield event.pattern, "text"
+    if event.inferred or event.related:
+        yield how_sure(event.certainty)
+    if event.position and event.position != last_position:
+        yield f"  at {event.position}", "dim"
+
+
+def _details(event: Event) -> Iterator[tuple[Part, ...]]:
+    """Each starts with its label."""
+    edit = event.edit
+    if edit:
+        yield from _edit_details(edit)
+    elif event.kind == "changed":
+        yield ("", "dim"), (f"{event.op} differs only in its location or in how it is printed", "dim")
+    elif not (event.kind == "last seen" and event.related):
+        yield ("", "dim"), (event.text, "code")
+    for index, text in enumerate(event.related[:_MOST_RELATED_LINES]):
+        yield (_VERBS[event.kind] if index == 0 else "and", "dim"), (text, "code")
+    if rest := event.related[_MOST_RELATED_LINES:]:
+        yield ("and", "dim"), (f"{len(rest):,} more: {tally(map(op_name, rest))}", "dim")
+    if event.doubt:
+        yield ("", "dim"), (event.doubt, "warning")
+
+
+def _edit_details(edit: Edit) -> Iterator[tuple[Part, ...]]:
+    if edit.has_only_other_operands:  # Values are numbered anew in each dump, so their former names would say nothing.
+        yield ("other operands", "changed"), *changed_parts(edit.after, edit.after_marks)
+        return
+    if edit.before_marks:
+        yield ("-", "removed"), *changed_parts(edit.before, edit.before_marks)
+    if edit.after_marks:
+        yield ("+", "added"), *changed_parts(edit.after, edit.after_marks)

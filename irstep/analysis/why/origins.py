@@ -5,15 +5,16 @@ from dataclasses import replace
 from functools import cached_property
 
 from irstep.analysis.failures import Failure
-from irstep.analysis.history import Moment, births
+from irstep.analysis.history import births
 from irstep.analysis.instances import instances
+from irstep.analysis.moments import Moment
 from irstep.analysis.why.answer import Origin, Spot
 from irstep.analysis.why.dataflow import Dataflow
 from irstep.analysis.why.suspects import Suspect
 from irstep.certainty import Certainty
 from irstep.pipeline.log import Log
 from irstep.pipeline.program import Side
-from irstep.pipeline.steps import MAY_HOLD_OTHERS_WORK, Step
+from irstep.pipeline.steps import Step
 from irstep.syntax.tokens import start_of_op_named
 
 _MOST_INSTANCES = 40
@@ -65,7 +66,7 @@ class Tracer:
         return self._present(origin, birth)
 
     def _created(self, origin: Origin, birth: Moment, suspect: Suspect) -> Origin:
-        doubts = [caveat.value for caveat in birth.step.caveats if caveat in MAY_HOLD_OTHERS_WORK]
+        doubts = [birth.doubt] if birth.doubt else []
         # Among ops of one name, only the diff's pairing says which is the new one.
         is_proven = not doubts and not self._went_into(birth.step, suspect.op)
         count = len(suspect.lines)
