@@ -25,6 +25,11 @@ def makes_a_constant(name: bytes) -> bool:
     return bool(_CONSTANT.search(name))
 
 
+def only_changes_what_is_known(name: bytes) -> bool:
+    """A cast between static and dynamic shapes. It computes nothing."""
+    return name in (b"tensor.cast", b"memref.cast")
+
+
 def is_reshape(name: bytes) -> bool:
     return name.endswith(b"reshape")
 

@@ -5,7 +5,6 @@ STRAY_READ = 3.0
 """It reads a value that the removed op had no access to."""
 EXTRA_RESULT = 3.0
 NOT_WHAT_USERS_READ = 3.0
-OTHER_LOCATION = 3.0
 OTHER_DATA = 3.0
 """A constant would have become one with another value."""
 
@@ -30,7 +29,6 @@ UNEVEN = 0.05
 """Divided by the length of the run, so that ops with nothing else to tell them apart get equal shares."""
 
 # Giving a removed op no run.
-FOLDED_LIKE_OTHERS = -1.0
 DEAD = 0.5
 FOLDED = 2.0
 FUSED = 3.5

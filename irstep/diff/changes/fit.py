@@ -11,7 +11,6 @@ from irstep.diff.changes import costs
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.inputs import Inputs, StandIns
 from irstep.diff.changes.likeness import names_agree, result_count, same_data
-from irstep.diff.changes.places import Places
 
 _LONGEST_SCAN = 2000
 _LONGEST_SCAN_PAST_A_FIT = 24
@@ -85,15 +84,12 @@ class _Growing:
 class Removed:
     """A removed op, and what its run should look like."""
 
-    def __init__(
-        self, op: int, following: int | None, before: DiffSide, after: DiffSide, stand_ins: StandIns, places: Places
-    ) -> None:
+    def __init__(self, op: int, following: int | None, before: DiffSide, after: DiffSide, stand_ins: StandIns) -> None:
         """`following` is the next removed op of the gap."""
         self._op = op
         self._before = before
         self._after = after
         self._stand_ins = stand_ins
-        self._places = places
         self._read_instead = stand_ins.read_instead.get(op)
         self._name = before.names[op]
         self._type = before.type_of(op)
@@ -103,7 +99,6 @@ class Removed:
         self._may_be_unused_now = self._last_use in stand_ins.read_instead and self._type is not None
         self._is_constant = before.is_constant(op)
         self._is_dissolved = op in before.open_ops
-        self._place = places.of_before(op)
         self._feeds_following = following is not None and before.feeds(op, following)
         self._is_like_following = following is not None and before.names[following] == self._name
 
@@ -158,8 +153,6 @@ class Removed:
             run.live[op.line] = op.last_use
             run.outliving += op.last_use > run.gap_end
         run.constants_end = max(run.constants_end, op.constants_end)
-        if self._place and self._places.rules_out(self._place, op.line):
-            run.cost += costs.OTHER_LOCATION
         if not run.is_named_alike and self._is_named_like(op.line, op.last_line):
             run.is_named_alike = True
             run.cost += costs.NAME_AGREES
@@ -218,9 +211,7 @@ class Removed:
         """For a run that ends with the op `end`, and leaves `values` to later ops."""
         before, after = self._before, self._after
         cost = costs.EXTRA_RESULT if len(values) > self._results else 0.0
-        if self._is_dissolved:
-            return cost + (0.0 if self._is_fork(end) else costs.OTHER_USERS)
-        if not self._results:
+        if not self._results or self._is_dissolved:
             return cost + (costs.OTHER_USERS if after.program.shapes[end].results else 0.0)
         if self._read_instead == end:
             return cost
@@ -236,10 +227,6 @@ class Removed:
         if self._results == 1 and before.gaps[self._last_use] != after.gaps[after.last_uses[value]]:
             cost += costs.OTHER_USERS
         return cost + self._misfit_of_value(value)
-
-    def _is_fork(self, op: int) -> bool:
-        """A loop or an `if` becomes a branch to one of two blocks, and its region's ops follow that."""
-        return sum(map(self._after.is_label, self._after.reads(op))) > 1
 
     def _misfit_of_value(self, value: int) -> float:
         before, after = self._before, self._after

@@ -3,9 +3,12 @@
 from enum import Enum
 from typing import NamedTuple
 
+from irstep.compilers.ops import only_changes_what_is_known
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.edits import Edit, edit_of
 from irstep.diff.changes.gather import Members
+from irstep.diff.changes.likeness import is_container
+from irstep.diff.changes.main_ops import checks_on_constants
 from irstep.diff.changes.result import Rank
 from irstep.diff.changes.sources import Sources
 
@@ -59,9 +62,14 @@ def form_of(change: Members, sources: Sources) -> Form:
     elif added and change.source is None and after.is_function(added[0]):
         del added[1:]
     fate = Fate.UNKNOWN if added or survivor else _fate(change, removed[-1], sources)
+    rank = Rank.WORK
+    if not added and not survivor and all(_is_scaffolding(op, before) for op in removed):
+        rank = Rank.MINOR
+    else:
+        removed = [op for op in removed if op == change.source or not _is_scaffolding(op, before)]
     # How long a chain of ops went with its last one says nothing about the rewrite.
     removed_names = tuple(dict.fromkeys(_names(before, _with_fused_bodies(removed, change, before))))
-    return Form(Rank.WORK, removed_names, _names(after, added), survivor, _wiring(added, after), fate)
+    return Form(rank, removed_names, _names(after, added), survivor, _wiring(added, after), fate)
 
 
 def main_removed(change: Members, before: DiffSide) -> list[int]:
@@ -73,6 +81,21 @@ def main_removed(change: Members, before: DiffSide) -> list[int]:
     if change.source is not None and change.edited is None:
         found.add(change.source)
     return sorted(found)
+
+
+def without_checks(form: Form, example: Members, after: DiffSide) -> Form:
+    """A form that says which checks there are, but not how many. `example` is a change of that form."""
+    added = after.working(example.added)
+    checks = checks_on_constants(example, after) if len(added) == len(form.added) > 1 else set()
+    if not checks:
+        return form
+    kept = [op for op in added if op not in checks]
+    names = _names(after, kept) + tuple(sorted(set(_names(after, list(checks)))))
+    return form._replace(added=names, wiring=_wiring(kept, after))
+
+
+def _is_scaffolding(op: int, side: DiffSide) -> bool:
+    return only_changes_what_is_known(side.names[op]) or is_container(side.type_line(op))
 
 
 def _with_fused_bodies(removed: list[int], change: Members, before: DiffSide) -> list[int]:

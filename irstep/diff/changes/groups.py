@@ -6,20 +6,19 @@ from itertools import chain, count
 
 from irstep.certainty import Certainty, least_sure
 from irstep.diff.changes.diff_side import DiffSide
-from irstep.diff.changes.forms import Form, form_of, main_removed
+from irstep.diff.changes.forms import Form, form_of, main_removed, without_checks
 from irstep.diff.changes.gather import Gatherer, Members
+from irstep.diff.changes.main_ops import main_added
 from irstep.diff.changes.result import Change, Changes, Group, Pattern, Rank
 from irstep.diff.changes.sources import Sources
-from irstep.diff.changes.titles import difference_from, main_added, title_of
+from irstep.diff.changes.titles import difference_from, title_of
 
 PatternNamer = Callable[[Sources, Sequence[Change]], Sequence[Pattern | None]]
 """Is given all changes of one form, and tells the pattern of each."""
 
 
 def find_changes(sources: Sources, name_patterns: PatternNamer | None = None) -> Changes:
-    by_form: dict[Form, list[Members]] = defaultdict(list)
-    for members in sorted(Gatherer(sources).changes, key=lambda each: (each.lines_before[:1], each.lines_after[:1])):
-        by_form[form_of(members, sources)].append(members)
+    by_form = _by_form(sources)
     groups = []
     usual: dict[str, Form] = {}
     for form, alike in sorted(by_form.items(), key=lambda item: -len(item[1])):
@@ -33,6 +32,18 @@ def find_changes(sources: Sources, name_patterns: PatternNamer | None = None) ->
             main_lines = _main_lines(alike[indices[0]], sources)
             groups.append(Group(title, chosen, form.rank, *main_lines, name, certainty))
     return Changes(_in_order(groups, sources.before))
+
+
+def _by_form(sources: Sources) -> dict[Form, list[Members]]:
+    """Finding the checks of a change is slow, so it is done once for all changes that are alike in everything."""
+    looser: dict[Form, Form] = {}
+    by_form = defaultdict(list)
+    for members in sorted(Gatherer(sources).changes, key=lambda each: (each.lines_before[:1], each.lines_after[:1])):
+        exact = form_of(members, sources)
+        if exact not in looser:
+            looser[exact] = without_checks(exact, members, sources.after)
+        by_form[looser[exact]].append(members)
+    return by_form
 
 
 def _by_pattern(patterns: Sequence[Pattern | None]) -> Iterator[tuple[list[int], str | None, Certainty | None]]:

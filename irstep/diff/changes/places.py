@@ -23,7 +23,7 @@ class Locations(NamedTuple):
 
 
 class Places:
-    """A location that one op had names that op. A location that several had only rules out all the others."""
+    """A location that one op had names that op. A location that several had only narrows the choice to them."""
 
     def __init__(self, before: DiffSide, after: DiffSide, locations: Locations | None) -> None:
         self.proof = locations.proof if locations else Certainty.INFERRED
@@ -41,7 +41,7 @@ class Places:
 
     def left_no_trace(self, op: int) -> bool:
         """Whether the op had a location of its own, and no op has it now."""
-        place = self.of_before(op)
+        place = self._before.get(op, b"")
         return self._holders.get(place) == [op] and place not in self._places_after
 
     @cached_property
@@ -72,22 +72,6 @@ class Places:
         counts = Counter(map(self._before.get, removed))
         holders = {self._before[op]: op for op in removed if op in self._before and counts[self._before[op]] == 1}
         return {op: holders[self._after[op]] for op in added if self._after.get(op) in holders}
-
-    def pattern(self, removed: Sequence[int], added: Sequence[int]) -> tuple[int, ...]:
-        """Which of the ops share a location."""
-        if not self:
-            return ()
-        numbers: dict[bytes | None, int] = {}
-        places = [*map(self._before.get, removed), *map(self._after.get, added)]
-        return tuple(numbers.setdefault(place, len(numbers)) for place in places)
-
-    def of_before(self, op: int) -> bytes:
-        return self._before.get(op, b"")
-
-    def rules_out(self, place: bytes, added: int) -> bool:
-        """Whether the added op has a location that several ops had, but not those at `place`."""
-        own = self._after.get(added, place)
-        return own != place and len(self._holders.get(own, ())) > 1
 
 
 def _stretches(

@@ -15,7 +15,6 @@ from irstep.diff.changes import costs
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.fit import Added, Fit, Removed
 from irstep.diff.changes.inputs import Inputs, StandIns
-from irstep.diff.changes.places import Places
 
 _MOST_LEFT_OVER = 20
 _MOST_SKIPS = 3
@@ -63,17 +62,16 @@ class _Way(NamedTuple):
 class Cutter:
     """Cuts one gap after another. The layers of a model repeat, so each text of a gap is searched only once."""
 
-    def __init__(self, before: DiffSide, after: DiffSide, stand_ins: StandIns, places: Places) -> None:
+    def __init__(self, before: DiffSide, after: DiffSide, stand_ins: StandIns) -> None:
         self._before = before
         self._after = after
         self._stand_ins = stand_ins
-        self._places = places
         self._known: dict[Hashable, list[_Cut]] = {}
 
     def cut(self, removed: Sequence[int], added: Sequence[int]) -> Iterator[Run]:
-        text = self._before.shapes_of(removed), self._after.shapes_of(added), self._places.pattern(removed, added)
+        text = self._before.shapes_of(removed), self._after.shapes_of(added)
         if text not in self._known:
-            search = _Search(self._before, self._after, self._stand_ins, self._places)
+            search = _Search(self._before, self._after, self._stand_ins)
             self._known[text] = search.cuts(removed, added)
         for cut in self._known[text]:
             run = Run(removed[cut.source], added[cut.ops], tuple(map(added.__getitem__, cut.values)))
@@ -84,11 +82,10 @@ class Cutter:
 class _Search:
     """The search in one gap."""
 
-    def __init__(self, before: DiffSide, after: DiffSide, stand_ins: StandIns, places: Places) -> None:
+    def __init__(self, before: DiffSide, after: DiffSide, stand_ins: StandIns) -> None:
         self._before = before
         self._after = after
         self._stand_ins = stand_ins
-        self._places = places
         self._ends: list[Added] = []
 
     def cuts(self, removed: Sequence[int], added: Sequence[int]) -> list[_Cut]:
@@ -131,7 +128,7 @@ class _Search:
 
     def _extend(self, ways: list[_Way], op: int, following: int | None, undecided: Sequence[int]) -> list[_Way]:
         """The cheapest ways that give `op` a run too, the cheapest first."""
-        removed = Removed(op, following, self._before, self._after, self._stand_ins, self._places)
+        removed = Removed(op, following, self._before, self._after, self._stand_ins)
         cheapest: dict[int, _Way] = {}
         least = inf
         for way in ways:
@@ -169,7 +166,7 @@ class _Search:
         before = self._before
         instead = self._stand_ins.read_instead.get(op)
         if self._stand_ins.is_likely_folded(op) and (instead is None or instead in inputs.handed_on()):
-            return Fit(costs.FOLDED_LIKE_OTHERS, way.stop, way.stop, inputs.handed_on())
+            return Fit(0.0, way.stop, way.stop, inputs.handed_on())
         if instead is not None:
             is_ahead = way.stop < len(self._ends) and self._ends[way.stop].line <= instead <= self._ends[-1].line
             return Fit(costs.FUSED + costs.NOT_WHAT_USERS_READ if is_ahead else 0.0, way.stop, way.stop, (instead,))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import filterfalse
 
@@ -35,7 +35,7 @@ class Sources:
         self.read_instead = stand_ins.read_instead
         """For a removed op, the value that a surviving user reads in its place."""
         self.places = Places(self.before, self.after, locations)
-        self._cutter = Cutter(self.before, self.after, stand_ins, self.places)
+        self._cutter = Cutter(self.before, self.after, stand_ins)
         self._by_symbol()
         self._open_dissolved_regions()
         self._by_order()
@@ -173,25 +173,11 @@ class Sources:
             self._cut_each_gap(removed, (op for op in added if not ends_a_region(after.names[op])))
 
     def _by_users(self) -> None:
-        """What stands in another gap, as a folded constant does, is found from its users, and so are its operands."""
-        before, after = self.before, self.after
-        pending = list(self.read_instead.items())
-        credited = set(self.of.values())
-        for source, op in pending:
-            is_free = after.is_unpaired(op) and op not in self.of and after.program.shapes[op].is_op
-            if not is_free or not before.is_unpaired(source) or after.is_label(op):
-                continue
-            self.of[op] = source
-            credited.add(source)
-            pending += (pair for pair in self._like_operands(source, op) if pair[0] not in credited)
-
-    def _like_operands(self, source: int, op: int) -> Iterator[tuple[int, int]]:
-        """The removed and added ops that give the same operand, of the same type, to an op and its replacement."""
-        before, after = self.before, self.after
-        for was, now in zip(before.reads(source), after.reads(op), strict=False):
-            are_unpaired = before.is_unpaired(was) and after.is_unpaired(now)
-            if are_unpaired and before.type_of(was) and before.type_of(was) == after.type_of(now):
-                yield was, now
+        """What stands in another gap, as a folded constant does, is found from the users that read it now."""
+        after = self.after
+        for source, op in self.read_instead.items():
+            if after.is_unpaired(op) and after.program.shapes[op].is_op and not after.is_label(op):
+                self.of.setdefault(op, source)
 
     def _by_bodies(self) -> None:
         """An added op that holds the body of a removed one came from it, as an outlined function does."""

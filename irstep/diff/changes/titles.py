@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from irstep.compilers.ops import ends_a_region, is_cast, reads_only_the_shape
-from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.edits import Edit
 from irstep.diff.changes.forms import ANY_BRIDGE, ANY_CONSTANT, ANY_OP, Form, Survivor
 from irstep.diff.changes.gather import Members
+from irstep.diff.changes.main_ops import main_added as main_added
+from irstep.diff.changes.result import Rank
 from irstep.diff.changes.sources import Sources
 
 _MOST_NAMES = 7
@@ -19,7 +19,7 @@ def title_of(form: Form, changes: Sequence[Members], sources: Sources) -> str:
     added = _decoded(form.added)
     if form.survivor:
         return _title_of_survivor(form.survivor, removed, changes, sources)
-    if len(added) > 1:
+    if form.rank is Rank.WORK and added and not sources.after.is_function(changes[0].added[0]):
         added = _decoded(sources.after.names[op] for op in main_added(changes[0], sources.after))
     if removed and added:
         shared = _shared_prefix(removed + added)
@@ -38,46 +38,6 @@ def difference_from(usual: Form, form: Form) -> str:
     if parts:
         return _shortened(parts, _MOST_WORDS + 1)
     return "wired differently" if form.survivor == usual.survivor else "another edit"
-
-
-def main_added(change: Members, after: DiffSide) -> list[int]:
-    """The added ops that carry data from the inputs to the result: not the checks, nor the arithmetic on sizes."""
-    ops = after.working(change.added)
-    on_the_way = _fed_by_inputs(ops, set(change.added), after) & _feeding_results(ops, after)
-    main = [op for op in ops if op in on_the_way and not ends_a_region(after.names[op])]
-    without_casts = [op for op in main if not is_cast(after.names[op])]
-    return without_casts or main or ops or change.added[-1:]
-
-
-def _fed_by_inputs(ops: list[int], own: set[int], after: DiffSide) -> set[int]:
-    def is_input(value: int) -> bool:
-        return value not in own and not after.is_number(value)
-
-    fed: set[int] = set()
-    for op in ops:
-        is_fed = any(value in fed or is_input(value) for value in after.reads(op))
-        if is_fed and not reads_only_the_shape(after.names[op]):
-            fed.add(op)
-    return fed
-
-
-def _feeding_results(ops: list[int], after: DiffSide) -> set[int]:
-    """If nothing is left for later ops, all of them count: they are there for their effects."""
-    end = max(map(after.program.last_line, ops), default=0)
-    feeding = {op for op in ops if after.last_uses.get(op, 0) > end}
-    if not feeding:
-        return set(ops)
-    yields = {op for op in ops if ends_a_region(after.names[op]) or _is_inner_effect(op, after)}
-    for op in reversed(ops):
-        if op in feeding or op in yields:
-            feeding.update(map(after.behind, after.program.operands[op]))
-    return feeding
-
-
-def _is_inner_effect(op: int, after: DiffSide) -> bool:
-    """An op with no result inside a new region, such as the store of a tile."""
-    parent = after.outer_op(op)
-    return parent is not None and after.program.last_line(parent) == op + 1
 
 
 def _subjects(changes: Sequence[Members], sources: Sources) -> list[str]:

@@ -1,14 +1,17 @@
 """What a pass did, as its groups tell it."""
 
+from functools import cache
+
 import pytest
 
+from irstep.analysis.sides import sides_of
 from irstep.certainty import Certainty
 from irstep.diff.changes.result import Rank
 from irstep.diff.diff import Comparison
 from irstep.ir.aliases import without_locations
 from irstep.syntax.language import LLVM_IR
 from tests.diff.changes.located import located, titles
-from tests.helpers import function, module
+from tests.helpers import function, module, raw, read
 
 
 def titles_of(name):
@@ -31,6 +34,9 @@ def compared(before, after, *more):
         ("canonicalize", "folded away tensor.cast", 64),
         ("canonicalize", "removed unused torch.prim.ListConstruct", 16),
         ("canonicalize", "tensor.empty: other sizes; took in tensor.dim", 8),
+        ("linalg", "torch.aten.add.Tensor -> linalg.generic, arith.mulf, addf", 8),
+        ("fuse", "linalg.generic: other operands; took in linalg.generic, arith.mulf; added tensor.collapse_shape", 2),
+        ("decompose", "folded away torch.aten.expand", 8),
         ("cse", "removed duplicate linalg.fill", 10),
         ("fuse", "linalg.generic: other indexing_maps; took in linalg.generic, arith.mulf", 2),
         (
@@ -140,3 +146,42 @@ def test_llvm_ir_has_changes_too():
     before = text("%a = mul i32 %x, 8", "%b = udiv i32 %a, 4", "%c = mul i32 %b, 2", "ret i32 %c")
     after = text("%a = shl i32 %x, 3", "%b = lshr i32 %a, 2", "%c = shl i32 %b, 1", "ret i32 %c")
     assert titles(compared(before, after, LLVM_IR)) == {"mul -> shl": 2, "udiv -> lshr": 1}
+
+
+@cache
+def iree_titles(name):
+    """The titles of every step of that pass in a whole IREE compile."""
+    log = read(raw("iree-both"))
+    steps = [step for step in log.steps if step.name == name and log.status(step) == "changed"]
+    return {title for step in steps for title in titles(Comparison(*sides_of(log, step)[:4]))}
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("InlinerPass", "util.call -> arith.mulf, linalg.reduce"),
+        ("ForallToForPass", "scf.forall.in_parallel -> tensor.insert_slice"),
+        ("ConvertToLLVMPass", "arith.cmpi -> llvm.icmp"),
+        ("ConvertToLLVMPass", "cf.cond_br -> llvm.cond_br"),
+        ("ConvertToLLVMPass", "vector.broadcast -> llvm.insertelement"),
+    ],
+)
+def test_in_a_whole_compile(name, title):
+    assert title in iree_titles(name)
+
+
+def test_further_lines_of_an_op_and_labels_go_with_their_ops():
+    assert iree_titles("AnnotateDispatchAssumptionsPass") == {"added util.assume.int"}
+    assert "removed labels, aliases or blobs" not in iree_titles("ConvertToLLVMPass")
+
+
+def test_casts_that_compute_nothing_are_minor():
+    groups = located("canonicalize").compared_without_locations().changes.groups
+    assert {group.rank for group in groups if group.title == "folded away tensor.cast"} == {Rank.MINOR}
+
+
+def test_unused_constants_that_stood_together_are_one_change():
+    constants = [f"%{n} = arith.constant {n} : i32" for n in range(3)]
+    assert titles(compared(function(*constants, "return"), function("return"))) == {
+        "removed constants: arith.constant": 1
+    }

@@ -37,7 +37,7 @@ def test_without_locations_every_new_op_is_credited_to_its_source(name):
 
 def test_a_conversion_that_leaves_no_op_in_place_stays_in_step():
     step = located("llvm")
-    assert len(miscredited(step, step.compared_without_locations())) < len(step.origins()) * 0.05
+    assert len(miscredited(step, step.compared_without_locations())) < len(step.origins()) * 0.02
 
 
 def test_after_a_cast_that_became_nothing_the_runs_stay_in_step():
@@ -131,3 +131,21 @@ def test_side_by_side_each_new_op_stands_beside_its_source_or_below_it(name):
         beside[after] = removed
     added = [line for line in origins if comparison.diff.after_partners[line] < 0]
     assert added and [line for line in added if beside[line] != origins[line]] == []
+
+
+def test_a_run_does_not_end_while_the_last_use_of_its_operand_is_ahead():
+    before = function("%0 = a.first %x : i32", "%1 = a.p %0 : i32", "%2 = a.q %1 : i32", "return %2")
+    lowered = ["%1 = b.m %0 : i32", "%2 = b.n %1 : i32", "%3 = b.o %2, %0 : i32", "%4 = b.r %3 : i32"]
+    after = function("%0 = a.first %x : i32", *lowered, "return %4")
+    assert Comparison(before.encode(), after.encode()).sources.of == {2: 2, 3: 2, 4: 2, 5: 3}
+
+
+def test_ops_that_fit_no_run_still_go_to_the_one_op_near_them_that_had_their_location():
+    def at(row, *lines):
+        return [f'{line} loc("m.py":{row}:0)' for line in lines]
+
+    others = [f"%o{n} = a.other {n}" for n in range(4)]
+    strays = [f"b.peek %o{n}" for n in range(4)]
+    before = function(*others, *at(1, "a.store %x"), *at(2, "a.wait %y"), "a.kept", *at(1, "a.store %y"))
+    after = function(*others, *at(1, *strays), *at(2, "b.wait %y"), "a.kept", *at(1, "b.store %y"))
+    assert Comparison(before.encode(), after.encode()).sources.of == {5: 5, 6: 5, 7: 5, 8: 5, 9: 6, 11: 8}
