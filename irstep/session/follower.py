@@ -77,6 +77,7 @@ class Follower:
                 return None
             self._start_over()  # It was taken to have ended mid-line, and it had not.
             return 0
+        taken = self.log.scanner.gap.span
         try:
             if chunk:
                 self._feed(offset, chunk)
@@ -92,7 +93,9 @@ class Follower:
         except IrstepError as error:
             self._is_finished = True
             self._refusal = error
-        self._collect_rows()
+        is_inside_a_dump = chunk and self.log.scanner.gap.span == taken
+        if not is_inside_a_dump:  # The newest row may cost as much as its IR is long, so not for every chunk of that.
+            self._collect_rows()
         if self._is_finished or (not chunk and self._ends_in_report()):
             self.figures = figures_of(self.log)
         self._fit_chunk_size(time.monotonic() - began)

@@ -2,7 +2,7 @@ from irstep.errors import IrstepError
 from irstep.pipeline.log import Log
 from irstep.session.follower import Follower
 from irstep.source.source import open_source
-from tests.helpers import FORWARD
+from tests.helpers import FORWARD, constant, dump
 
 
 def test_a_refused_log_is_not_read_again_whatever_the_refusal_says(monkeypatch):
@@ -15,3 +15,17 @@ def test_a_refused_log_is_not_read_again_whatever_the_refusal_says(monkeypatch):
     follower.check_source()
     assert follower.read_some(has_ended=False) is None
     assert (follower.notice, follower.generation) == ("too much", 1)
+
+
+def test_a_huge_dump_does_not_have_the_row_before_it_worked_out_for_each_chunk(tmp_path, monkeypatch):
+    weights = '  %w = arith.constant dense<"0x' + "00" * 2_000_000 + '"> : tensor<2000000xi8>\n  return'
+    text = "".join(dump("Pass", constant(number).replace("  return", weights)) for number in range(3))
+    (tmp_path / "log").write_text(text)
+    measured = []
+    monkeypatch.setattr("irstep.session.follower.CHUNK", 1 << 15)
+    monkeypatch.setattr("irstep.session.follower.measured_row_of", lambda _, step: measured.append(step.number))
+    follower = Follower(open_source([str(tmp_path / "log")]), None)
+    while follower.read_some(has_ended=True) is not None:
+        pass
+    assert set(measured) == {1, 2, 3}
+    assert len(measured) < 12
