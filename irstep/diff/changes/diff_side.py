@@ -3,7 +3,6 @@
 A gap is what lies between two lines that stayed in place. A removed op and its replacement stand in the same gap.
 """
 
-from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, filterfalse, groupby
@@ -67,9 +66,14 @@ class DiffSide(Dataflow):
 
     def unpaired_inside(self, op: int) -> list[int]:
         """Those directly in its regions."""
-        start = bisect_right(self.unpaired, op)
-        stop = bisect_right(self.unpaired, self.program.last_line(op))
-        return [inner for inner in self.unpaired[start:stop] if self.program.parents[inner] == op]
+        return self._unpaired_by_parent.get(op, [])
+
+    @cached_property
+    def _unpaired_by_parent(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for op in self.unpaired:
+            found.setdefault(self.program.parents[op], []).append(op)
+        return found
 
     def survivors_inside(self, op: int) -> list[int]:
         """The paired ops in its regions that do some work, without those inside them."""

@@ -22,7 +22,10 @@ def _fed_by_inputs(ops: list[int], own: set[int], after: DiffSide) -> set[int]:
 
     fed: set[int] = set()
     for op in ops:
-        is_fed = any(value in fed or is_input(value) for value in after.reads(op))
+        # What inner regions read is looked at once, with their outermost op.
+        is_inner = after.outer_op(op) is not None
+        values = map(after.behind, after.program.operands[op]) if is_inner else after.reads(op)
+        is_fed = any(value in fed or is_input(value) for value in values)
         if is_fed and not reads_only_the_shape(after.names[op]):
             fed.add(op)
     return fed

@@ -1,7 +1,7 @@
 """Finds the one op that each added op came from: by its location if that tells, else by dataflow and order."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import filterfalse
@@ -36,6 +36,7 @@ class Sources:
         """For a removed op, the value that a surviving user reads in its place."""
         self.places = Places(self.before, self.after, locations)
         self._cutter = Cutter(self.before, self.after, stand_ins)
+        self._runs_with_regions: deque[Run] = deque()
         self._by_symbol()
         self._open_dissolved_regions()
         self._by_order()
@@ -59,7 +60,8 @@ class Sources:
     def host_of_body(self, removed: int) -> int | None:
         """The op after that a removed op's body has moved into, as in a fusion."""
         before, after = self.before, self.after
-        inner = before.survivors_inside(removed) if removed in before.program.parts else []
+        has_body = removed in before.program.parts and removed not in before.open_ops
+        inner = before.survivors_inside(removed) if has_body else []
         host = after.program.parents[before.partners[inner[-1]]] if inner else -1
         if host < 0 or after.is_function(host) or after.partners[host] == before.program.parents[removed]:
             return None
@@ -103,10 +105,12 @@ class Sources:
         added = [op for op in self.after.outermost_unpaired() if op not in self.of]
         removed = filterfalse(self.was_fused, self.before.outermost_unpaired())
         self._cut_each_gap(removed, sorted(added + self._inlined()))
+        while self._runs_with_regions:
+            self._cut_regions(self._runs_with_regions.popleft())
 
     def was_fused(self, op: int) -> bool:
         """Whether a removed op's body has moved into an op that was there before."""
-        host = self.host_of_body(op) if op in self.before.program.parts and op not in self.before.open_ops else None
+        host = self.host_of_body(op) if op in self.before.program.parts else None
         return host is not None and not self.after.is_unpaired(host)
 
     def _inlined(self) -> list[int]:
@@ -160,7 +164,7 @@ class Sources:
             if not is_shared_constant:
                 self.of[op] = run.source
         if run.source in self.before.program.parts and run.source not in self.before.open_ops:
-            self._cut_regions(run)
+            self._runs_with_regions.append(run)
 
     def _cut_regions(self, run: Run) -> None:
         """The ops inside a replaced op may have been replaced one by one, as when `affine.for` becomes `scf.for`."""

@@ -67,3 +67,10 @@ def test_a_comparison_that_is_sent_to_another_process_keeps_its_answers():
     received = pickle.loads(pickle.dumps(comparison))
     assert received.changes.groups == comparison.changes.groups
     assert received.replacements == comparison.replacements
+
+
+def test_regions_may_be_nested_deeper_than_python_recurses():
+    def nest(dialect):
+        return ("f.func {\n" + f"{dialect}.scope %x {{\n" * 1100 + f"{dialect}.leaf %x\n" + "}\n" * 1101).encode()
+
+    check(Comparison(nest("a"), nest("b")))
