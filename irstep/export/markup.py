@@ -9,7 +9,8 @@ from irstep.report import paint
 from irstep.report.listing import Line, Target
 from irstep.report.theme import Theme
 
-_UNCOLOURED = ("text", "value")
+_UNCOLOURED = ("text", "value", "number")
+"""The commonest tokens. Each colour costs an element, and the time to load grows with those."""
 _LONGEST_COLOURED = 20_000
 _LONGEST_UNCHANGED = 400
 _CONTEXT = 120

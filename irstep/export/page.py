@@ -29,6 +29,8 @@ _FOLDER = Path(__file__).parent
 
 
 class Page(NamedTuple):
+    """The file's contents, and how many diffs did not fit in it."""
+
     html: bytes
     diffs_left_out: int
 
@@ -92,7 +94,8 @@ class _Layout:
         return (list(stretch) for _, stretch in groupby(self._steps, stands_alone))
 
     def _left_out_sentences(self, diffs: int) -> Iterator[str]:
-        first, last, total = self._steps[0].number, self._steps[-1].number, len(self._log.steps)
+        first, last = self._steps[0].number, self._steps[-1].number
+        total = len(self._log.steps)
         if len(self._steps) < total:
             yield f"This page holds only steps {first} to {last} of the log's {total:,}."
         if diffs:

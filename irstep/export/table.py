@@ -12,6 +12,7 @@ from irstep.report.listing import Target, counted
 
 _BEFORE, _AFTER = 0, 1
 _CONTEXT = 3
+_FIRST_ROWS = 20
 _LONGEST_FOLDED_LINE = 600
 
 Treatment = Literal["shown", "folded", "left out"]
@@ -68,7 +69,7 @@ class Table:
 
     def _treatments(self, most_rows: int) -> list[Treatment]:
         treatments: list[Treatment] = ["shown"] * len(self._rows.kinds)
-        for start, end in quiet_stretches(self._rows.kinds, self._essential):
+        for start, end in self._quiet_stretches():
             treatments[start:end] = ["folded"] * (end - start)
         shown = [row for row, treatment in enumerate(treatments) if treatment == "shown"]
         if len(shown) > most_rows:
@@ -77,6 +78,12 @@ class Table:
             for near in range(max(0, row - _CONTEXT), min(len(treatments), row + _CONTEXT + 1)):
                 treatments[near] = "shown"
         return treatments
+
+    def _quiet_stretches(self) -> list[tuple[int, int]]:
+        """With no diff, or an empty one, all but the beginning is folded."""
+        if self.differing_rows:
+            return quiet_stretches(self._rows.kinds, self._essential)
+        return [(_FIRST_ROWS, len(self._rows.kinds))] if len(self._rows.kinds) > 2 * _FIRST_ROWS else []
 
     def _headings(self) -> str:
         texts = (self._document.texts[side] for side in self._sides)
@@ -106,7 +113,7 @@ class Table:
         return f"<b>{line + 1} {KIND_SIGNS[kind]}</b><code class={KIND_NAMES[kind]}_row>{content}</code>"
 
     def _fold(self, rows: range, room: int) -> Piece:
-        label = f"{counted(len(rows), 'line')} the same"
+        label = counted(len(rows), "line") + (" the same" if self._document.diff else " more")
         closed = f"<p class=fold>{label}, left out for size</p>"
         side = self._document.last_side
         lines = []

@@ -69,6 +69,12 @@ def test_a_change_at_the_end_of_a_long_line_is_kept_and_the_middle_is_not():
     assert "option_100" not in shown
 
 
+def test_a_step_with_one_side_shows_its_beginning_and_folds_the_rest():
+    shown = section(page_of(dump("A", function(*ops(1, 100))))[0], "s1")
+    assert "82 lines more</summary>" in shown
+    assert shown.index("op1_5") < shown.index("<details>") < shown.index("op1_50")
+
+
 def test_the_page_says_which_steps_it_holds():
     assert "only steps 5 to 8 of the log's 12" in page_of(raw("failed"), 5, 8)[0]
 
