@@ -9,4 +9,6 @@ if torch-mlir-opt failed.mlir "$lower" --mlir-print-ir-after-all -o /dev/null 2>
   echo "failed.mlir no longer fails" >&2
   exit 1
 fi
+PYTHONPATH=../.. python -c 'from benchmarks.models import transformer; print(transformer(layers=6))' |
+  torch-mlir-opt "$lower" --mlir-print-ir-after-all -o /dev/null 2>&1 | xz -9 > ../layers.log.xz
 ./triton.sh python clamp | xz -9 > ../traces.log.xz
