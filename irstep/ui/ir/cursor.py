@@ -7,7 +7,9 @@ from itertools import islice
 from irstep.diff.layout import Rows, View, one_side
 from irstep.errors import IrstepError
 from irstep.report.document import Document
+from irstep.report.listing import counted
 from irstep.syntax.tokens import NAME, for_str
+from irstep.ui.ir.excerpt import Excerpt
 from irstep.ui.place import Direction, Place, Side
 from irstep.ui.state import PaneName, State
 from irstep.ui.widgets.brush import Brush
@@ -18,6 +20,7 @@ _WORD = for_str(rb"[%%@#!^]?%s|[^\w\s]" % NAME)
 _CHANGED_ROWS = re.compile(rb"[^=.]+")
 _NO_ROWS = one_side(0, after=True)
 _ROWS_ABOVE_FIRST_CHANGE = 4
+_ROWS_ABOVE_EXCERPT = 2
 _LONGEST_WORD = 200
 _LONGEST_SPLIT_INTO_WORDS = 1 << 16
 
@@ -28,12 +31,14 @@ class IrCursor(Pane):
     def __init__(self, state: State, brush: Brush) -> None:
         super().__init__(PaneName.IR, state, brush)
         self.document: Document | None = None
+        self.excerpt: Excerpt | None = None
         self.view: View = "split"
         self.shows_locations = False
         self.rows: Rows = _NO_ROWS
         self.side = Side.AFTER
         self.column = 0
-        self._foldable: list[tuple[int, int]] = []
+        self._foldable: dict[tuple[int, int], str] = {}
+        """What each stretch holds, if not just lines that are the same."""
         self._folded: set[tuple[int, int]] = set()
 
     @property
@@ -56,15 +61,40 @@ class IrCursor(Pane):
         else:
             self._go_to_start()
 
+    def show_excerpt(self, excerpt: Excerpt | None) -> None:
+        """With None, the whole diff again. The cursor stays, unless this is an excerpt of another change."""
+        is_another_change = excerpt and not (self.excerpt and self.excerpt.start == excerpt.start)
+        rows_above = self.position - self.top
+        self.excerpt = excerpt
+        self._fold_anew()
+        if is_another_change:
+            self._go_to_start()
+        else:
+            self.do_open_fold()
+            self.top = max(0, self.position - rows_above)
+            self.was_moved = True
+
     def _take(self, document: Document | None) -> None:
+        if document is not self.document:
+            self.excerpt = None
         self.document = document
         self.rows = document.rows(self.view) if document else _NO_ROWS
-        self._foldable = document.folds(self.view) if document else []
-        self.selection_start = None
         self.take_matches([])
+        self._fold_anew()
+
+    def _fold_anew(self) -> None:
+        if self.excerpt:
+            self._foldable = self.excerpt.folds(self.rows)
+        else:
+            self._foldable = dict.fromkeys(self.document.folds(self.view) if self.document else (), "")
+        self.selection_start = None
         self.do_close_folds()
 
     def _go_to_start(self) -> None:
+        if self.excerpt and self._set_place(self.excerpt.start):
+            self.was_moved = False
+            self.top = max(0, self.position - _ROWS_ABOVE_EXCERPT)
+            return
         first_change = _CHANGED_ROWS.search(self.rows.kinds)
         self.row = min(self.rows_with_diagnostics(), default=first_change.start() if first_change else 0)
         self.side = Side.AFTER
@@ -144,6 +174,9 @@ class IrCursor(Pane):
         return self.rows.row_of(line, after=side is Side.AFTER)
 
     # Folds
+
+    def fold_in_words(self, rows: range) -> str:
+        return self._foldable[rows.start, rows.stop] or f"{counted(len(rows), 'line')} the same"
 
     def do_open_fold(self) -> None:
         self._set_closed(self._folded - self._folds_at_cursor())

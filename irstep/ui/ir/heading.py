@@ -21,7 +21,11 @@ def draw_heading(pane: IrCursor, width: int) -> list[Strip]:
             banner += pane.wrapped(line.parts, width, most_lines=2)
         else:
             banner.append(pane.brush.bar(line.parts, [], width, "text"))
-    return [_titles(pane, document, width), *banner[: min(_TALLEST_BANNER, pane.size.height // 4)]]
+    heading = [_titles(pane, document, width), *banner[: min(_TALLEST_BANNER, pane.size.height // 4)]]
+    if pane.excerpt:
+        *about, certainty = pane.excerpt.caption.parts
+        heading.append(pane.brush.bar(about, [certainty, (" ", "text")], width, "text"))
+    return heading
 
 
 def _titles(pane: IrCursor, document: Document, width: int) -> Strip:

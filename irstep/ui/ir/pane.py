@@ -8,7 +8,7 @@ from textual.strip import Strip
 from irstep.diff.marks import Marks
 from irstep.ir import references
 from irstep.report.document import Document
-from irstep.report.listing import Part, counted
+from irstep.report.listing import Part
 from irstep.syntax.tokens import SYMBOL, for_str
 from irstep.ui.ir.cell import Cell, draw_cell, draw_hatching, gutter_width
 from irstep.ui.ir.cursor import IrCursor
@@ -169,7 +169,7 @@ class IrPane(IrCursor):
         )
 
     def _draw_fold(self, rows: range, width: int) -> Strip:
-        words = f"{'':6}\u22ef {counted(len(rows), 'line')} the same"
+        words = f"{'':6}\u22ef {self.fold_in_words(rows)}"
         function = self._function_around(self.place_in(rows.stop) or self.place_in(rows.stop - 1))
         if function and (symbol := _SYMBOL.search(self._shown(function.side, function.line)[0])):
             words += f", in {symbol[0]}"
@@ -186,7 +186,7 @@ class IrPane(IrCursor):
         if len(top_rows) == 1 and function.line == self.line_in(top_rows.start, function.side):
             return None
         signature = self._shown(function.side, function.line)[0].strip()
-        hidden = f" {counted(len(top_rows), 'line')} the same " if len(top_rows) > 1 else ""
+        hidden = f" {self.fold_in_words(top_rows)} " if len(top_rows) > 1 else ""
         return self.brush.bar([(f" {signature[:width]}", "code")], [(hidden, "dim")], width, "fold")
 
     def _function_around(self, place: Place | None) -> Place | None:
