@@ -15,6 +15,7 @@ from irstep.ui.background import Background
 from irstep.ui.drawer.comparison import Comparison
 from irstep.ui.drawer.drawer import Drawer
 from irstep.ui.drawer.drilldown import Drilldown
+from irstep.ui.drawer.groups import Groups
 from irstep.ui.drawer.pane import ListingPane
 from irstep.ui.drawer.questions import Questions
 from irstep.ui.drawer.raw_log import RawLog
@@ -87,6 +88,7 @@ class Parts:
         selection = self._selection
         drawer = Drawer(state, session, background, self.listing)
         raw_log = RawLog(state, drawer)
+        groups = Groups(state, drawer, self.listing, self.ir)
         cache = DocumentCache(state)
         viewer = Viewer(state, session, background, self.ir, cache)
         searcher = Searcher(state, session, background, self.panes, self.ir, self.keyboard.prompt)
@@ -100,7 +102,7 @@ class Parts:
             drawer,
             questions,
             raw_log,
-            Drilldown(state, session, background, drawer, self.listing, self.panes, selection.select),
+            Drilldown(state, session, background, drawer, groups, self.listing, self.panes, selection.select),
             # The frame
             self.layout,
             Help(drawer, KeyList(settings.actions, COMMANDS)),
@@ -108,6 +110,7 @@ class Parts:
             # The IR
             ViewOptions(state, self.ir),
             viewer,
+            groups,
             Makers(state, session, background, self.ir),
             # Navigation
             Prefetcher(state, session, background, self.timeline, viewer, cache),

@@ -1,7 +1,7 @@
 """What the drawer can show. Each kind of listing is a subclass, so the drawer itself knows none of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
@@ -18,7 +18,11 @@ class StartOver(NamedTuple):
     """The lines that follow replace those that came before."""
 
 
-Content = Batch | Heading | StartOver | NotRun
+class CloseFolds(NamedTuple):
+    """The deeper lines that have come so far are folded away."""
+
+
+Content = Batch | Heading | StartOver | CloseFolds | NotRun
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +33,14 @@ class Topic(ABC):
     """The step that it is about. A topic that has one follows the selection, and is read again as the step grows."""
     allowed: frozenset[str] = frozenset()
     """For a topic that runs the compiler: the risky options that the user has agreed to. The drawer sets it."""
+    was_asked_for: bool = True
+    """False for one that opened by itself."""
 
     hints: ClassVar[Hints] = (("enter", "go there"), ("search", "search"), ("zoom", "zoom"), ("escape", "close"))
+    hints_everywhere: ClassVar[Hints] = ()
+    """For keys that act on the topic from any pane."""
+    aligns_last_part: ClassVar[bool] = False
+    """The last part of each line that has a target stands at the right edge, and the rest gives way to it."""
 
     @property
     @abstractmethod
@@ -38,6 +48,10 @@ class Topic(ABC):
 
     @abstractmethod
     def contents(self, session: Session) -> AsyncIterator[Content]: ...
+
+    def first_contents(self) -> Iterable[Content]:
+        """What needs no job, and so is in the very frame in which the drawer opens."""
+        return ()
 
     @property
     def wraps(self) -> bool:

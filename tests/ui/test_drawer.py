@@ -33,7 +33,7 @@ async def test_an_inserted_op_leads_to_its_fate(opened):
 
 async def test_with_no_trace_the_pane_says_how_to_get_one(opened):
     async with opened(FORWARD) as user:
-        await user.types("enter")
+        await user.types("r")
         await user.sees("--debug-only=greedy-rewriter", "irstep run")
 
 

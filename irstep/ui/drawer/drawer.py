@@ -12,7 +12,7 @@ from irstep.ui.drawer.consent import consent_lines
 from irstep.ui.drawer.pane import ListingPane
 from irstep.ui.keys.action import Typed
 from irstep.ui.state import PaneName, State
-from irstep.ui.topic import Content, StartOver, Topic
+from irstep.ui.topic import CloseFolds, Content, StartOver, Topic
 
 _SECONDS_BETWEEN_REFILLS = 0.5
 
@@ -41,6 +41,8 @@ class Drawer:
         self._state.rewrite = None
         self._clear(topic.title)
         self._pane.wraps = topic.wraps
+        for content in topic.first_contents():
+            self._take(content)
         self._filling.start(self._fill, topic, log_line)
 
     def refill(self, topic: Topic) -> None:
@@ -95,7 +97,7 @@ class Drawer:
             row = pane.row
             top = pane.top
             self._clear(topic.title)
-            for content in contents:
+            for content in (*topic.first_contents(), *contents):
                 self._take(content)
             pane.row = min(row, max(0, pane.row_count - 1))
             pane.top = top
@@ -111,6 +113,8 @@ class Drawer:
                 self._pane.redraw()
             case StartOver():
                 self._clear(self._pane.title)
+            case CloseFolds():
+                self._pane.do_close_folds()
             case NotRun():
                 self._clear(self._pane.title)
                 self._pane.add(batch_of(list(consent_lines(content))))

@@ -1,4 +1,4 @@
-"""The rewrites of a step. The one under the drawer's cursor is shown in the IR pane."""
+"""What Enter opens on a step: its groups, or its rewrites. The rewrite under the cursor is shown in the IR pane."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from irstep.session.batches import Replayed, batch_of
 from irstep.session.session import Session
 from irstep.ui.background import Background
 from irstep.ui.drawer.drawer import Drawer
+from irstep.ui.drawer.groups import Groups
 from irstep.ui.drawer.pane import ListingPane
 from irstep.ui.place import Direction
 from irstep.ui.state import OpenRewrite, PaneName, State
@@ -28,7 +29,13 @@ class Rewrites(Topic):
     replayed: dict[int, Sides] = field(default_factory=dict, compare=False)
     """Filled by a rerun: the IR before and after each attempt that changed it."""
 
-    hints = (("next_step", "rewrite"), ("enter", "open"), ("toggle_declined", "declined"), ("escape", "back"))
+    hints = (
+        ("next_step", "rewrite"),
+        ("enter", "open"),
+        ("toggle_rewrites", "groups"),
+        ("toggle_declined", "declined"),
+        ("escape", "back"),
+    )
 
     @property
     def title(self) -> str:
@@ -56,6 +63,7 @@ class Drilldown:
         session: Session,
         background: Background,
         drawer: Drawer,
+        groups: Groups,
         pane: ListingPane,
         panes: Panes,
         select_step: Callable[[int], None],
@@ -63,6 +71,7 @@ class Drilldown:
         self._state = state
         self._session = session
         self._drawer = drawer
+        self._groups = groups
         self._pane = pane
         self._panes = panes
         self._select_step = select_step
@@ -105,11 +114,17 @@ class Drilldown:
         if not self._pane.is_active and self._is_open:
             self._state.focus = PaneName.DRAWER
         elif not self._pane.is_active:
-            self.open()
+            self._open_the_more_telling()
         elif line and line.rewrite:
             self._state.focus = PaneName.IR
         elif line and line.target:
             self._tracing.start(self._go_to_fate, line.target)
+
+    def do_toggle_rewrites(self) -> None:
+        if self._is_open:
+            self._groups.open()
+        else:
+            self.open()
 
     def can_next_step(self) -> bool:
         return self._is_open and 1 in self._pane.rewrites
@@ -125,6 +140,15 @@ class Drilldown:
     def do_toggle_declined(self) -> None:
         self._shows_declined = not self._shows_declined
         self.open(self._pane.current_log_line if self._is_open else None)
+
+    def _open_the_more_telling(self) -> None:
+        """A step that changed nothing has no groups, but its attempts may say why."""
+        step = self._state.required_step()
+        has_groups = step.status == "changed" or self._groups.is_open
+        if has_groups and not step.traced:
+            self._groups.open()
+        else:
+            self.open()
 
     def _go_to_rewrite(self, direction: Direction, count: int) -> None:
         rows = list(islice(self._rewrite_rows(direction), count))

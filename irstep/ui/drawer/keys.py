@@ -7,6 +7,15 @@ _ASKING = [(shortcut.action, shortcut.keys, shortcut.help) for listed in QUESTIO
 
 ACTIONS = [
     *in_group(
+        Group.STEP,
+        ("toggle_groups", "a", "all of the diff, or its groups"),
+        ("next_group", "}", "next group"),
+        ("previous_group", "{", "previous group"),
+        ("next_instance", "i", "next change of the group"),
+        ("previous_instance", "I", "previous change of the group"),
+        ("toggle_rewrites", "r", "the step's rewrites, or its groups"),
+    ),
+    *in_group(
         Group.ASK,
         *_ASKING,
         ("sort_table", "space s", "sort the pattern table"),

@@ -176,13 +176,25 @@ class ListingPane(Pane):
         reach = self.left + width * (_MOST_WRAPPED_LINES if self.wraps else 1)
         parts: list[Part] = [(self._indent(rows, line), "dim")]
         parts += [(text[:reach], part_role) for text, part_role in line.parts]
-        strip = Strip(self.brush.parts(parts, role, self._found.get(rows.start, ())))
+        found = self._found.get(rows.start, ())
         pointer = self.brush.text(">" if self.row in rows else " ", role, "accent")
+        if not self.wraps and line.target and self.state.drawer and self.state.drawer.aligns_last_part:
+            start = Strip(self.brush.parts(parts[:-1], role, found))
+            end = Strip(self.brush.parts(parts[-1:], role, found))
+            return [self._spread(Strip([pointer, *start.crop(self.left, self.left + width)]), end, width, role)]
+        strip = Strip(self.brush.parts(parts, role, found))
         if not self.wraps:
             return [self.brush.fit([pointer, *strip.crop(self.left, self.left + width)], width, role)]
         labels = takewhile(lambda part: part[1] in _LABEL_ROLES, parts[:3])
         hanging_indent = min(max(1, width - 1) // 2, width_of(labels))
         return self._wrap(strip, pointer, hanging_indent, width, role)
+
+    def _spread(self, start: Strip, end: Strip, width: int, role: str) -> Strip:
+        room = max(1, width - end.cell_length - 1)
+        segments = list(start)
+        if start.cell_length > room:
+            segments = [*start.crop(0, room - 1), self.brush.text("\u2026", role)]
+        return self.brush.fit([*self.brush.fit(segments, room, role), *end], width, role)
 
     def _indent(self, rows: range, line: Line) -> str:
         if len(rows) > 1:

@@ -107,7 +107,9 @@ class BottomBar(Bar):
             words, role = self._state.message
             return [BarLine([(f" {words}", role)])]
         right = self._right_end()
-        return [BarLine(self._hints(self._panes.active.hints, width - width_of(right)), right)]
+        topic = self._state.drawer
+        hints = (*(topic.hints_everywhere if topic else ()), *self._panes.active.hints)
+        return [BarLine(self._hints(hints, width - width_of(right)), right)]
 
     def _right_end(self) -> list[Part]:
         parser = self._keyboard.parser

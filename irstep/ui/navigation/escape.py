@@ -25,7 +25,9 @@ class Escape:
             self._background.interrupt()
             state.say("cancelled")
         elif state.focus is PaneName.IR:
-            state.focus = PaneName.DRAWER if state.drawer else PaneName.TIMELINE
+            state.focus = PaneName.DRAWER if state.drawer and state.drawer.was_asked_for else PaneName.TIMELINE
+        elif state.focus is PaneName.DRAWER and state.drawer and not state.drawer.was_asked_for:
+            state.focus = PaneName.TIMELINE
         elif state.drawer:
             self._drawer.close()
         else:

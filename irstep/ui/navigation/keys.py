@@ -5,7 +5,7 @@ from irstep.ui.keys.action import Command, Group, in_group
 ACTIONS = [
     *in_group(
         Group.STEP,
-        ("enter", "enter", "open: a step's rewrites, a rewrite's diff, a jump target, a fold"),
+        ("enter", "enter", "open: a step's groups or rewrites, the diff of one, a jump target, a fold"),
         ("escape", "escape", "go back, close, or cancel"),
         ("next_change", "] c", "next change"),
         ("previous_change", "[ c", "previous change"),

@@ -1,0 +1,66 @@
+"""The groups of a diff as rows of the drawer."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from irstep.certainty import least_sure
+from irstep.diff.changes.result import Change, Group, Rank
+from irstep.report.listing import Line, Part, Target, counted, how_sure, line
+from irstep.ui.place import Place, Side
+
+_FOLDED_UNDER = {Rank.TYPES: "Only types changed", Rank.MINOR: "Constants, casts and locations"}
+_ODD_ONE = "only 1"
+
+
+def totals(groups: Sequence[Group]) -> str:
+    changes = sum(len(group.changes) for group in groups)
+    return f"{counted(changes, 'change')} in {counted(len(groups), 'group')}"
+
+
+def group_lines(groups: Sequence[Group], step: int) -> Iterator[Line]:
+    """The groups that say most come first. Each lesser rank stands under a heading, where it can be folded."""
+    has_repeats = any(len(group.changes) > 1 for group in groups if group.rank is groups[0].rank)
+    for rank, of_rank in groupby(groups, key=lambda group: group.rank):
+        members = list(of_rank)
+        if rank is groups[0].rank:
+            for group in members:
+                is_odd = has_repeats and len(group.changes) == 1
+                yield _odd_row(group, step) if is_odd else _row(group, step)
+        else:
+            heading = f"{_FOLDED_UNDER[rank]}: {totals(members)}"
+            yield line((heading, "dim"), _certainty_of(members), target=target_of(members[0], step))
+            yield from (_row(group, step)._replace(depth=1) for group in members)
+
+
+def target_of(group: Group, step: int) -> Target:
+    """No two groups share a line, so this also tells which group a row is about."""
+    start = start_of(group.changes[0])
+    return Target(step, start.line + 1, before=start.side is Side.BEFORE)
+
+
+def _row(group: Group, step: int) -> Line:
+    count = f"x{len(group.changes):,}"
+    parts = [(f"{count:>6}  ", "dim"), (group.title, "text"), pattern_of(group), _certainty_of([group])]
+    return line(*parts, target=target_of(group, step))
+
+
+def _odd_row(group: Group, step: int) -> Line:
+    """Among many alike, the one that was treated differently is usually the bug. Its words show without colour too."""
+    usual = _row(group, step)
+    return usual._replace(parts=((f"{_ODD_ONE}  {group.title}", "accent"), *usual.parts[-2:]))
+
+
+def pattern_of(group: Group) -> Part:
+    return f"  by {group.pattern}" if group.pattern else "", "dim"
+
+
+def _certainty_of(groups: Sequence[Group]) -> Part:
+    return how_sure(least_sure(*{change.certainty for group in groups for change in group.changes}))
+
+
+def start_of(change: Change) -> Place:
+    if change.source is not None:
+        return Place(Side.BEFORE, change.source)
+    if change.after:
+        return Place(Side.AFTER, change.after[0])
+    return Place(Side.BEFORE, change.before[0])

@@ -1,0 +1,51 @@
+"""The drawer's listing of groups: at once as the diff gives them, and then with what a rerun or a trace adds."""
+
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+
+from irstep.session.batches import Heading, batch_of, note
+from irstep.session.session import Session
+from irstep.ui.drawer.group_lines import group_lines, totals
+from irstep.ui.drawer.tour import Tour
+from irstep.ui.topic import CloseFolds, Content, Topic
+
+_TALL_SCREEN = 34
+_NO_GROUPS = "This diff has no changed ops to group."
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupList(Topic):
+    """It has no `step`, because it follows the IR pane's document, which may also span several steps."""
+
+    tour: Tour | None
+    """None while the diff is being worked out."""
+    is_own_diff: bool
+    """Only a step's own diff can be proven."""
+
+    hints = (("toggle_rewrites", "rewrites"), ("enter", "open"), ("next_step", "pass"), ("escape", "back"))
+    hints_everywhere = (("next_group", "group"), ("next_instance", "instance"), ("toggle_groups", "full diff"))
+    aligns_last_part = True
+
+    @property
+    def title(self) -> str:
+        return "Changes"
+
+    def share_of(self, screen_height: int) -> float:
+        """The example needs a dozen lines, and the rest is better spent on groups."""
+        return 0.5 if screen_height >= _TALL_SCREEN else super().share_of(screen_height)
+
+    def first_contents(self) -> Iterator[Content]:
+        tour = self.tour
+        if not tour:
+            yield Heading("comparing\u2026")
+        elif not tour.groups:
+            yield note(_NO_GROUPS)
+        else:
+            yield Heading(totals(tour.groups), " ".join(tour.notes or ()))
+            yield batch_of(list(group_lines(tour.groups, tour.step.number)))
+            yield CloseFolds()
+
+    async def contents(self, session: Session) -> AsyncIterator[Content]:
+        tour = self.tour
+        if tour and tour.groups and self.is_own_diff and not (tour.step.traced or session.request.tool):
+            yield Heading(f"{totals(tour.groups)}; --tool PATH would name their patterns")

@@ -1,0 +1,65 @@
+"""Where the user is among the groups of one diff."""
+
+from irstep.diff.changes.result import Group
+from irstep.report.document import Document
+from irstep.report.listing import Target
+from irstep.report.timeline import Row
+from irstep.ui.drawer.examples import excerpt_of
+from irstep.ui.drawer.group_lines import start_of, target_of
+from irstep.ui.ir.excerpt import Excerpt
+from irstep.ui.place import Place, Side
+
+
+class Tour:
+    """It outlives the drawer's listing, so that the groups come back as they were left."""
+
+    def __init__(self, step: Row, document: Document) -> None:
+        self.step = step
+        self.document = document
+        self.groups = document.changes.groups if document.changes else []
+        self.group = 0
+        self.instance = 0
+        self.notes: list[str] | None = None
+        """What a rerun or the trace left open. None until one of them has been consulted."""
+        self.is_listed = False
+        """The groups are in the drawer whenever nothing else is."""
+        self.shows_example = False
+
+    @property
+    def excerpt(self) -> Excerpt | None:
+        if not (self.groups and self.shows_example):
+            return None
+        return excerpt_of(self.document, self.groups[self.group], self.instance)
+
+    @property
+    def target(self) -> Target:
+        return target_of(self.groups[self.group], self.step.number)
+
+    def go_to(self, group: int, instance: int = 0) -> None:
+        self.group = group
+        self.instance = instance
+        self.shows_example = True
+
+    def go_to_target(self, target: Target) -> None:
+        targets = [target_of(group, self.step.number) for group in self.groups]
+        self.go_to(targets.index(target))
+
+    def follow(self, place: Place) -> None:
+        """To the change that has this line, if one does."""
+        for number, group in enumerate(self.groups):
+            for instance, change in enumerate(group.changes):
+                if place.line in (change.before if place.side is Side.BEFORE else change.after):
+                    self.group = number
+                    self.instance = instance
+                    return
+
+    def take_explained(self, groups: list[Group], notes: list[str]) -> None:
+        """Proof may cut the changes differently, so the one on the screen is looked up again."""
+        has_moved = self.group or self.instance
+        start = start_of(self.groups[self.group].changes[self.instance])
+        self.groups = groups
+        self.notes = notes
+        self.group = 0
+        self.instance = 0
+        if has_moved:
+            self.follow(start)

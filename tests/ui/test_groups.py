@@ -1,0 +1,176 @@
+import pytest
+
+from tests.helpers import FORWARD, SAMPLES, raw
+
+LAYERS = SAMPLES / "layers.log.xz"
+SOFTMAX = "torch.aten.softmax.int -> max.dim"
+
+
+def step_of(before, after, ending=""):
+    def dump(when, lines, ending=""):
+        body = "".join(f"  {each}\n" for each in lines)
+        header = f"// -----// IR Dump {when} Lower{ending} (lower) //----- //"
+        return f"{header}\nfunc.func @f(%v0: f32) {{\n{body}  return\n}}\n\n"
+
+    return dump("Before", before), dump("After", after, ending)
+
+
+def each_used(names):
+    lines = []
+    for number, name in enumerate(names, 1):
+        lines += [f"%v{number} = {name} %v0 : f32", f"kept.use %v{number} {{layer = {number}}} : f32"]
+    return lines
+
+
+def lowered(odd_one="low.b"):
+    """Two hundred ops that were lowered alike, but for the hundredth."""
+    names = ["low.b"] * 200
+    names[99] = odd_one
+    return each_used(["high.a"] * 200), each_used(names)
+
+
+async def goes_to_softmax(user):
+    while SOFTMAX not in user.drawer.current.text:
+        await user.types("}")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 35), (200, 50)])
+async def test_a_long_step_opens_on_its_groups_and_one_example(opened, size):
+    async with opened(LAYERS, size=size) as user:
+        await user.sees("Changes", "groups", "x36", "(inferred)", "1 of ", "a full diff")
+        assert user.timeline.is_active
+        await goes_to_softmax(user)
+        await user.sees("1 of 6", "-   %115 = torch.aten.softmax.int", "= torch.aten.exp")
+        assert "= torch.aten.layer_norm" not in user.screen
+
+
+async def test_a_short_step_has_no_drawer_and_stepping_keeps_to_the_passes(opened):
+    async with opened(LAYERS) as user:
+        await user.types("J")
+        assert user.step == 12
+        await user.sees("linalg.generic", "Changes", gone="softmax")
+        await user.types(":22")
+        await user.sees("the same", gone="Changes")
+        assert user.ir.is_split
+        await user.types("K")
+        await user.sees("after CSEPass", "Changes")
+
+
+async def test_the_instances_go_round(opened):
+    async with opened(LAYERS) as user:
+        await goes_to_softmax(user)
+        lines = []
+        for number in (2, 3, 4, 5, 6, 1):
+            await user.types("i")
+            await user.sees(f"{number} of 6")
+            assert "softmax" in user.line
+            lines.append(user.ir.place().line)
+        assert lines[:5] == sorted(set(lines))[1:]
+        await user.types("I", "tab", "[", "c")
+        await user.sees("5 of 6")
+
+
+async def test_one_key_gives_the_full_diff_at_that_change_and_back(opened):
+    async with opened(LAYERS) as user:
+        await goes_to_softmax(user)
+        await user.types("2", "i")
+        place = user.ir.place()
+        await user.types("a")
+        await user.sees("torch.aten.bmm", gone="Changes")
+        assert user.ir.place() == place and user.ir.is_split
+        await user.types("tab", "/softmax", "a")
+        await user.sees("4 of 6", "Changes")
+        assert SOFTMAX in user.drawer.current.text
+
+
+async def test_escape_dismisses_the_groups_of_one_step_only(opened):
+    async with opened(LAYERS) as user:
+        await user.types("tab", "tab", "escape")
+        assert user.timeline.is_active and user.ir.excerpt
+        await user.types("escape")
+        await user.sees(gone="Changes")
+        assert not user.ir.excerpt
+        await user.types("J")
+        await user.sees("Changes")
+
+
+async def test_supporting_lines_and_lesser_groups_are_folded(opened):
+    async with opened(LAYERS, size=(170, 70)) as user:
+        await user.types("J")
+        await user.sees("supporting lines of this change", "= linalg.generic", "\u25b8 Constants, casts")
+        assert "= arith.constant" not in user.screen
+        await user.types("9", "9", "}")
+        await user.sees("\u25be Constants, casts", "no more groups")
+        assert user.drawer.row == user.drawer.row_count - 1
+
+
+async def test_a_group_of_one_stands_out(opened):
+    async with opened("".join(step_of(*lowered("low.odd")))) as user:
+        await user.sees("x199  high.a -> low.b", "only 1  high.a -> low.odd")
+        await user.types("}")
+        assert user.line.startswith("%v100 = high.a")
+
+
+async def test_the_op_under_the_cursor_has_its_history_and_its_definitions(opened):
+    async with opened(LAYERS) as user:
+        await goes_to_softmax(user)
+        await user.types("i", "tab", "/torch.aten.exp", "y")
+        place = user.ir.place()
+        assert user.app.clipboard.strip() == user.line
+        await user.types("space", "h")
+        await user.sees("History", "softmax.int", "2 of 6")
+        await user.types("escape")
+        await user.sees("Changes", "2 of 6")
+        assert user.ir.place() == place
+        await user.types("tab", "k", "k", "k", "^", "w", "w", "w", "g", "d")
+        assert "torch.aten.mul.Scalar" in user.line
+
+
+async def test_a_failed_step_opens_on_its_error(opened):
+    before, after = step_of(*lowered("low.odd"), " Failed")
+    async with opened(f"{before}a.mlir:1:1: error: it broke\n{after}", size=(80, 24)) as user:
+        await user.sees("error: it broke", gone="Changes")
+        await user.types("a")
+        await user.sees("high.a -> low.b")
+
+
+async def test_a_warning_stays_in_sight_until_a_group_is_chosen(opened):
+    before, after = step_of(*lowered("low.odd"))
+    warning = 'a.mlir:1:1: warning: slow\na.mlir:1:1: note: see current operation: %0 = "low.odd"(%1) : (f32) -> f32\n'
+    async with opened(before + warning + after) as user:
+        await user.sees("^ warning: slow", "Changes")
+        await user.types("i")
+        await user.sees("2 of 199")
+
+
+async def test_a_diff_across_several_steps_has_groups_only_on_request(opened):
+    async with opened(LAYERS) as user:
+        await user.types("space", "m", ":13")
+        await user.sees("after 13", gone="Changes")
+        await user.types("a")
+        await user.sees("after 13", "Changes", "1 of ")
+
+
+async def test_enter_shows_the_groups_of_any_step_and_they_follow_it(opened):
+    async with opened(FORWARD) as user:
+        await user.types("enter")
+        await user.sees(SOFTMAX, "--tool")
+        assert user.drawer.is_active
+        await user.types("J")
+        await user.sees("torch.aten.mm -> linalg.matmul")
+        await user.types("r")
+        await user.sees("--debug-only=greedy-rewriter", "irstep run")
+        await user.types("r", "j", "enter")
+        assert user.ir.is_active and user.ir.excerpt
+
+
+async def test_the_place_is_kept_while_the_log_grows(opened, tmp_path):
+    whole = raw("layers")
+    cut = whole.index(b"// -----// IR Dump After RecomposeComplexOps")
+    async with opened(whole[:cut]) as user:
+        await goes_to_softmax(user)
+        await user.types("i", "i")
+        with open(tmp_path / "test.log", "ab") as log:
+            log.write(whole[cut:])
+        await user.sees("25 steps", "3 of 6")
+        assert SOFTMAX in user.drawer.current.text
