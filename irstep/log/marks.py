@@ -8,7 +8,7 @@ import stringzilla as sz
 from irstep.log.spans import MarkKind
 from irstep.log.wrappers import Wrapper, unwrap
 
-_FILE_POSITION = rb"(?:within split at \S+ offset |(?:[A-Za-z]:)?[^\s:]+)(?::\d+){1,2}"
+_FILE_POSITION = rb"(?:within split at .+? offset |(?:[A-Za-z]:)?[^\s:]+)(?::\d+){1,2}|[^\s(]+\(\d+,\d+\)"
 _PROGRAM_NAME = rb"[\w./+-]+"
 DIAGNOSTIC = re.compile(
     rb"(?:(?:^|(?<=[ \r]))(?P<place>loc\(.*\)|%s|%s): |^(?:E )?\s*)"  # pytest puts an E before an exception's lines.
