@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.analysis.why_helpers import only_failure, why
-from tests.helpers import constant, dump, module
+from tests.analysis.why_helpers import only_failure, screen, why
+from tests.helpers import constant, dump, greedy_block, module
 
 PASSES = dump("Inliner", module(constant(1))) + dump("CSE", module(constant(1)))
 PYTEST = (
@@ -49,3 +49,49 @@ def test_last_lines(ending, outcome):
 )
 def test_an_exception_of_any_name_in_a_report(report):
     assert only_failure(PASSES + report)["message"] == "toy.OutOfRoom: shared memory"
+
+
+def both(name, before, after):
+    return dump(name, before, "Before") + dump(name, after)
+
+
+ONE, TWO, OTHER = constant(1), constant(2), constant(1, "g")
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        both("Fold", ONE, TWO) + dump("Stuck", TWO, "Before"),
+        dump("Stuck", module(ONE), "Before") + both("Child", ONE, ONE),
+        dump("Stuck", ONE, "Before") + both("Stuck", OTHER, OTHER),
+    ],
+    ids=["after passes that all changed the IR", "a parent", "another thread"],
+)
+def test_the_one_pass_without_an_after_dump_never_ended(log):
+    failure = only_failure(log)
+    assert (failure["kind"], failure["pass"], failure["certainty"]) == ("unfinished", "Stuck", "inferred")
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        dump("Quiet", ONE, "Before") + both("Fold", ONE, TWO) + dump("Quiet", TWO, "Before"),
+        dump("Fold", OTHER, "Before") + both("Fold", ONE, TWO),
+    ],
+)
+def test_under_after_change_a_missing_after_dump_is_no_hang(log):
+    assert why(log)["outcome"] == "ok"
+
+
+GAVE_UP = "The pattern rewrite did not converge after scanning 3 times\n"
+
+
+def test_a_pass_that_fails_silently_after_its_driver_gave_up():
+    log = greedy_block("toy.a", 16, "ns::Spin") * 3 + GAVE_UP + dump("Tidy Failed", ONE)
+    assert only_failure(log)["kind"] == "gave up"
+    assert "Spin" in screen(log)
+    assert "went on" not in screen(GAVE_UP + "a.mlir:1:1: error: no\n" + dump("Tidy Failed", ONE))
+
+
+def test_a_driver_that_gave_up_is_told_without_a_trace():
+    assert "converge" in screen(GAVE_UP + PASSES)

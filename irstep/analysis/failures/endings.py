@@ -23,6 +23,7 @@ _CONVERGE = b"converge after"
 _TRACE_RULE = b"//===---"
 _TAIL = 1 << 20
 _NO_DUMPS = Blame(None, "the log has no dumps; if a pass is at fault, --mlir-print-ir-before-all shows which")
+_ENDS_INSIDE_A_PASS = "the log ends inside a pass: it hangs, is still running or was killed, or the log is cut off"
 _KINDS = {
     Ending.EXCEPTION: Kind.EXCEPTION,
     Ending.REFUSAL: Kind.ERROR,
@@ -41,13 +42,20 @@ def final_failure(log: Log, others: Sequence[Failure]) -> Failure | None:
         return _from_last_words(log, last, words, _last_line(log) - tail.count(b"\n"))
     if not last:
         return None
-    return _never_ended(log, last, tail) or _gave_up_at_the_end(log, last)
+    return _never_ended(log, last, tail) or _gave_up_at_the_end(log, last) or _left_open(log, last)
+
+
+def silent_failure(log: Log, step: Step, blame: Blame) -> Failure:
+    """A pass that was marked Failed and printed no error. Most often its driver gave up."""
+    for line, message in give_ups(log, step):
+        return Failure(Kind.GAVE_UP, message, line, step, blame)
+    return Failure(Kind.ERROR, "the pass failed with no diagnostic", step.line or 0, step, blame)
 
 
 def give_ups(log: Log, step: Step) -> Iterator[tuple[int, str]]:
     """The line and the words with which a greedy driver stopped before it was done."""
     for gap in step.gaps:
-        if not gap.traced or not _holds(log, gap, _CONVERGE):
+        if gap.span.end - gap.span.start < len(_CONVERGE) or not _holds(log, gap, _CONVERGE):
             continue
         for first_line, text in log.texts.unwrapped(gap.span):
             for found in _GAVE_UP.finditer(text):
@@ -114,11 +122,29 @@ def _never_ended(log: Log, last: Step, tail: bytes) -> Failure | None:
     if is_traced and not _ends_by_giving_up(tail) and summarise_tail(log, last).ongoing_loop:
         message = "the log ends inside a rewrite loop"
     elif _is_running(log, last) or (is_traced and ends_inside_a_block(tail)):
-        message = "the log ends inside a pass: it hangs, is still running or was killed, or the log is cut off"
+        message = _ENDS_INSIDE_A_PASS
     else:
         return None
     blame = _scene(log, last).blame_running_pass()
     return Failure(Kind.UNFINISHED, message, last.line or last.spans()[0].line, last, blame)
+
+
+def _left_open(log: Log, last: Step) -> Failure | None:
+    """A pass with a Before dump and no After, where all the others have both.
+
+    Under `after-change` a pass that changed nothing looks the same. If it is not the last, as when a parent or another
+    thread's pass hangs, it counts only once some unchanged pass has shown that this flag is off.
+    """
+    begun = [step for step in log.steps if step.run == last.run and step.before_dump]
+    ended = [step for step in begun if step.after_dump]
+    left_open = [step for step in begun if not step.after_dump]
+    if not ended or not left_open or is_cut_off(last) or any(step.after for step in left_open):
+        return None
+    step = left_open[-1]
+    if step is not last and not any(log.status(each) == "unchanged" for each in ended):
+        return None
+    blame = Blame.on(step, "its Before dump has no After, where the other passes have both", Certainty.INFERRED)
+    return Failure(Kind.UNFINISHED, _ENDS_INSIDE_A_PASS, step.line or 0, step, blame)
 
 
 def _gave_up_at_the_end(log: Log, last: Step) -> Failure | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from irstep.analysis.failures.blame import Scene, command_of_run, first_with_op
-from irstep.analysis.failures.endings import final_failure
+from irstep.analysis.failures.endings import final_failure, silent_failure
 from irstep.analysis.failures.failure import Blame, Failure, Kind
 from irstep.analysis.failures.messages import crashes_of, diagnostics_of
 from irstep.certainty import Certainty
@@ -19,7 +19,6 @@ from irstep.source.source import Source
 from irstep.source.store import Store
 
 _SAYS_FAILED = "its header says Failed"
-_NO_DIAGNOSTIC = "the pass failed with no diagnostic"
 
 _Event = tuple[int, Step, Diagnostic | Crash | None]
 """A line of the log, its step and its message. None stands for the step's Failed header."""
@@ -86,7 +85,7 @@ class _Sorter:
     def finish(self) -> list[Failure]:
         for step in self._waiting:
             blame = Blame.on(step, _SAYS_FAILED, Certainty.PROVEN_BY_LOG)
-            self._failures.append(Failure(Kind.ERROR, _NO_DIAGNOSTIC, step.line or 0, step, blame))
+            self._failures.append(silent_failure(self._log, step, blame))
         return self._failures
 
     def _add_failed_header(self, step: Step) -> None:

@@ -76,7 +76,8 @@ def _give_ups(log: Log, failures: Sequence[Explanation]) -> Iterator[Finding]:
             where = f" in {step.name}" if step.name else ""
             loops = [" -> ".join(loop.cycle) for loop in summarise(log, [step]).loops.values()]
             looping = f" It loops on {'; '.join(loops)}." if loops else ""
-            yield Finding(f"A driver gave up{where}, and the compile went on. {words}.{looping}", line, step.number)
+            sequel = "" if log.status(step) == "failed" else ", and the compile went on"
+            yield Finding(f"A driver gave up{where}{sequel}. {words}.{looping}", line, step.number)
             break
 
 
