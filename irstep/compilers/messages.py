@@ -11,7 +11,11 @@ _FAILED_PIPELINE = re.compile(
     r"PassManager::run failed|Failure while executing pass pipeline|failed with the following diagnostics"
     r"|Error invoking IREE compiler tool|Failed to run pass manager"
 )
-_LEFT_OVER = re.compile(r"failed to legalize|illegal|unrealized_conversion_cast|LLVM Translation failed")
+_LEFT_OVER = re.compile(
+    r"failed to legalize|illegal|unrealized_conversion_cast|LLVM Translation failed"
+    r"|not (?:supported|legal)|unsupported"
+)
+_TRANSLATION = re.compile(r"LLVM Translation failed|cannot be converted to LLVM IR")
 _CAST = re.compile(r"unrealized_conversion_cast$|^torch_c\.")
 _CONSTANT = re.compile(r"\.const(?:ant)?\b|^torch\.(?:prim\.(?:List|Tuple)Construct|vtensor\.literal)$")
 
@@ -29,6 +33,11 @@ def tells_of_a_failed_pass(exception: str) -> bool:
 def tells_of_an_op_left_over(message: str) -> bool:
     """Whether the complaint is that the op is still there."""
     return bool(_LEFT_OVER.search(message))
+
+
+def is_from_translation(message: str) -> bool:
+    """Translation to LLVM IR follows the last pass, unless a pass that makes binaries calls it."""
+    return bool(_TRANSLATION.search(message))
 
 
 def is_cast(op: str) -> bool:

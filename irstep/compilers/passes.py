@@ -31,3 +31,7 @@ def wraps_the_module(name: str) -> bool:
 
 def only_cleans_up(name: str) -> bool:
     return bool(_CLEANUPS.search(name))
+
+
+def makes_binaries(name: str) -> bool:
+    return bool(re.search(r"Binary|Serialize|Cubin|Hsaco", name))

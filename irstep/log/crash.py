@@ -16,6 +16,7 @@ _ARGUMENTS = re.compile(r"(?:Program arguments|^Args): (.*)", re.M)
 _FRAME = re.compile(r" *#?\d+ +(?:(\S+) +)?(0x[0-9a-fA-F]{8,}) *(?:in )?(.*)")
 _RUNNING_PASS = re.compile(r"""\s*\d+\.\s+Running pass ['"](.*?)['"] on""")
 _PASS_FRAME = re.compile(r"(\w+)(?:<.*>)?::runOn(?:Operation|Function|Module)\b")
+_MANGLED_PASS_FRAME = re.compile(r"(?=(\d{1,3})([A-Za-z]\w*?)14runOnOperationEv)")
 _PASS_MANAGER_FRAME = "OpToOpPassAdaptor::run"
 _SIGNAL_HANDLING = re.compile(
     r"PrintStackTrace|SignalHandler|RunSignalHandlers|CleanupOnSignal|libc\.so|libpthread|libsystem_|_sigtramp"
@@ -63,12 +64,26 @@ class Crash(NamedTuple):
     def pass_in_frames(self) -> str | None:
         """The class of the pass that was running. A pass further down the stack only ran that one."""
         for frame in self.frames:
-            if found := _PASS_FRAME.search(frame.text):
-                if "Adaptor" not in found[1]:
-                    return found[1]
+            if name := _pass_class(frame.text):
+                if "Adaptor" not in name:
+                    return name
             elif _PASS_MANAGER_FRAME in frame.text:
                 break
         return None
+
+    @property
+    def is_outside_passes(self) -> bool:
+        """Whether every frame down to `main` has a name, and none is of a pass or a pass manager."""
+        functions = [frame.function for frame in self.frames]
+        above_main = self.frames[: functions.index("main")] if "main" in functions else ()
+        return bool(above_main) and all(frame.is_named and "Pass" not in frame.text for frame in above_main)
+
+
+def _pass_class(frame: str) -> str | None:
+    """In a mangled name, each part follows its length: `8TilePass14runOnOperationEv`."""
+    if found := _PASS_FRAME.search(frame):
+        return found[1]
+    return next((name for length, name in _MANGLED_PASS_FRAME.findall(frame) if int(length) == len(name)), None)
 
 
 def command_in(text: str) -> str:

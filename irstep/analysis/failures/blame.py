@@ -5,12 +5,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from irstep.analysis.failures.command_line import asks_for_every, filters_before_dumps, passes_named
+from irstep.analysis.failures.command_line import (
+    asks_for_every,
+    filters_before_dumps,
+    pairs_every_before_dump,
+    passes_named,
+)
 from irstep.analysis.failures.failure import Blame
 from irstep.analysis.failures.messages import commands_of
 from irstep.analysis.instances import instances
 from irstep.certainty import Certainty
-from irstep.compilers.passes import runs_other_passes
+from irstep.compilers.messages import is_from_translation
+from irstep.compilers.passes import makes_binaries, runs_other_passes
 from irstep.log.crash import Crash
 from irstep.log.diagnostics import Diagnostic
 from irstep.pipeline.log import Log
@@ -22,7 +28,6 @@ _PASS_IN_NOTE = re.compile(r"`([^`]*)` on '")
 _NAME_SUFFIX = re.compile(r"(?:pass|base|impl)+$")
 _MOST_DUMPS_SEARCHED = 20
 _RECENT_STEPS = 60
-_ADD_BEFORE_ALL = "add --mlir-print-ir-before-all"
 
 
 class Scene:
@@ -38,6 +43,8 @@ class Scene:
         if step.before_dump and step.after_dump and error.head.line < step.after_dump.span.line:
             basis = "the error stands between its two dumps, though it was not marked Failed"
             return Blame.on(step, basis, Certainty.INFERRED)
+        if is_from_translation(error.head.message) and not makes_binaries(step.label):
+            return Blame(None, "it comes from the translation to LLVM IR, which follows the last pass")
         if running := self._running():
             return self._blame_held_back(error, running) or self._blame_last_before(running)
         if step.traced and (named := self._blame_by_command()):
@@ -52,6 +59,8 @@ class Scene:
         last = self._dumped[-1] if self._dumped else None
         if last and last.after_dump and is_cut_off(last):  # The printer falls over IR that a pass has broken.
             return Blame.on(last, "the compiler crashed while it printed this pass's result", Certainty.INFERRED)
+        if crash.is_outside_passes:
+            return Blame(None, "the stack shows that no pass was running")
         return self.blame_running_pass()
 
     def blame_running_pass(self) -> Blame:
@@ -74,6 +83,8 @@ class Scene:
             if not is_same_pass(step.label, name):
                 continue
             if self._has_not_ended(step):
+                if _letters(step.label) != _letters(name):  # It may be another pass with a like name.
+                    certainty = Certainty.INFERRED
                 return Blame.on(step, f"{basis}, and its Before dump has no After", certainty)
             break  # Its latest run ended, so the one that failed is not in the log.
         listed = next((each for each in self._passes if is_same_pass(each.argument, name)), None)
@@ -108,10 +119,10 @@ class Scene:
         return any(self._log.status(step) == "unchanged" for step in earlier)
 
     def _dumps_are_filtered(self) -> bool:
+        if filters_before_dumps(self._command):
+            return not pairs_every_before_dump(self._command)
         if self._every_pass_ends_in_a_dump() or asks_for_every(self._command, "before"):
             return False
-        if filters_before_dumps(self._command):
-            return True
         # One pass, again and again on the same op, is what a filter leaves of a pipeline.
         dumped = [(step.name, step.op) for step in self._dumped if step.before_dump]
         return len({name for name, _ in dumped}) == 1 and len(set(dumped)) < len(dumped)
@@ -175,14 +186,16 @@ class Scene:
 
     def _nobody(self) -> Blame:
         last = self._dumped[-1] if self._dumped else None
+        flag = "-print-before-all" if last and last.header and last.header.llvm else "--mlir-print-ir-before-all"
+        advice = "leave out the filter" if asks_for_every(self._command, "before") else f"add {flag}"
         if last and last.before_dump and not last.after_dump and self._dumps_are_filtered():
-            basis = f"only some passes were dumped, so it may be {last.label} or any later one; {_ADD_BEFORE_ALL}"
+            basis = f"only some passes were dumped, so it may be {last.label} or any later one; {advice}"
         elif last and (last.before_dump or asks_for_every(self._command, "before")):
             basis = f"it came after the last pass in the log, {last.label}, had ended"
         elif asks_for_every(self._command, "before") or self._before_dumps_follow():
             basis = "it came before the first pass began"
         else:
-            basis = f"nothing in the log names the pass; {_ADD_BEFORE_ALL}"
+            basis = f"nothing in the log names the pass; {advice}"
         return Blame(None, basis)
 
     def _before_dumps_follow(self) -> bool:

@@ -7,7 +7,8 @@ from irstep.rerun.pass_pipeline import Pass, passes_in, split_outside_brackets
 
 _DRIVER_OPTION = re.compile(
     r"(?:o|O\d|debug|debug-only|split-input-file|verify-.*|allow-unregistered-dialect|color|emit.*|dump-.*|log-.*"
-    r"|(?:mlir-)?(?:print|disable|elide|timing|pass-|pretty|output|debug|enable).*|load-.*|no-implicit-module)$"
+    r"|(?:mlir-)?(?:print|disable|elide|timing|pass-|pretty|output|debug|enable).*|load-.*|no-implicit-module"
+    r"|S|mtriple|mcpu|mattr|stats|time-passes|filter-.*)$"
 )
 _PIPELINE_OPTION = re.compile(r"(?<= )--?(?:pass-pipeline|passes|p)[= ]+")
 _QUOTED_PIPELINE = re.compile(r"""(?<=-pass-pipeline=)(['"])(.*?)\1""")
@@ -19,8 +20,23 @@ def asks_for_every(command: str, when: str) -> bool:
 
 
 def filters_before_dumps(command: str) -> bool:
-    """Whether it asks for the dumps before some passes only."""
+    """Whether it asks for the dumps before some passes only, or of some functions only."""
+    if "-filter-print-funcs" in command:
+        return True
     return bool(re.search(r"print-(?:ir-)?before[= ]", command)) and not asks_for_every(command, "before")
+
+
+def pairs_every_before_dump(command: str) -> bool:
+    """Whether each pass that gets a Before dump gets an After dump when it ends."""
+    if "after-change" in command:
+        return False
+    before = _passes_to_dump(command, "before")
+    return asks_for_every(command, "after") or (bool(before) and before <= _passes_to_dump(command, "after"))
+
+
+def _passes_to_dump(command: str, when: str) -> set[str]:
+    lists = re.findall(rf"print-(?:ir-)?{when}[= ](\S+)", command)
+    return {name for names in lists for name in names.split(",")}
 
 
 def passes_named(command: str) -> list[Pass]:

@@ -1,5 +1,6 @@
 """Sorts a log's errors, crashes and Failed headers into failures, so that each event is told once and none is lost."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -19,6 +20,7 @@ from irstep.source.source import Source
 from irstep.source.store import Store
 
 _SAYS_FAILED = "its header says Failed"
+_POSITION = re.compile(r":\d|loc\(")
 
 _Event = tuple[int, Step, Diagnostic | Crash | None]
 """A line of the log, its step and its message. None stands for the step's Failed header."""
@@ -89,7 +91,8 @@ class _Sorter:
         return self._failures
 
     def _add_failed_header(self, step: Step) -> None:
-        if step.number not in self._explained and not self._encloses_a_failure(step):
+        is_explained = step.number in self._explained or self._crash_in(step)
+        if not is_explained and not self._encloses_a_failure(step):
             self._waiting.append(step)
         path = self._log.path(step)
         self._failed_in[path] = step.name
@@ -99,8 +102,18 @@ class _Sorter:
         """No pass runs on an op, or on one around it, after a failure there. So this one ran the pass that failed."""
         return self._failed_in.get(self._log.path(step), step.name) != step.name
 
+    def _crash_in(self, step: Step) -> Crash | None:
+        last = self._failures[-1] if self._failures else None
+        return last.crash if last and last.shown_in is step else None
+
+    def _is_aftermath(self, step: Step, error: Diagnostic) -> bool:
+        """After a crash, whatever ran the compiler has its say. Its errors have no position in a file."""
+        if self._crash_in(step) and not _POSITION.search(error.head.place):
+            return True
+        return bool(self._failures) and not self._waiting and only_repeats_a_failure(error.head.message)
+
     def _add_error(self, step: Step, error: Diagnostic) -> None:
-        if self._failures and not self._waiting and only_repeats_a_failure(error.head.message):
+        if self._is_aftermath(step, error):
             self._join_last(step, error)
         elif blame := self._blame_failed_step(step, error):
             self._start(step, error, blame)
@@ -169,13 +182,18 @@ class _Sorter:
 
     def _share_blame(self, step: Step, blame: Blame) -> None:
         """Errors with no dump between them and a crash are most likely of the pass that crashed."""
-        for index in reversed(range(len(self._failures))):
-            failure = self._failures[index]
-            if failure.shown_in is not step or failure.crash or not blame.name:
+        unproven: list[Failure] = []
+        while blame.name and self._failures:
+            last = self._failures[-1]
+            if last.shown_in is not step or last.crash or last.blame.certainty is Certainty.PROVEN_BY_LOG:
                 break
-            if failure.blame.certainty is not Certainty.PROVEN_BY_LOG and failure.culprit != blame.name:
-                shared = blame._replace(basis="it crashed before the next dump", certainty=Certainty.INFERRED)
-                self._failures[index] = failure._replace(blame=shared)
+            unproven.append(self._failures.pop())
+        if not unproven:
+            return
+        errors = tuple(error for failure in reversed(unproven) for error in failure.errors)
+        first = unproven[-1]._replace(errors=errors)
+        shared = blame._replace(basis="it crashed before the next dump", certainty=Certainty.INFERRED)
+        self._failures.append(first if first.culprit == blame.name else first._replace(blame=shared))
 
     def _scene(self, step: Step) -> Scene:
         if step.number not in self._scenes:
@@ -188,8 +206,17 @@ def _wording(step: Step, error: Diagnostic) -> tuple[int, str, str, str]:
 
 
 def _is_echo(crash: Crash, earlier: Crash) -> bool:
-    """After an assertion, a signal handler, Python and the shell may each report the same death."""
+    """After an assertion, a signal handler, Python and the shell may each report the same death.
+
+    An exception may quote the whole report, and several threads may meet the same assertion.
+    """
+    if crash.names_its_cause and crash.message == earlier.message:
+        return not earlier.frames or _functions(crash) == _functions(earlier)
     return not crash.names_its_cause and not (crash.frames and earlier.frames)
+
+
+def _functions(crash: Crash) -> list[str]:
+    return [frame.function for frame in crash.frames]
 
 
 def _merged(earlier: Crash, echo: Crash) -> Crash:
