@@ -66,6 +66,11 @@ class Diagnostic(NamedTuple):
     def op(self) -> str | None:
         return op_name_in(self.op_text) or self._op_in_message
 
+    @property
+    def is_about_a_container(self) -> bool:
+        """A function or module is seldom itself at fault."""
+        return bool(self.op and self.op.endswith(_CONTAINERS))
+
     def note(self, beginning: str) -> str:
         """The op that is quoted by the note that begins so."""
         return next((note.op_text for note in self.notes if note.message.startswith(beginning)), "")

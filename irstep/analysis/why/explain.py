@@ -19,6 +19,8 @@ from irstep.analysis.why.suspects import (
     ops_left_of_dialect,
     subject_of,
 )
+from irstep.certainty import Certainty
+from irstep.log.diagnostics import op_name_in
 from irstep.pipeline.log import Log
 
 MOST_TRACED = 25
@@ -56,8 +58,19 @@ def explain_all(log: Log) -> Iterator[Explanation]:
         if index < MOST_TRACED:
             yield _explain(log, failure)
         else:
-            named = (Origin(error.op, error.op_text, note=_NOT_TRACED) for error in errors_of(failure) if error.op)
-            yield replace(_bare_facts(failure), origin=next(named, None))
+            yield _untraced(failure)
+
+
+def _untraced(failure: Failure) -> Explanation:
+    """With the op as the message gives it, since looking for it would mean reading a dump."""
+    facts = _bare_facts(failure)
+    for error in errors_of(failure):
+        if error.op:
+            return replace(facts, origin=Origin(error.op, error.op_text, note=_NOT_TRACED))
+        if quoted := op_name_in(error.source):
+            origin = Origin(quoted, error.source, note=_NOT_TRACED)
+            return replace(facts, origin=origin, operation_certainty=Certainty.INFERRED)
+    return facts
 
 
 def _outcome(failures: Sequence[Explanation]) -> Outcome:

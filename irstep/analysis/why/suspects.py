@@ -14,7 +14,7 @@ from irstep.log import diagnostics
 from irstep.log.diagnostics import Diagnostic, op_name_in
 from irstep.syntax.tokens import DIALECT_OP_NAME, for_str
 
-_OPERAND_NUMBER = re.compile(r"\b(?:operand|argument) #(\d+)", re.I)
+_OPERAND_NUMBER = re.compile(r"\b(?:argument #|operand (?:#|number |index )?)(\d+)\b", re.I)
 _DOTTED_NAME = for_str(rb"(?<![\w.!#/-])" + DIALECT_OP_NAME)
 _MOST_NAMES_TRIED = 5
 _MOST_INSTANCES_FOLLOWED = 40
@@ -49,6 +49,8 @@ def subject_of(flow: Dataflow, failure: Failure) -> tuple[Diagnostic, Suspect] |
     """The op that the failure is about, and the error that tells so."""
     errors = errors_of(failure)
     for error in errors:
+        if error.is_about_a_container and (inside := _by_name_in_words(flow, error)):
+            return error, inside
         if error.op:
             lines = instances(flow.text, error.op, error.op_text, error.head.place)
             return error, Suspect(error.op, error.op_text, lines, Certainty.PROVEN_BY_LOG)
@@ -69,8 +71,10 @@ def _by_location(flow: Dataflow, error: Diagnostic) -> Suspect | None:
 
 def _by_name_in_words(flow: Dataflow, error: Diagnostic) -> Suspect | None:
     """A name with a dot in it may be a file's or a module's, so it counts only if the IR has such an op."""
-    words = " ".join(message.message for message in (error.head, *error.notes))
-    for name in list(dict.fromkeys(_DOTTED_NAME.findall(words)))[:_MOST_NAMES_TRIED]:
+    notes = (note.message for note in error.notes if not note.message.startswith(diagnostics.CURRENT_OP))
+    words = " ".join([error.head.gist, *notes])
+    names = [name for name in dict.fromkeys(_DOTTED_NAME.findall(words)) if name != error.op]
+    for name in names[:_MOST_NAMES_TRIED]:
         if lines := instances(flow.text, name, "", error.head.place):
             return Suspect(name, flow.op_text(lines[0]), lines, Certainty.INFERRED)
     return None
