@@ -126,6 +126,7 @@ async def test_the_mouse(opened):
     async with opened(FORWARD) as user:
         await user.pilot.click("#timeline", (10, 6))
         await user.sees("after ConvertTorchToLinalg")
+        await user.types("a")
         await user.pilot.click("#ir", (80, 6))
         await user.waits(lambda: user.ir.is_active)
         assert user.ir.side == 1
