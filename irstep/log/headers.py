@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from irstep.log.wrappers import without_terminal_noise
+from irstep.source.weights import WEIGHTS_HEADER
 from irstep.syntax.strings import blank_strings
 
-When = Literal["Before", "After", "Start", "Inside"]
+When = Literal["Before", "After", "Start", "Inside", "Weights"]
 
 MARKER = b"ump"
 """Every header holds this, whatever the case of its `D`, and even where its spaces became no-break ones."""
@@ -30,6 +31,7 @@ _PLAIN = re.compile(
 _PLAIN_ENDING = re.compile(rb"(?:</\w+>|[/#*=: -]){1,200}$")
 _FILE = re.compile(rb"^(//|;) Dump of the file (.*)")
 """Written by `source/folder.py`."""
+_WEIGHTS = re.compile(re.escape(WEIGHTS_HEADER))
 _SCOPE = re.compile(r" \('([^']*)' operation(?:: @(.*))?\)$")
 _WITH_OPTIONS = re.compile(r"(.*?): ([^\s{]*?|unknown<.*?>)(?:\{(.*)\})?$")
 _WITH_ARGUMENT = re.compile(r"(.*) \(([^\s()]*)\)$")
@@ -40,7 +42,10 @@ _REWRITE_DUMPS = (b"Dump After Pattern Application", b"Dump After Successful Fol
 
 class Header(NamedTuple):
     when: When
-    """`Start` is LLVM's dump of the input; `Inside` is a dump that a pass prints of its own progress."""
+    """`Start` is LLVM's dump of the input; `Inside` is a dump that a pass prints of its own progress.
+
+    `Weights` holds only the resource blobs that the other dumps use.
+    """
     name: str
     argument: str | None = None
     options: str | None = None
@@ -127,12 +132,17 @@ def _read_file(found: re.Match[bytes]) -> HeaderLine:
     return HeaderLine(Header("After", _text(found[2]), llvm=found[1] == b";", is_file=True))
 
 
+def _read_weights(_: re.Match[bytes]) -> HeaderLine:
+    return HeaderLine(Header("Weights", "the input's weights"))
+
+
 _FORMS = (
     (_MLIR, _read_mlir),
     (_INSIDE, _read_inside),
     (_STARS, _read_stars),
     (_LOST_DUMP, _read_lost_dump),
     (_FILE, _read_file),
+    (_WEIGHTS, _read_weights),
     (_PLAIN, _read_plain),
 )
 

@@ -20,6 +20,8 @@ class Builder:
         """Steps that changed after they were added. Whoever shows steps empties it."""
         self.unattached: tuple[Gap, ...] = ()
         """Text that goes to the next step."""
+        self.weights: dict[int, list[Dump]] = {}
+        """The dumps that hold only blobs, by the index of the first step after them."""
         self.has_before_dumps = False
         self.has_after_dumps = False
         self._prints_unchanged = False
@@ -49,6 +51,11 @@ class Builder:
     def add(self, gap: Gap, dump: Dump) -> None:
         if not dump.header.has_body:
             self._add_bodiless(gap, dump)
+            return
+        if dump.header.when == "Weights":
+            self._attach(gap, dump, self._run)
+            self.unattached += (Gap(dump.span),)
+            self.weights.setdefault(len(self.steps), []).append(dump)
             return
         assignment = self._runs.assign(gap, dump)
         self._attach(gap, dump, assignment.run)

@@ -123,6 +123,11 @@ class Log:
             self.on_progress(index / len(steps))
             yield step
 
+    def weights(self, step: Step) -> tuple[Dump, ...]:
+        """The blobs of the compiler's input, where `irstep run` recorded them apart from the dumps."""
+        earlier = [dumps for index, dumps in self._builder.weights.items() if index < step.number]
+        return tuple(earlier[-1]) if earlier else ()
+
     def parents(self) -> set[int]:
         """The steps whose diffs are the sum of their children's, and a little more."""
         return {step.parent.number for step in self.steps if step.parent and step.line}
@@ -189,6 +194,8 @@ class Log:
     def _preview_tail(self, gap: Gap, being_written: Dump | None) -> list[int]:
         """Shows the text that no header has claimed yet, on copies, since the next header may decide otherwise."""
         running, last = self._builder.running, self.steps[-1] if self.steps else None
+        if being_written and being_written.header.when == "Weights":
+            return []
         header = being_written.header if being_written else None
         ends_running = running and header and (header.when, header.name) == ("After", running.name)
         if (header and not ends_running) or needs_own_step(gap, running, last):

@@ -1,7 +1,7 @@
 """The resource blobs that hold a program's weights. Only a dump of the top module prints them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from irstep.log.spans import Dump
@@ -22,13 +22,17 @@ class Blobs(NamedTuple):
     """To append to the IR."""
     missing: tuple[str, ...]
     """The names of those that the log lacks."""
+    has_input_weights: bool = False
+    """The log has the blobs of the compiler's input, so passes made the missing ones."""
 
 
 class BlobStore:
     """Keeps the blobs of the last dump that was read, since the steps on a thousand functions share one."""
 
-    def __init__(self, texts: Texts) -> None:
+    def __init__(self, texts: Texts, weights: Sequence[Dump] = ()) -> None:
+        """`weights` are dumps that hold the blobs which the others leave out."""
         self._texts = texts
+        self._weights = weights
         self._read: dict[Dump, dict[bytes, bytes]] = {}
 
     def used_by(self, ir: bytes, nearest_first: Iterable[Dump]) -> Blobs:
@@ -44,9 +48,12 @@ class BlobStore:
             found = {name: blobs[name] for name in wanted if name in blobs} | found
             if len(found) == len(wanted) or len(searched) == _MOST_DUMPS_SEARCHED:
                 break
+        for dump in self._weights:
+            if len(found) < len(wanted):
+                found = {name: blob for name, blob in self._blobs_in(dump).items() if name in wanted} | found
         entries = b",\n".join(b"      %s: %s" % (name, found[name]) for name in wanted if name in found)
         missing = tuple(name.decode(errors="replace") for name in wanted if name not in found)
-        return Blobs(_SECTION % entries if entries else b"", missing)
+        return Blobs(_SECTION % entries if entries else b"", missing, bool(self._weights))
 
     def _blobs_in(self, dump: Dump) -> dict[bytes, bytes]:
         if dump not in self._read:

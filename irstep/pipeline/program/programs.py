@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from irstep.log.spans import Dump
 from irstep.pipeline.log import Log
 from irstep.pipeline.program.blobs import BlobStore
 from irstep.pipeline.program.printed import PrintedOps
@@ -21,7 +22,7 @@ class Programs:
             self._runs[step.run].append(step)
         self._states: dict[int, States] = {}
         self._printed = PrintedOps(log.texts)
-        self._blobs = BlobStore(log.texts)
+        self._blobs: dict[tuple[Dump, ...], BlobStore] = {}
 
     def at(self, step: Step, side: Side) -> Program | None:
         """None where the log lacks that side of the step, or the step is not on MLIR."""
@@ -32,4 +33,6 @@ class Programs:
         if step.run not in self._states:
             self._states[step.run] = States(self._log, self._runs[step.run])
         moment = Moment(time_of(step, side), shown_path(self._log, step), version)
-        return Program(self._log.path(step), moment, self._states[step.run], self._printed, self._blobs)
+        weights = self._log.weights(step)
+        blobs = self._blobs.setdefault(weights, BlobStore(self._log.texts, weights))
+        return Program(self._log.path(step), moment, self._states[step.run], self._printed, blobs)
