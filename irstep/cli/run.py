@@ -1,4 +1,4 @@
-"""Start a compiler with the flags that make a complete log, and step through it as it runs.
+"""Start a compiler, or a script that calls one, with what makes a complete log, and step through it as it runs.
 
 Its standard output is kept apart from the log. Quitting stops it.
 If the output is not a terminal, list the steps once it has ended.
@@ -22,7 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_path(
         parser, "--stdout", metavar="FILE", type=Path, help="with no terminal: save the compiler's standard output"
     )
-    parser.add_argument("--force", action="store_true", help="overwrite that file if it exists")
+    add_path(parser, "--log", metavar="FILE", type=Path, help="with no terminal: save the log")
+    parser.add_argument("--force", action="store_true", help="overwrite those files if they exist")
     add_rerun_limits(parser)
     add_json(parser)
     add_max_size(parser)
@@ -34,7 +35,7 @@ def run(options: argparse.Namespace) -> None:
     command = options.command[1:] if options.command[:1] == ["--"] else options.command
     if not command:
         options.usage_error("name the compiler and its arguments after --")
-    if sys.stdout.isatty() and not options.json and not options.stdout:
+    if sys.stdout.isatty() and not options.json and not options.stdout and not options.log:
         _run_in_app(command, options)
     elif options.watch:
         options.usage_error("--watch needs the interactive view")
@@ -48,28 +49,35 @@ def _run_in_app(command: list[str], options: argparse.Namespace) -> None:
     from irstep.source.compiler_input import RepeatableInput
 
     compilation = Compile(command, options.max_size, RepeatableInput(0))
-    request = Request(compilation.source, compile=compilation, tool=command[0], watch=options.watch)
+    request = Request(compilation.source, compile=compilation, tool=compilation.launch.compiler, watch=options.watch)
     open_app(request._replace(allowed=tuple(options.allow), rerun_seconds=options.timeout), options)
 
 
 def _run_and_list(command: list[str], options: argparse.Namespace) -> None:
     from irstep.cli.list import print_steps
     from irstep.cli.output import expect_a_wait, note_activity, note_progress, say
+    from irstep.compilers.scripts import ADVICE
     from irstep.pipeline.log import Log
     from irstep.source.compiler import Compile
+    from irstep.source.launch import Kind
     from irstep.source.writer import Writer
 
     compilation = Compile(command, options.max_size)
     writer = Writer(compilation.source.inputs, force=options.force)
-    if options.stdout:
-        writer.check(options.stdout)
+    writer.check(*filter(None, (options.stdout, options.log)))
     expect_a_wait()
     note_activity(f"running {compilation.source.name}")
     log = Log.read(compilation.source, progress=note_progress)
     if options.stdout:
         writer.write(options.stdout, compilation.stdout.chunks())
+    if options.log:
+        writer.write(options.log, log.store.original_chunks())
     print_steps(log, options.json, exit_status=compilation.status)
     if not log.steps:
         say(log.store.read(0, _MOST_QUOTED).decode(errors="replace").strip() or "the compiler ran no pass")
+    if not log.steps and compilation.launch.kind is Kind.SCRIPT:
+        say(ADVICE)
+    if log.notice:
+        say(log.notice)
     if not options.json:
         say(f"{log.name} exited with status {compilation.status}")

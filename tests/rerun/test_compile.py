@@ -2,8 +2,9 @@ import os
 
 import pytest
 
-from irstep.source.compiler import Compile, printing_flags
+from irstep.source.compiler import Compile
 from irstep.source.compiler_input import RepeatableInput
+from irstep.source.log_flags import dump_flags
 
 BEFORE, AFTER = "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"
 
@@ -18,14 +19,14 @@ BEFORE, AFTER = "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"
         ("--mlir-print-ir-after-failure", []),
     ],
 )
-def test_dumps_are_asked_for_unless_the_user_chose_them(program, given, added):
-    assert printing_flags([program(f"echo {BEFORE} {AFTER}"), *given.split()]) == added
+def test_dumps_are_asked_for_unless_the_user_chose_them(given, added):
+    assert dump_flags(["toy-opt", *given.split()], {BEFORE, AFTER}) == added
 
 
-def test_a_debug_build_traces_every_driver(program):
-    tool = program(f"echo {AFTER} --debug-only --mlir-disable-threading")
-    assert "walk-rewriter" in printing_flags([tool])[-1]
-    assert printing_flags([tool, "-debug-only=mine", "-mlir-disable-threading"]) == [AFTER]
+def test_a_debug_build_traces_every_driver():
+    known = {AFTER, "--debug-only", "--mlir-disable-threading"}
+    assert "walk-rewriter" in dump_flags(["toy-opt"], known)[-1]
+    assert dump_flags(["toy-opt", "-debug-only=mine", "-mlir-disable-threading"], known) == [AFTER]
 
 
 @pytest.mark.parametrize("kind", ["pipe", "file"])

@@ -1,0 +1,52 @@
+"""Reads and edits a compiler's command line, in every spelling that LLVM's option parser takes."""
+
+import os
+from collections.abc import Callable, Sequence, Set
+
+STANDARD_INPUT = "-"
+
+
+def option_name(word: str) -> str:
+    """`--o` for `-o`, `--o` and `-o=FILE`. Empty for a word that is no option."""
+    return "--" + word.lstrip("-").partition("=")[0] if word.startswith("-") and word.strip("-") else ""
+
+
+def options_in(command: Sequence[str]) -> set[str]:
+    return set(map(option_name, command[1:])) - {""}
+
+
+def without_options(command: Sequence[str], is_dropped: Callable[[str], object], with_value: Set[str]) -> list[str]:
+    """`with_value` names the options whose value may be the next word."""
+    kept = [command[0]]
+    words = iter(command[1:])
+    for word in words:
+        name = option_name(word)
+        if not name or not is_dropped(name):
+            kept.append(word)
+        elif name in with_value and "=" not in word:
+            next(words, None)
+    return kept
+
+
+def without_output(command: Sequence[str]) -> list[str]:
+    """The command as it prints its result, and so leaves the file of `-o` alone."""
+    return without_options(command, "--o".__eq__, with_value={"--o"})
+
+
+def input_of(command: Sequence[str], with_value: Set[str]) -> str | None:
+    """The one word that is neither an option nor an option's value. None if there are several."""
+    inputs = without_options(command, bool, {"--o", *with_value})[1:] or [STANDARD_INPUT]
+    return inputs[0] if len(inputs) == 1 else None
+
+
+def can_run_twice(command: Sequence[str]) -> bool:
+    """A pipe such as `<(...)` gives its text only once, and a response file hides options."""
+    if any(word.startswith("@") or word == "--" for word in command):
+        return False
+    return not any(_is_stream(word.rpartition("=")[2]) for word in without_output(command))
+
+
+def _is_stream(path: str) -> bool:
+    if path.startswith(("/dev/std", "/dev/fd/")):
+        return True
+    return path != os.devnull and os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
