@@ -19,6 +19,9 @@ _MOST_QUOTED = 2000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--watch", action="store_true", help="rerun when the compiler or an input file changes")
+    parser.add_argument(
+        "--once", action="store_true", help="start the compiler only once: no added locations, weights in every dump"
+    )
     add_path(
         parser, "--stdout", metavar="FILE", type=Path, help="with no terminal: save the compiler's standard output"
     )
@@ -48,7 +51,7 @@ def _run_in_app(command: list[str], options: argparse.Namespace) -> None:
     from irstep.source.compiler import Compile
     from irstep.source.compiler_input import RepeatableInput
 
-    compilation = Compile(command, options.max_size, RepeatableInput(0))
+    compilation = Compile(command, options.max_size, RepeatableInput(0), once=options.once)
     request = Request(compilation.source, compile=compilation, tool=compilation.launch.compiler, watch=options.watch)
     open_app(request._replace(allowed=tuple(options.allow), rerun_seconds=options.timeout), options)
 
@@ -62,7 +65,7 @@ def _run_and_list(command: list[str], options: argparse.Namespace) -> None:
     from irstep.source.launch import Kind
     from irstep.source.writer import Writer
 
-    compilation = Compile(command, options.max_size)
+    compilation = Compile(command, options.max_size, once=options.once)
     writer = Writer(compilation.source.inputs, force=options.force)
     writer.check(*filter(None, (options.stdout, options.log)))
     expect_a_wait()

@@ -3,15 +3,18 @@
 import copy
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 
 from irstep.compilers.scripts import script_environment
 from irstep.source import log_flags
 from irstep.source.command_files import files_read_by
+from irstep.source.command_line import STANDARD_INPUT, can_run_twice, input_of, options_in
 from irstep.source.compiler_input import RepeatableInput
 from irstep.source.launch import Kind, launch_of
-from irstep.source.programs import find_tool, options_of
-from irstep.source.source import read_pipe, recorded
+from irstep.source.logged_run import logged_run, rewound, standard_error_of
+from irstep.source.programs import find_tool, options_of, options_with_values
+from irstep.source.source import FlawedLogError, read_pipe, recorded
 from irstep.source.store import Store
 
 __all__ = ["Compile", "find_tool", "options_of"]
@@ -20,15 +23,22 @@ _MOST_QUOTED = 300
 
 
 class Compile:
-    """One run of a command. Its standard error is the log; its standard output is kept apart."""
+    """One run of a command. Its standard error is the log; its standard output is kept apart.
 
-    def __init__(self, command: Sequence[str], limit: int, stdin: RepeatableInput | None = None) -> None:
+    A compiler is started twice where that gives a better log: first for the log, and then as the user wrote it.
+    In that order, every file that it leaves is the one that the plain command writes.
+    """
+
+    def __init__(
+        self, command: Sequence[str], limit: int, stdin: RepeatableInput | None = None, *, once: bool = False
+    ) -> None:
         """With no `stdin`, the compiler reads irstep's own, which only one run can do."""
         self.command = [find_tool(command[0]), *command[1:]]
         self.launch = launch_of(self.command)
         self.stdin = stdin
         self._name = os.path.basename(command[0])
         self._limit = limit
+        self._once = once
         self._start_afresh()
 
     @property
@@ -54,18 +64,64 @@ class Compile:
         self.source = recorded(self._name, self._run, self._limit, is_pipe=True, inputs=(*self.watched_files, 0))
 
     def _run(self, _: bool) -> Iterator[bytes]:
-        command, environment = self.command, None
+        name = None if self._once else self._input_name()
+        if name is None:
+            with self._standard_input() as stdin:
+                self._end((yield from self._run_once(stdin)))
+            return
+        input_file = self._open_input(name)
+        logged_status = yield from logged_run(self.command, self.launch.options, input_file, self._limit)
+        with self._standard_input(input_file if name == STANDARD_INPUT else None) as stdin:
+            self._run_as_written(stdin, logged_status)
+
+    def _input_name(self) -> str | None:
+        """What the compiler reads, if the command may be run just for its log."""
+        is_mlir_compiler = self.launch.kind is Kind.COMPILER and log_flags.LOCATIONS in self.launch.options
+        if not is_mlir_compiler or log_flags.DUMP_FOLDER in options_in(self.command):
+            return None
+        name = input_of(self.command, options_with_values(self.command[0]))
+        is_readable = name == STANDARD_INPUT or (name and os.path.isfile(name) and os.access(name, os.R_OK))
+        return name if is_readable and can_run_twice(self.command) else None
+
+    def _open_input(self, name: str) -> Store:
+        if name != STANDARD_INPUT:
+            return Store(os.open(name, os.O_RDONLY))
+        kept = Store.temporary()
+        with self._standard_input() as stdin, open(kept.descriptor, "wb", closefd=False) as file:
+            file.writelines(read_pipe(0 if stdin is None else stdin))
+        return kept
+
+    @contextmanager
+    def _standard_input(self, already_read: Store | None = None) -> Iterator[int | None]:
+        if already_read:
+            yield rewound(already_read)
+        elif self.stdin:
+            descriptor = self.stdin.open()
+            try:
+                yield descriptor
+            finally:
+                os.close(descriptor)
+        else:
+            yield None
+
+    def _run_once(self, stdin: int | None) -> Generator[bytes, None, int]:
         if self.launch.kind is Kind.SCRIPT:
             environment = script_environment(dict(os.environ), log_flags.TRACED_DRIVERS)
-        else:
-            command = [*command, *log_flags.dump_flags(command, self.launch.options)]
-        stdin = self.stdin.open() if self.stdin else None
-        pipes = {"stdin": stdin, "stdout": self.stdout.descriptor, "stderr": subprocess.PIPE}
-        with subprocess.Popen(command, env=environment, **pipes) as process:
-            if stdin is not None:
-                os.close(stdin)
-            yield from read_pipe(process.stderr.fileno())
-        self._end(process.returncode)
+            return standard_error_of(self.command, stdin, self.stdout.descriptor, environment)
+        flags = log_flags.dump_flags(self.command, self.launch.options)
+        return standard_error_of([*self.command, *flags], stdin, self.stdout.descriptor)
+
+    def _run_as_written(self, stdin: int | None, logged_status: int) -> None:
+        messages = Store.temporary()
+        command = log_flags.without_dumps(self.command)
+        status = subprocess.call(command, stdin=stdin, stdout=self.stdout.descriptor, stderr=messages.descriptor)
+        self._end(status)
+        if status != logged_status:
+            said = messages.read(0, _MOST_QUOTED).decode(errors="replace").strip().partition("\n")[0]
+            raise FlawedLogError(
+                f"the command exits with status {status}, but with {logged_status} when it prints dumps on one thread"
+                + (f". It says: {said}" if said else "")
+            )
 
     def _end(self, status: int) -> None:
         os.write(self._status.descriptor, b"%d" % status)

@@ -18,8 +18,8 @@ DEFAULT_LIMIT = 8 << 30
 ARCHIVES = (".gz", ".xz", ".bz2", ".zst")
 
 
-class CutArchiveError(IrstepError):
-    """An archive unpacked only in part. That part is worth reading."""
+class FlawedLogError(IrstepError):
+    """The log is worth reading, but something is wrong with it: an archive unpacked only in part, for one."""
 
 
 class Source(NamedTuple):
@@ -41,7 +41,7 @@ class Source(NamedTuple):
         try:
             for message in self.producer(False) if self.producer else ():
                 self.append(message)
-        except CutArchiveError as error:
+        except FlawedLogError as error:
             return str(error)
         return ""
 
@@ -143,7 +143,7 @@ def _unpack(path: str) -> Iterator[bytes]:
             size += len(chunk)
             yield chunk
         if size:
-            raise CutArchiveError(f"{path} is cut off or damaged, so this is only its beginning: {error}") from None
+            raise FlawedLogError(f"{path} is cut off or damaged, so this is only its beginning: {error}") from None
         raise IrstepError(f"{path} cannot be unpacked: {error}") from None
 
 
