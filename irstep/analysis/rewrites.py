@@ -1,25 +1,38 @@
 """One rewrite of a trace: its lines, the IR on both sides of it, and the fate of an op that it inserted."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from irstep.analysis.patterns import trace_of
 from irstep.analysis.sides import Sides
+from irstep.compilers.ops import is_bridge
 from irstep.ir.units import Unit, find_unit
-from irstep.log.bodies import read_untidy
+from irstep.log.bodies import read_untidy, skip_lines
 from irstep.log.headers import Header
 from irstep.log.spans import Body
-from irstep.log.trace import PREFIX, Event, Node
+from irstep.log.trace import PREFIX, Event, Node, read_trace
 from irstep.log.wrappers import BARE
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.syntax.language import MLIR
+from irstep.syntax.tokens import DIALECT_OP_START
 
 _PREFIXES = re.compile(rb"\n" + PREFIX.replace(b"[^\\]]", b"[^\\]\\n]"))
 _VERIFIER = re.compile(rb"\n\[(?:verifier|mlir-asm-printer)[^\]\n]*\] .*")
 _ECHO = re.compile(rb'\s*((?:%[^=]*= )?"[\w.]+"\(.*)')
+_OP = re.compile(rb"\n *+" + DIALECT_OP_START)
 _LARGEST_DUMP = 256 << 20
 _EARLIER_DUMPS_TRIED = 12
+
+
+class RewriteView(NamedTuple):
+    """The IR on both sides of one rewrite."""
+
+    sides: Sides
+    note: str | None = None
+    """What the diff shows beyond this rewrite, or why there is none."""
 
 
 def op_text(log: Log, step: Step, line: int) -> str:
@@ -27,6 +40,51 @@ def op_text(log: Log, step: Step, line: int) -> str:
     below = _PREFIXES.sub(b"\n", b"\n" + log.texts.from_line(step.spans(), line + 1, 4096))[1:]
     echo = _ECHO.match(below.partition(b"\n")[0])
     return echo[1].decode(errors="replace") if echo else ""
+
+
+def rewrite_view(log: Log, step: Step, op_line: int, dump_line: int, earlier_dump_lines: list[int]) -> RewriteView:
+    """A conversion dumps a pattern after those nested in it, so the side before dates from before the op's visit."""
+    sides = rewrite_sides(log, step, dump_line, [line for line in earlier_dump_lines if line < (op_line or dump_line)])
+    if sides.before is None:
+        return RewriteView(sides, "The log does not show this op just before the rewrite.")
+    if sides.after is None or not op_line or not (visit := _visit(log, step, op_line, dump_line)):
+        return RewriteView(sides)
+    foreign = _not_done_by(visit, _ops_in(sides.before), _ops_in(sides.after))
+    if not foreign:
+        return RewriteView(sides)
+    commonest = ", ".join(name for name, _ in foreign.most_common(3))
+    more = ", ..." if len(foreign) > 3 else ""
+    note = f"Not all of this diff is this rewrite's: the log has no dump after earlier changes to {commonest}{more}."
+    return RewriteView(sides, note)
+
+
+def _visit(log: Log, step: Step, op_line: int, dump_line: int) -> Node | None:
+    """The driver's visit to the op, up to the dump."""
+    size = 1 << 16
+    while True:
+        text = log.texts.from_line(step.spans(), op_line, size)
+        if text.count(b"\n") >= dump_line - op_line or len(text) < size or size >= _LARGEST_DUMP:
+            break
+        size *= 8
+    end = skip_lines(text, 0, len(text), dump_line - op_line)
+    visit = next(read_trace([(op_line, text[:end])]), None)
+    return visit if visit and visit.in_block else None  # The walk driver does not say what it inserts.
+
+
+def _ops_in(text: bytes) -> Counter[str]:
+    """A conversion adds its casts without a word in the trace, so they are left out."""
+    return Counter(name.decode() for name in _OP.findall(text) if not is_bridge(name.removeprefix(b"builtin.")))
+
+
+def _not_done_by(visit: Node, before: Counter[str], after: Counter[str]) -> Counter[str]:
+    """The ops that came or went with no event in the visit.
+
+    Nothing is dumped when the driver erases a dead op, or when a pass changes the IR without a pattern.
+    """
+    events = [event for node, _ in visit.walk() for event in node.events]
+    inserted = Counter(event.op for event in events if event.action == "Insert")
+    erased = Counter([visit.op, *(event.op for event in events if event.action in ("Erase", "Replace"))])
+    return (after - before - inserted) + (before - after - erased)
 
 
 def rewrite_sides(log: Log, step: Step, dump_line: int, earlier_dump_lines: list[int]) -> Sides:

@@ -13,6 +13,11 @@ from irstep.diff.users import Likeness, follow_users
 
 def match(pairs: Pairs, locations: Sequence[list[bytes]] = ()) -> None:
     """`locations` has each side's location on each line, if both sides have any."""
+    _by_each_kind_of_evidence(pairs, locations)
+    _prefer_unedited(pairs)
+
+
+def _by_each_kind_of_evidence(pairs: Pairs, locations: Sequence[list[bytes]]) -> None:
     before = pairs.before
     after = pairs.after
     _by_symbol(pairs)
@@ -39,6 +44,20 @@ def match(pairs: Pairs, locations: Sequence[list[bytes]] = ()) -> None:
             _spread(pairs)
     follow_users(pairs, Likeness.NAME_EVEN_OF_CONSTANTS)
     _between_anchors(pairs, attrgetter("names"))
+
+
+def _prefer_unedited(pairs: Pairs) -> None:
+    """Where a cast is added behind a cast, their user leads to the added one. The first is still there, as it was."""
+    before = pairs.before
+    after = pairs.after
+    added = after.unpaired()
+    wanted = set(map(after.signatures.__getitem__, added))
+    alike = [op for op in before.program.ops if before.signatures[op] in wanted] if added else []
+    edited = [
+        op for op in alike if op in before.partners and after.signatures[before.partners[op]] != before.signatures[op]
+    ]
+    if edited:
+        follow_operands(pairs, edited, added)
 
 
 def _spread(pairs: Pairs) -> None:
