@@ -22,6 +22,7 @@ TORN = "Threads wrote into each other's lines, so parts of this trace are lost. 
 
 _QUALIFIER = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|`anonymous[- ]namespace'|\w+)::|\b(?:class|struct) ")
 _SAMPLE = 1 << 18
+_LONGEST_CHAIN = 3
 _TAIL = 4 << 20
 
 
@@ -191,7 +192,10 @@ def describe(node: Node) -> str:
 
 def chain_name(chain: Iterable[tuple[str, str]]) -> str:
     """For patterns, each with its op, of which the later ones rewrote what the first made."""
-    return ", then ".join(dict.fromkeys(display_name(pattern, op) for pattern, op in chain))
+    names = list(dict.fromkeys(display_name(pattern, op) for pattern, op in chain))
+    if len(names) > _LONGEST_CHAIN:
+        names[1:] = [f"{len(names) - 1} more"]
+    return ", then ".join(names)
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import irstep as api
-from irstep.analysis.proof import located
+from irstep.analysis.proof import watch
 from irstep.certainty import Certainty
 from tests.helpers import FORWARD, raw
 
@@ -93,8 +93,8 @@ def test_a_pattern_that_declined_is_not_named_when_its_op_is_erased_later(tmp_pa
 def test_a_large_step_has_the_patterns_of_a_sample_and_says_so(tmp_path, monkeypatch):
     adds = "".join(f"%v{n + 1} = arith.addf %v{n}, %v{n} : f32\n" for n in range(20))
     log = compiled(tmp_path, f"func.func @f(%v0: f32) -> f32 {{\n{adds}return %v20 : f32\n}}", "convert-arith-to-llvm")
-    monkeypatch.setattr(located, "_MOST_OPS_TIMES_LINES", 100)
-    with pytest.warns(match="patterns were read for 4 of the changes"):
+    monkeypatch.setattr(watch, "_MOST_OPS_TIMES_LINES", 100)
+    with pytest.warns(match="patterns were read for 2 of the changes"):
         [group] = log.steps[0].changes(tool=OPT)
     assert (len(group.changes), group.certainty) == (20, Certainty.PROVEN_BY_RERUN)
     assert ("AddFOp" in group.pattern, group.pattern_certainty) == (True, Certainty.INFERRED)

@@ -6,9 +6,9 @@ op that it came from, and so does each attempt in the action log.
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
+from irstep.analysis.proof.watch import how_to_watch
 from irstep.analysis.reproduce import reproduce
 from irstep.analysis.sides import sides_of
 from irstep.certainty import Certainty
@@ -23,19 +23,13 @@ from irstep.pipeline.log import Log
 from irstep.pipeline.program import Side
 from irstep.pipeline.steps import Step
 from irstep.rerun.standalone import bare_of_locations
-from irstep.rerun.step_rerun import LOG_ACTIONS, Outcome, StepRerun, logged_op, same_op
+from irstep.rerun.step_rerun import Outcome, StepRerun, logged_op, same_op
 from irstep.rerun.tool import INPUT, Tool
 from irstep.syntax.language import MLIR
 from irstep.syntax.tokens import RESULTS, op_name
 
 _BEFORE_THE_NAME = re.compile(rb" *" + RESULTS)
 _WITH_LOCATIONS = ("--mlir-print-debuginfo", "--mlir-print-local-scope")
-_FILTER = "--log-mlir-actions-filter"
-_SKIP_VERIFIER = "--mlir-print-assume-verified"
-_MOST_OPS_TIMES_LINES = 30_000_000
-"""To log one attempt, the compiler numbers all values of the function. This many take it some seconds."""
-_MOST_OPS_IN_FILTER = 2000
-"""A command's argument may be at most 128 kB long."""
 
 
 class Position(NamedTuple):
@@ -73,9 +67,9 @@ def rerun_with_locations(log: Log, step: Step, comparison: Comparison, tool: Too
     if not (given and logged and sides.before and sides.after):
         raise IrstepError("the log lacks a side of this step")
     positions = dict(_positions(_op_in(sides.before, step, given), _op_in(rerun.reproducer.text, step, given), rerun))
-    watched, flags, notes = _how_to_watch(comparison, positions, tool)
+    watch = how_to_watch(comparison, {op: position.line for op, position in positions.items()}, tool)
     tool.on_activity(f"rerunning step {step.number}")
-    outcome = rerun.outcome(*_WITH_LOCATIONS, *flags)
+    outcome = rerun.outcome(*_WITH_LOCATIONS, *watch.flags)
     result = _checked(outcome, logged, rerun)
 
     before = comparison.sources.before.program
@@ -88,7 +82,7 @@ def rerun_with_locations(log: Log, step: Step, comparison: Comparison, tool: Too
         locations_after[line] = keyword + location if keyword else b""
     execution = rerun.execution_in(outcome.result)
     locations = Locations(locations_before, locations_after, Certainty.PROVEN_BY_RERUN)
-    return Located(locations, positions, execution.all_attempts if execution else [], watched, notes)
+    return Located(locations, positions, execution.all_attempts if execution else [], watch.ops, watch.notes)
 
 
 def _checked(outcome: Outcome, logged: bytes, rerun: StepRerun) -> bytes:
@@ -125,46 +119,3 @@ def _positions(logged: Unit, given: Unit, rerun: StepRerun) -> Iterator[tuple[in
         before_the_name = _BEFORE_THE_NAME.match(file_lines[number])
         assert before_the_name  # It may be empty.
         yield line, Position(number + 1, before_the_name.end() + 1)
-
-
-def _how_to_watch(
-    comparison: Comparison, positions: dict[int, Position], tool: Tool
-) -> tuple[set[int], list[str], list[str]]:
-    """The ops whose attempts will be logged, the flags for that, and notes."""
-    if not tool.has(_FILTER):
-        return set(), [], [f"Patterns are not named, since {tool.name} has no --log-actions-to."]
-    flags = [LOG_ACTIONS, _SKIP_VERIFIER]
-    before = comparison.sources.before
-    affordable = _MOST_OPS_TIMES_LINES // _longest_function(comparison)
-    if len(positions) <= affordable:
-        return set(positions), flags, []
-    sources = [op for op in _sources_of_each_group_in_turn(comparison) if op in positions]
-    watched = set(islice(sources, min(affordable, _MOST_OPS_IN_FILTER)))
-    # The filter also hides the pass and its drivers, unless it names the ops that they run on.
-    functions = filter(before.is_function, before.program.parts)
-    lines = sorted({positions[op].line for op in chain([min(positions)], watched, functions) if op in positions})
-    flags.append(_filter_for(lines[: 2 * _MOST_OPS_IN_FILTER]))
-    if len(watched) == len(sources):
-        return watched, flags, []
-    note = f"Logging every attempt would take minutes here, so patterns were read for {len(watched):,} of the changes."
-    return watched, flags, [note]
-
-
-def _filter_for(lines: list[int]) -> str:
-    """MLIR forgets each location but the last if it is short enough to fit inside a std::string, hence the zeros."""
-    return f"{_FILTER}=" + ",".join(f"{INPUT}:{line:#014x}" for line in lines)
-
-
-def _longest_function(comparison: Comparison) -> int:
-    before, after = comparison.sources.before, comparison.sources.after
-    lengths = [1]
-    for side in (before, after):
-        functions = set(filter(side.is_function, side.program.parts))
-        innermost = functions.difference(side.program.parents[op] for op in functions)
-        lengths += (side.program.last_line(op) - op for op in innermost)
-    return max(lengths)
-
-
-def _sources_of_each_group_in_turn(comparison: Comparison) -> Iterator[int]:
-    for changes in zip_longest(*(group.changes for group in comparison.changes.groups)):
-        yield from (change.source for change in changes if change and change.source is not None)

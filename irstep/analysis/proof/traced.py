@@ -64,8 +64,7 @@ class TracedPatterns:
                 self._fate_at[event.address].made.pop(event.address, None)
 
     def __call__(self, sources: Sources, changes: Sequence[Change]) -> Sequence[Pattern | None]:
-        """Changes of one form have the same names, so they get the same answer."""
-        return [self._pattern_of(sources, changes[0])] * len(changes)
+        return [self._pattern_of(sources, change) for change in changes]
 
     def _pattern_of(self, sources: Sources, change: Change) -> Pattern | None:
         if change.source is None:

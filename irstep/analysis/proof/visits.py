@@ -20,20 +20,23 @@ from irstep.log.actions import Attempt, Driver, DriverRun
 
 _LOCATION = re.compile(r' loc\("[^"]*":\d+:\d+\)$')
 
+Chain = tuple[tuple[str, str], ...]
+"""Each pattern with the op that it applied to: a change's source first, then ops that were made from it."""
+
 
 @dataclass(eq=False)
 class Visit:
     """The attempts that a driver made on one op in one go."""
 
     last: Attempt
-    patterns: list[str]
+    patterns: set[str]
+    """A set, because a pattern may be registered twice, and two visits in a row to one op look like one."""
     nested: list["Visit"] = field(default_factory=list)
     """Under the last attempt: a conversion's visits to the ops that it made."""
 
     def goes_on_with(self, attempt: Attempt) -> bool:
         last = self.last
-        is_same_op = (last.op_text, last.run, last.iteration) == (attempt.op_text, attempt.run, attempt.iteration)
-        return is_same_op and attempt.pattern != self.patterns[0]
+        return (last.op_text, last.run, last.iteration) == (attempt.op_text, attempt.run, attempt.iteration)
 
     @property
     def location(self) -> str:
@@ -59,10 +62,10 @@ def visits_in(attempts: Iterable[Attempt]) -> list[Visit]:
         if sibling and sibling.goes_on_with(attempt):
             visit = sibling
             visit.last = attempt
-            visit.patterns.append(attempt.pattern)
+            visit.patterns.add(attempt.pattern)
             visit.nested = []  # The attempt before this one was rolled back.
         else:
-            visit = Visit(attempt, [attempt.pattern])
+            visit = Visit(attempt, {attempt.pattern})
             visits.append(visit)
             if open_visits and _driver_of(visit) is Driver.CONVERSION:
                 open_visits[-1].nested.append(visit)
@@ -92,7 +95,7 @@ class RerunPatterns:
         for change, chain in zip(changes, chains, strict=True):
             if chain:
                 patterns.append(Pattern(chain_name(chain), Certainty.PROVEN_BY_RERUN))
-            elif len(proven) == 1 and self._may_be_made_by(change, *proven):
+            elif len(proven) == 1 and self._may_be_made_by(sources, change, *proven):
                 # A group of its own would look like the one layer that was treated differently.
                 patterns.append(Pattern(chain_name(*proven), Certainty.INFERRED))
             else:
@@ -105,17 +108,18 @@ class RerunPatterns:
             return []
         return self._at.get(self._located.positions[change.source].location, [])
 
-    def _may_be_made_by(self, change: Change, chain: tuple[tuple[str, str], ...]) -> bool:
+    def _may_be_made_by(self, sources: Sources, change: Change, chain: Chain) -> bool:
+        if change.source is None:
+            return False
         if change.source not in self._located.watched:
-            return True
+            return _is_one_name(chain[0][1], _name_of(sources, change.source))
         return chain[0] in map(_pattern_and_op, self._visits_to(change))
 
-    def _proven_chain(self, sources: Sources, change: Change) -> tuple[tuple[str, str], ...]:
-        """Each pattern with the op that it applied to: the source first, then ops that were made from it."""
+    def _proven_chain(self, sources: Sources, change: Change) -> Chain:
         visits = self._visits_to(change)
         if change.source is None or not visits:
             return ()
-        name = sources.before.names[change.source].decode(errors="replace")
+        name = _name_of(sources, change.source)
         to_the_source = list(takewhile(lambda visit: _is_named(visit, name), visits))
         if not to_the_source:
             return ()
@@ -174,6 +178,13 @@ def _pattern_and_op(visit: Visit) -> tuple[str, str]:
 
 
 def _is_named(visit: Visit, name: str) -> bool:
+    return _is_one_name(visit.last.op, name)
+
+
+def _name_of(sources: Sources, op: int) -> str:
+    return sources.before.names[op].decode(errors="replace")
+
+
+def _is_one_name(op: str, name: str) -> bool:
     """A dump leaves out the dialect where the op around implies it: `return` for `func.return`."""
-    op = visit.last.op
     return op == name or op.partition(".")[2] == name or name.partition(".")[2] == op
