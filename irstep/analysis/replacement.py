@@ -8,7 +8,7 @@ from irstep.analysis.lineage import Direction, Trail
 from irstep.certainty import Certainty, least_sure
 from irstep.compilers.data_moves import only_moves_data
 from irstep.diff.changes.gather import Members
-from irstep.diff.changes.titles import main_added
+from irstep.diff.changes.main_ops import main_added
 from irstep.diff.result import SAME
 from irstep.ir.locations import own_location
 from irstep.ir.op_lines import last_line_of_op

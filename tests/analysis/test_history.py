@@ -151,8 +151,8 @@ def test_a_function_is_known_by_its_path_though_its_namesake_looks_more_like_it(
     kept = ["%0 = toy.a %x", "%1 = toy.b %0", "return %1"]
     edited = ["%0 = toy.a %x {fast}", "%1 = toy.b %0", "return %1"]
     log = read(dump("A", program(("a", kept), ("b", kept))) + dump("B", program(("a", edited), ("b", kept))))
-    assert [each.kind for each in history(log, log.step(1), 5)] == ["present", "changed"]
-    assert [each.kind for each in history(log, log.step(1), 12)] == ["present"]
+    assert [each.kind for each in history(log, log.step(1), 4)] == ["present", "changed"]
+    assert [each.kind for each in history(log, log.step(1), 11)] == ["present"]
 
 
 def test_an_initializer_is_not_mistaken_for_the_one_that_took_its_place():

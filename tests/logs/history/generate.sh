@@ -14,5 +14,5 @@ iree iree-located --mlir-print-debuginfo
 
 cache=$(mktemp -d)
 trap 'rm -r "$cache"' EXIT
-TRITON_CACHE_DIR=$cache MLIR_ENABLE_DUMP=1 python ../../../sample_logs/inputs/kernels.py gram 2>&1 |
+TRITON_CACHE_DIR=$cache TRITON_DEFAULT_FP_FUSION=1 MLIR_ENABLE_DUMP=1 python ../../../sample_logs/inputs/kernels.py gram 2>&1 |
   sed -E 's|"[^" ]*/([^"/]*\.py")|"\1|g' | xz > triton.log.xz
