@@ -54,6 +54,10 @@ def read_body(text: bytes, unit: str) -> tuple[Body, bytes, int, bool]:
     return body, ir, lines, (body.closed or not ir) and bool(rest[len(spanned) :].strip())
 
 
+def are_lines_of_ir(lines: bytes) -> bool:
+    return not _FOREIGN_LINE.search(b"\n" + lines)
+
+
 def _machine_function(text: bytes) -> tuple[Body, bytes]:
     first = _MACHINE.match(text)
     last = _MACHINE_END.search(text)

@@ -8,7 +8,7 @@ import stringzilla as sz
 from irstep.errors import IrstepError
 from irstep.log.bodies import find_body
 from irstep.log.headers import MARKER, Header
-from irstep.log.llvm_body import FUNCTION
+from irstep.log.llvm_body import FUNCTION, are_lines_of_ir
 from irstep.log.marks import find_marks, has_trace
 from irstep.log.openings import Opening, Window
 from irstep.log.spans import MACHINE_FUNCTION, Body, Dump, Gap, Mark, Span
@@ -99,13 +99,22 @@ class Scanner:
         whole = text.rfind(b"\n") + 1
         if whole:
             lines = unwrap(text[:whole], self._wrapper)
-            if not self._opening or MARKER in lines or _LINE_AT_THE_MARGIN.search(b"\n" + lines):
+            if not self._opening or MARKER in lines or self._may_end_dump(lines, text[whole:]):
                 return False
         if sz.find(text, MARKER, whole) >= 0:
             return False
         self._chunks_passed_over = len(self._chunks)
         self._line_start = text[whole : whole + _LONGEST_LINE_START]
         return True
+
+    def _may_end_dump(self, lines: bytes, unfinished_line: bytes) -> bool:
+        dump = self._unfinished
+        if not dump or not dump.header.llvm or dump.body.op != "module":
+            return bool(_LINE_AT_THE_MARGIN.search(b"\n" + lines))
+        # An LLVM module has no last line, so it may end wherever the input stops after a line at the margin.
+        last_line = lines[lines.rfind(b"\n", 0, -1) + 1 :]
+        goes_on = unfinished_line or last_line.startswith(b" ")
+        return not goes_on or not are_lines_of_ir(lines)
 
     @property
     def _wrapper(self) -> Wrapper:

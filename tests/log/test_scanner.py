@@ -152,3 +152,19 @@ def test_pauses_inside_a_huge_dump_do_not_read_it_again(monkeypatch, form):
         found += reader.feed(whole[start : start + 4096]) + reader.settle()
     assert [each.body.closed for _, each in found] == [True]
     assert sum(looked_at) < 8 * len(whole)
+
+
+def test_pauses_inside_a_huge_llvm_module_do_not_read_it_again(monkeypatch):
+    functions = "".join(f"define i32 @f{n}() {{\nentry:\n  ret i32 {n}\n}}\n\n" for n in range(20_000))
+    whole = f"; *** IR Dump After APass on [module] ***\n; ModuleID = 'm'\n\n{functions}!0 = !{{}}\n".encode()
+    looked_at = []
+    window = scanner.Window
+    monkeypatch.setattr(scanner, "Window", lambda data, ended: looked_at.append(len(data)) or window(data, ended))
+    monkeypatch.setattr(scanner, "_CHEAP_TO_READ_AGAIN", 10_000)
+    reader = scanner.Scanner()
+    cuts = [whole.rindex(b" ret ", 0, end) for end in range(4096, len(whole), 4096)]
+    for start, end in pairwise([0, *cuts, len(whole)]):
+        assert not reader.feed(whole[start:end]) + reader.settle()
+    assert reader.being_written.body.closed
+    assert reader.being_written.span.end == len(whole)
+    assert sum(looked_at) < 8 * len(whole)
