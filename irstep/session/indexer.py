@@ -18,6 +18,13 @@ from irstep.session.runs import Runs
 from irstep.session.workspace import Request, Update
 
 _LARGEST_ORDER = 4096
+_FOR_FIRST_FRAME = (
+    "irstep.diff.changes.groups",
+    "rapidfuzz.distance",
+    "irstep.report.step_view",
+    "irstep.session.jobs.documents",
+)
+_FOR_LATER = ("irstep.analysis.history", *(f"{jobs.__name__}.{name}" for name in jobs.__all__))
 
 
 class Indexer:
@@ -32,13 +39,15 @@ class Indexer:
         self._last_sent = Update()
         self._is_update_wanted = False
         self._is_app_open = True
+        self._has_first_frame = False
+        self._modules_for_first_frame = list(_FOR_FIRST_FRAME)
+        self._modules_for_later = list(_FOR_LATER)
 
     def serve(self) -> None:
         leave_terminal()
         runs = self._runs
         try:
             runs.start()
-            _import_what_jobs_need()
             if runs.request.other:
                 runs.other = Log.read(runs.request.other)
             while self._is_app_open:
@@ -58,6 +67,8 @@ class Indexer:
         timeout = self._runs.read_some()
         if self._is_update_wanted:
             self._send_update()
+        if self._import_ahead():
+            timeout = 0
         channels: list[socket.socket | Recorder] = [self._updates, self._orders]
         if recorder := self._runs.running_recorder:
             channels.append(recorder)
@@ -68,6 +79,16 @@ class Indexer:
             self._take_request_for_update()
         if self._orders in readable:
             self._take_order()
+
+    def _import_ahead(self) -> bool:
+        """Imports one more module here, so that no job has to. Tells whether there was one to import."""
+        modules = self._modules_for_first_frame
+        if not modules and self._has_first_frame:
+            modules = self._modules_for_later
+        if not modules:
+            return False
+        import_module(modules.pop())
+        return True
 
     def _take_request_for_update(self) -> None:
         if self._updates.recv(16):
@@ -83,6 +104,7 @@ class Indexer:
                     self._job_processes[number] = fork(partial(self._run_job, channel))
             case StopJob(number) if number in self._job_processes:
                 stop(self._job_processes.pop(number))
+                self._has_first_frame = True
             case Rerun():
                 self._runs.rerun()
             case Quit():
@@ -124,10 +146,3 @@ class Indexer:
         self._lifeline.let_go()
         if self._runs.recorder:
             self._runs.recorder.let_go()
-
-
-def _import_what_jobs_need() -> None:
-    """Once, while the app is still starting, and not anew in every fork."""
-    import_module("rapidfuzz.distance")
-    for name in jobs.__all__:
-        import_module(f"{jobs.__name__}.{name}")
