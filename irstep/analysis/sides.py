@@ -1,14 +1,16 @@
 """The two sides of a step, or of a range of steps, and their diff."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from irstep.diff.result import Diff
 from irstep.errors import IrstepError
 from irstep.ir.outline import holds_symbols
 from irstep.ir.units import Unit, find_unit
-from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.syntax.language import MLIR, Language
+
+if TYPE_CHECKING:
+    from irstep.pipeline.log import Log
 
 
 class Sides(NamedTuple):
@@ -30,13 +32,13 @@ class Sides(NamedTuple):
         return diff_ops(self.before, self.after, self.language, self.spliced)
 
 
-def sides_of(log: Log, step: Step, blobs: bool = True) -> Sides:
+def sides_of(log: "Log", step: Step, blobs: bool = True) -> Sides:
     before, after = (log.texts.shown(version, blobs) if version else None for version in (step.before, step.after))
     spliced = any(version and version.is_spliced for version in (step.before, step.after))
     return Sides(before, after, step.language, spliced)
 
 
-def sides_between(log: Log, base: Step, step: Step) -> Sides:
+def sides_between(log: "Log", base: Step, step: Step) -> Sides:
     """From the IR after `base` to the IR after `step`."""
     for each in (base, step):
         if not each.after:
@@ -70,6 +72,6 @@ def _same_function(step: Step, function: bytes, module: bytes) -> bytes:
     return unit.text if unit else module
 
 
-def cut_off_text(log: Log, step: Step) -> bytes | None:
+def cut_off_text(log: "Log", step: Step) -> bytes | None:
     dump = step.dump
     return log.texts.ir(dump) if dump and not dump.body.closed else None

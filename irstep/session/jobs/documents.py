@@ -1,16 +1,17 @@
-"""Jobs about the IR on screen."""
+"""Jobs about the IR on screen. The app imports this before its first frame, so each job imports its own analyses."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from irstep.analysis.sides import Sides, sides_of
 from irstep.diff.result import Counts
 from irstep.errors import IrstepError
-from irstep.pipeline.log import Log
 from irstep.pipeline.versions import Version
 from irstep.report.document import Document, Options
-from irstep.report.step_view import complete, step_document
 from irstep.session.workspace import Workspace
+
+if TYPE_CHECKING:
+    from irstep.pipeline.log import Log
 
 _QUICK_TO_DIFF = 40_000
 
@@ -25,6 +26,8 @@ class Subject(NamedTuple):
 
 
 def step(workspace: Workspace, subject: Subject, options: Options) -> Iterator[Document]:
+    from irstep.report.step_view import step_document
+
     log = workspace.log
     if subject.against_other:
         from irstep.session.jobs.compare import against_other
@@ -36,6 +39,8 @@ def step(workspace: Workspace, subject: Subject, options: Options) -> Iterator[D
 
 def staged(document: Document, sides: Sides, options: Options) -> Iterator[Document]:
     """A large document goes out at once with its after side, and again when the diff is ready."""
+    from irstep.report.step_view import complete
+
     is_large = len(sides.before or b"") + len(sides.after or b"") > _QUICK_TO_DIFF
     if document.pending and is_large and sides.before != sides.after:
         before = document.texts[0]
@@ -68,7 +73,7 @@ def text_after(workspace: Workspace, number: int) -> Iterator[bytes]:
     yield _whole_text(workspace.log, workspace.log.step(number).after)
 
 
-def _whole_text(log: Log, version: Version | None) -> bytes:
+def _whole_text(log: "Log", version: Version | None) -> bytes:
     if not version:
         raise IrstepError("the log does not show that IR")
     return log.texts.shown(version)
