@@ -96,7 +96,7 @@ class Removed:
         self._results = result_count(before.program.shapes[op])
         self._has_unused_result = any(each not in before.last_uses for each in before.program.more_results.get(op, ()))
         self._last_use = stand_ins.last_use(op)
-        self._may_be_unused_now = self._last_use in stand_ins.read_instead and self._type is not None
+        self._may_be_unused_now = before.last_uses.get(op) in stand_ins.read_instead and self._type is not None
         self._is_constant = before.is_constant(op)
         self._is_dissolved = op in before.open_ops
         self._feeds_following = following is not None and before.feeds(op, following)

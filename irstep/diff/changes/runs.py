@@ -96,7 +96,8 @@ class _Search:
             undecided = removed[max(0, index - _UNDECIDED_OPS) : index][::-1]
             if len(undecided) == _UNDECIDED_OPS:
                 self._stand_ins.settle(undecided[-1], _recent_values(ways[0], undecided)[undecided[-1]])
-            ways = self._extend(ways, op, following, undecided)
+            even_share = len(self._ends) * (index + 1) / len(removed)
+            ways = _best_few(self._extend(ways, op, following, undecided), even_share)
         stops = [0, *(bisect_right(added, end.line) for end in self._ends)]
         chosen = list(ways[0].backwards())[::-1]
         cuts = []
@@ -127,7 +128,7 @@ class _Search:
         return ends
 
     def _extend(self, ways: list[_Way], op: int, following: int | None, undecided: Sequence[int]) -> list[_Way]:
-        """The cheapest ways that give `op` a run too, the cheapest first."""
+        """The cheapest ways that give `op` a run too."""
         removed = Removed(op, following, self._before, self._after, self._stand_ins)
         cheapest: dict[int, _Way] = {}
         least = inf
@@ -143,7 +144,7 @@ class _Search:
                 if stop not in cheapest or cost < cheapest[stop].cost:
                     cheapest[stop] = _Way(cost, start, stop, values, way)
                     least = min(least, cost)
-        return [way for way in sorted(cheapest.values())[:_MOST_WAYS] if way.cost <= least + costs.MARGIN]
+        return [way for way in cheapest.values() if way.cost <= least + costs.MARGIN]
 
     def _fits_further_on(self, removed: Removed, start: int, inputs: Inputs) -> Iterator[Fit]:
         """Some added ops replace nothing, as those that rebuild a function's arguments. Each skip is of one value."""
@@ -175,6 +176,16 @@ class _Search:
         else:
             cost = costs.FOLDED if before.has_an_operands_type(op) else costs.FUSED
         return Fit(cost, way.stop, way.stop, inputs.handed_on())
+
+
+def _best_few(ways: list[_Way], even_share: float) -> list[_Way]:
+    """The cheapest first. Where the ops are all alike, so are the costs, so the way nearest an even share is kept."""
+    ways.sort(key=lambda way: (way.cost, way.stop))
+    most_even = min(ways, key=lambda way: abs(way.stop - even_share))
+    best = ways[:_MOST_WAYS]
+    if most_even.cost < ways[0].cost + costs.OVERSHOOT and all(way is not most_even for way in best):
+        best.append(most_even)
+    return best
 
 
 def _recent_values(way: _Way, undecided: Sequence[int]) -> dict[int, tuple[int, ...]]:

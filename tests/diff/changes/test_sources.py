@@ -149,3 +149,13 @@ def test_ops_that_fit_no_run_still_go_to_the_one_op_near_them_that_had_their_loc
     before = function(*others, *at(1, "a.store %x"), *at(2, "a.wait %y"), "a.kept", *at(1, "a.store %y"))
     after = function(*others, *at(1, *strays), *at(2, "b.wait %y"), "a.kept", *at(1, "b.store %y"))
     assert Comparison(before.encode(), after.encode()).sources.of == {5: 5, 6: 5, 7: 5, 8: 5, 9: 6, 11: 8}
+
+
+@pytest.mark.parametrize("each", [1, 2])
+def test_a_long_chain_of_like_ops_is_shared_out_evenly(each):
+    def chain(name, length):
+        lines = [f"%{n + 1} = {name} %{n} : i32" for n in range(length)]
+        return function(*lines, f"return %{length}", arguments="%0: i32").encode()
+
+    sources = Comparison(chain("high.p", 60), chain("low.q", 60 * each)).sources.of
+    assert sources == {line: (line + each - 1) // each for line in range(1, 60 * each + 1)}
