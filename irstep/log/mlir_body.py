@@ -19,7 +19,8 @@ FIRST_LINE = re.compile(b"%s|%s" % (ROOT_OP.pattern, ALIAS_LINE.pattern))
 TRACE_LINE = re.compile(rb"//===---|\} -> (?:success|failure)\b", re.I)
 
 _LEADING_ALIASES = re.compile(rb"(?:%s.*\n(?:[ \]}].*\n)*+)*+" % ALIAS_LINE.pattern)
-_TRAILING_ALIASES = re.compile(rb"(?:#loc\d* = .*\n)*+")
+_TRAILING_ALIASES = re.compile(rb"(?:%s.*\n)*+" % ALIAS_LINE.pattern)
+"""Locations, and the attributes and types that only they use, such as `#di_file`."""
 _RESOURCES = re.compile(rb"\n*\{-#\n")
 _BLANK = re.compile(rb"\n*")
 _SYMBOL = re.compile(b"@(%s)" % NAME_OR_STRING)
@@ -127,7 +128,7 @@ def measure(
         return Body(*op_identity(data, op_start, end) or ("", "")), False
     resources_start = stop = closed_at
     if data.startswith((b"#", b"!"), closed_at):
-        resources_start = stop = _end_of(_TRAILING_ALIASES, data, closed_at, end)
+        resources_start = stop = _end_of_trailing_aliases(data, closed_at, end)
     if resources := _RESOURCES.match(data, stop, end):
         stop = sz.find(data, b"\n#-}\n", resources.end() - 1, end) + 5
         if stop < 5:
@@ -152,7 +153,13 @@ def measure(
             generic=data.startswith(b'"', op_start),
             first_symbol_inside=inside[1] if inside else b"",
         )
-    return body, _end_of(_BLANK, data, stop, end) < end
+    return body, _end_of(_BLANK, data, _end_of(_TRAILING_ALIASES, data, stop, end), end) < end
+
+
+def _end_of_trailing_aliases(data: bytes, start: int, end: int) -> int:
+    """They end with a location. Any aliases after that stand above another op."""
+    last_location = data.rfind(b"\n#loc", start - 1, _end_of(_TRAILING_ALIASES, data, start, end) - 1)
+    return data.find(b"\n", last_location + 1) + 1 if last_location >= 0 else start
 
 
 def describe_unfinished(text: bytes) -> Body:

@@ -72,6 +72,8 @@ class _Layout:
         self._is_at_margin = False
         self._has_indentation: bool | None = None
         self._interrupted = b""
+        self._aliases_for_a_location: list[bytes] = []
+        """Those after the op are its own only if a location follows them."""
 
     def read(self, whole_line: bytes) -> None:
         self._number += 1
@@ -143,10 +145,15 @@ class _Layout:
             self._keep(b"\n" + line, 0)
             self._depth = 1
             self._part = self._in_resources
-        elif self._follows_directly() and line.startswith(b"#loc") and ALIAS_LINE.match(line):
+        elif not (self._follows_directly() and ALIAS_LINE.match(line)):
+            self.has_ended = True
+        elif line.startswith(b"#loc"):
+            self.kept += self._aliases_for_a_location
+            self._aliases_for_a_location.clear()
             self._keep(line, 0)
         else:
-            self.has_ended = True
+            self._aliases_for_a_location.append(line + b"\n")
+            self._last_kept = self._number
 
     def _in_resources(self, line: bytes) -> None:
         if line == b"#-}":

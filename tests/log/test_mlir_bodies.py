@@ -65,3 +65,12 @@ def test_lines_that_a_terminal_broke_are_joined_again(width):
 def test_ops_pasted_without_their_function_are_all_compared():
     ops = "%0 = toy.a : i32\n%1 = toy.b %0 {{n = {}}} : i32\n"
     assert statuses(read(dump("A", ops.format(1)) + dump("B", ops.format(2)))) == ["unknown", "changed"]
+
+
+@pytest.mark.parametrize("form", [None, "timestamps", "double spaced"])
+def test_debug_info_aliases_stand_among_the_locations_after_the_op(form):
+    aliases = '#di_file = #llvm.di_file<"a.c" in "">\n#loc = loc("a.c":1:1)\n#sp = #toy.sp<#di_file>\n'
+    ir = "module {\n} loc(#loc1)\n" + aliases + "#loc1 = loc(fused<#sp>[#loc])\n"
+    data = dump("A", ir + "#map = affine_map<() -> ()>\nmodule {\n}\n").encode()
+    log = read(FORMS[form](data) if form else data)
+    assert log.texts.ir(log.steps[0].after_dump).decode() == ir
