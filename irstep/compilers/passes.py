@@ -35,3 +35,7 @@ def only_cleans_up(name: str) -> bool:
 
 def makes_binaries(name: str) -> bool:
     return bool(re.search(r"Binary|Serialize|Cubin|Hsaco", name))
+
+
+def lowers(name: str) -> bool:
+    return bool(re.search(r"Lower|Conver|Legaliz|[a-zA-Z]To[A-Z]", name))

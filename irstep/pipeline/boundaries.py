@@ -6,7 +6,7 @@ The examples show two dumps in a row, as `header: IR`.
 import re
 from collections import Counter
 
-from irstep.compilers.passes import only_cleans_up, wraps_the_module
+from irstep.compilers.passes import lowers, only_cleans_up, wraps_the_module
 from irstep.ir.outline import MODULE, holds_symbols
 from irstep.ir.units import likeness, masked_lines, symbols_in
 from irstep.log.spans import Dump, Gap
@@ -38,8 +38,20 @@ def cannot_go_on_with(run: Run, dump: Dump, tracked: TrackedOp | None) -> bool:
     # The oldest headers, which have no argument, name no scope for the top module even under module scope.
     if header.argument and bool(header.scope) != bool(first.scope):
         return True
-    is_after_failure = tracked in run.failed and not header.failed
-    return is_after_failure and not header.scope
+    if not tracked or tracked not in run.failed or header.scope:
+        return False
+    # A pass that ran the failed one prints the same op again.
+    last, body = tracked.printed.dump.body, dump.body
+    return not header.failed or (last.generic == body.generic and last.first_symbol_inside != body.first_symbol_inside)
+
+
+def is_another_llvm_module(tracked: TrackedOp, dump: Dump, texts: Texts) -> bool:
+    """The first line names the file that is compiled."""
+    last = tracked.printed.dump
+    if not (dump.header.llvm and tracked.is_top) or dump.header.is_file or last.body.digest == dump.body.digest:
+        return False
+    first_lines = {texts.beginning(each).partition(b"\n")[0] for each in (last, dump)}
+    return len(first_lines) == 2 and all(line.startswith(b"; ModuleID") for line in first_lines)
 
 
 def starts_over(run: Run, dump: Dump, tracked: TrackedOp | None, texts: Texts) -> bool:
@@ -132,7 +144,7 @@ def _is_back_in_first_dialect(first_text: bytes, last_text: bytes, text: bytes) 
 
 
 def is_unlike_the_top(top: TrackedOp, dump: Dump, texts: Texts) -> bool:
-    """The module has another name or none of the same symbols, and few of the same lines.
+    """The module has another name, or else none of the same symbols and few of the same lines.
 
     After Lower: module { func @f { arith ops } }
     After Tile:  module { func @g { linalg ops }  func @h }
@@ -140,26 +152,37 @@ def is_unlike_the_top(top: TrackedOp, dump: Dump, texts: Texts) -> bool:
     last = top.printed.dump
     if dump.header.is_file:  # The user named these files as steps of one compile.
         return False
-    if not (last.body.symbol and dump.body.symbol and last.body.symbol != dump.body.symbol):
-        if last.body.first_symbol_inside == dump.body.first_symbol_inside != b"":
-            return False
-        last_symbols, symbols = symbols_in(texts.ir(last)), symbols_in(texts.ir(dump))
-        if not (last_symbols and symbols and last_symbols.isdisjoint(symbols)):
-            return False
+    if last.body.symbol and dump.body.symbol and last.body.symbol != dump.body.symbol:
+        return True
+    if last.body.first_symbol_inside == dump.body.first_symbol_inside != b"":
+        return False
+    last_symbols, symbols = symbols_in(texts.ir(last)), symbols_in(texts.ir(dump))
+    if not (last_symbols and symbols and last_symbols.isdisjoint(symbols)):
+        return False
     return likeness(masked_lines(texts.ir(last)), masked_lines(texts.ir(dump))) < _ALIKE
 
 
 def may_be_renamed(run: Run, top: TrackedOp, dump: Dump, texts: Texts) -> bool:
     """One pass can rename and lower every function, and then there are as many as before.
 
+    A lowering may also add helpers to a sole function, or make it another kind of op. And a pass may rename the module.
+
     After Canonicalize: module { func @forward { tosa ops } }
     After Lower:        module { func @main { arith ops } }
     """
     has_pass_between = dump.header.when == "After" or top.waiting_step
     has_come_round_again = any(step.name == dump.header.name for step in run.steps)
-    if has_come_round_again or not has_pass_between or top.name[1] != dump.body.symbol:
+    if has_come_round_again or not has_pass_between:
         return False
-    return _bodies(top.printed, texts) == _bodies(Version.of(dump), texts)
+    if top.name[1] != dump.body.symbol:
+        return _below_first_line(texts.op(top.printed)) == _below_first_line(texts.op(Version.of(dump)))
+    bodies = _bodies(top.printed, texts)
+    pass_between = top.waiting_step.label if top.waiting_step else dump.header.name
+    return (bodies == [True] and lowers(pass_between)) or bodies == _bodies(Version.of(dump), texts)
+
+
+def _below_first_line(text: bytes) -> bytes:
+    return text.partition(b"\n")[2]
 
 
 def _bodies(module: Version, texts: Texts) -> list[bool]:

@@ -64,6 +64,8 @@ class Runs:
         is_comparable = run.first_dump and dump.header.when != "Inside" and dump.body.closed
         if is_comparable and (has_ended or boundaries.cannot_go_on_with(run, dump, tracked)):
             return Assignment(self._new_run())
+        if is_comparable and tracked and boundaries.is_another_llvm_module(tracked, dump, self._texts):
+            return Assignment(self._new_run())
         if (is_comparable or not run.first_dump) and (guess := self._guess(run, dump, tracked)):
             return guess
         return Assignment(run, tracked, None, () if certainty.is_proven else (Caveat.LIKENESS,))

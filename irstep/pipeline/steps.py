@@ -39,7 +39,7 @@ class Caveat(Enum):
         "To be sure, give each compile its own log."
     )
     SAME_RUN = (
-        "This IR shares no symbol with the last step's. The pass is taken to have renamed them, "
+        "This module or its functions have other names than in the last step. The pass is taken to have renamed them, "
         "but this may be another compile. Add --mlir-print-ir-before-all to be sure."
     )
     RESUMED_RUN = (

@@ -86,7 +86,6 @@ NEW_RUNS = {
 }
 SAME_RUNS = {
     "a pass names the module": [before("A", module(constant(1))), before("A", named("g", constant(1)))],
-    "a pass renames the module": [dump("A", named("g.1", ops("toy"))), dump("B", named("g_1", ops("toy")))],
     "a clean-up folds back": [dump("CSE", ONE), dump("B", module(ops("toy", 7))), dump("CSE", ONE)],
     "an unseen pass folds back": [before("A", ONE), before("B", module(ops("toy", 7))), before("A", ONE)],
     "a pass undoes an edit": [dump("A", ONE), dump("B", ONE.replace("op3", "other")), dump("A", ONE)],
@@ -193,3 +192,29 @@ def test_the_first_pass_on_another_kind_of_op_is_not_the_start_of_the_pipeline()
 
 def test_an_error_below_a_failed_dump_belongs_to_that_step():
     assert [step.name for step in read(dump("A Failed", ONE) + "in.mlir:1:1: error: no\n").steps] == ["A"]
+
+
+def test_a_module_of_another_name_is_another_compile_however_alike():
+    first, second = named("jit_f", constant(1)), named("jit_g", constant(2))
+    assert runs(dump("Inliner", first), dump("Shapes", second)) == [1, 2]
+
+
+def test_a_new_pass_may_rename_the_module_and_nothing_else():
+    first, second = named("a", constant(1)), named("b", constant(1))
+    assert runs(dump("Inliner", first), dump("Rename", second)) == [1, 1]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("ConvertToyToLLVM", [1, 1]), ("Inliner", [1, 2])])
+def test_a_lowering_may_rename_the_only_function_and_add_another(name, expected):
+    lowered = module(ops("llvm", name="entry"), ops("llvm", name="wrapper"))
+    assert runs(dump("CSE", module(ops("toy"))), dump(name, lowered)) == expected
+
+
+def test_a_second_failure_on_a_module_of_other_functions_is_another_compile():
+    first, second = module(constant(1, "f")), module(constant(1, "g"))
+    assert runs(dump("A Failed", first), dump("Parent Failed", first), dump("B Failed", second)) == [1, 1, 2]
+
+
+def test_an_llvm_module_of_another_file_is_another_compile():
+    text = "; *** IR Dump After P on [module] ***\n; ModuleID = '{}'\n\ndefine i32 @main() {{\n  ret i32 {}\n}}\n"
+    assert runs(text.format("a.c", 1), text.format("a.c", 2), text.format("b.c", 2)) == [1, 1, 2]
