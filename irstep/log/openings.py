@@ -13,6 +13,7 @@ _LONGEST_HEADER = 1 << 16
 _LONGEST_LOOK = 1024
 _MOST_LINES_OF_OTHER_WRITERS = 64
 _MOST_LINES_ABOVE_THE_IR = 12
+_HEADING_MARKS = (b"#", b"**", b"`", b"<")
 _NEXT_COMPILE = re.compile(rb"// Dumps of (compile \d+) in this folder")
 
 
@@ -85,6 +86,8 @@ class Window:
                 end = start + glued_at
             if line.startswith(parsed.lead) and unwrap(parsed.lead, wrapper).strip():
                 start += len(parsed.lead)
+        if parsed.lead.startswith(_HEADING_MARKS) and not wrapper.prefix and self._is_repeated(parsed, end):
+            return None
         header = self._by_the_ir_below(parsed, end, wrapper) if parsed.above_llvm else parsed.header
         return Opening(header, wrapper, start, end) if header else None
 
@@ -94,6 +97,16 @@ class Window:
             line, position = self._line_at(position)
             lines.append(without_terminal_noise(line))
         return learn(parsed.lead, parsed.trail, b"\n".join(lines), known)
+
+    def _is_repeated(self, heading: HeaderLine, position: int) -> bool:
+        """A heading in Markdown or HTML may be a copy of the whole header that follows it."""
+        for _ in range(_MOST_LINES_ABOVE_THE_IR):
+            line, position = self._line_at(position)
+            if below := parse_header(line):
+                return bool(below.header and heading.header and below.header.name == heading.header.name)
+            if mlir_body.FIRST_LINE.match(line) or llvm_body.FIRST_LINE.match(line):
+                break
+        return False
 
     def _by_the_ir_below(self, parsed: HeaderLine, position: int, wrapper: Wrapper) -> Header | None:
         """A heading or a sentence can look like a header, but another header comes before any IR does."""

@@ -58,3 +58,9 @@ def test_the_words_of_a_header_with_no_ir_below_are_no_step():
 def test_header_text_in_a_string_is_no_header(text):
     function = f'func.func @f() {{\n  toy.print "\\\\", "{text}"\n  toy.end %0\n}}\n'
     assert statuses(read(dump("A", function) + dump("B", function))) == ["unknown", "unchanged"]
+
+
+@pytest.mark.parametrize("heading", ["## // -----// IR Dump After {} (x) //----- //", "### *** IR Dump After {} ***"])
+def test_a_heading_that_copies_a_whole_header_is_no_step(heading):
+    log = "".join(f"{heading.format(name)}\n\n```\n{dump(name, constant(1))}```\n" for name in "AB")
+    assert statuses(read(log)) == ["unknown", "unchanged"]
