@@ -11,13 +11,13 @@ from irstep.ui.drawer.group_lines import pattern_of, start_of
 from irstep.ui.ir.excerpt import Excerpt, Share
 from irstep.ui.place import Side
 
-_MOST_SHOWN_WHOLE = 8
+_MOST_SHOWN_WHOLE = 4
 
 
 def excerpt_of(document: Document, group: Group, instance: int) -> Excerpt:
     change = group.changes[instance]
-    position = f" {instance + 1:,} of {len(group.changes):,}  "
-    caption = line((position, "accent"), (group.title, "heading"), pattern_of(group), how_sure(change.certainty))
+    position = f" {instance + 1:,} of {len(group.changes):,}"
+    caption = line((position, "accent"), pattern_of(group), (f"  {group.title}", "heading"), how_sure(change.certainty))
     before = _share(document, Side.BEFORE, change.before, group.main_before)
     after = _share(document, Side.AFTER, change.after, group.main_after)
     return Excerpt(before, after, start_of(change), caption)
