@@ -39,7 +39,7 @@ async def test_with_no_trace_the_pane_says_how_to_get_one(opened):
 
 async def test_an_action_log_fills_the_drilldown_with_unknown_outcomes(opened):
     async with opened(LOGS / "torch-actions.log", actions=str(LOGS / "torch-actions.actions")) as user:
-        await user.types("g", "g", "enter")
+        await user.types("g", "g", "r")
         await user.sees("DecomposeAtenSoftmaxIntOp", "  unknown", "--tool")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import FORWARD, SAMPLES, raw
+from tests.helpers import FORWARD, SAMPLES, TRACES, raw
 
 LAYERS = SAMPLES / "layers.log.xz"
 SOFTMAX = "torch.aten.softmax.int -> max.dim"
@@ -174,3 +174,26 @@ async def test_the_place_is_kept_while_the_log_grows(opened, tmp_path):
             log.write(whole[cut:])
         await user.sees("25 steps", "3 of 6")
         assert SOFTMAX in user.drawer.current.text
+
+
+async def test_with_a_trace_one_key_goes_between_the_rewrites_and_the_groups(opened):
+    async with opened(TRACES) as user:
+        await user.types("/ConvertTritonGPUToLLVM", "enter")
+        await user.sees("Patterns", "applied")
+        await user.types("r")
+        await user.sees("Changes", "by MakeRangeOpConversion", "1 of ")
+        await user.types("r")
+        await user.sees("Patterns", "applied", gone="Changes")
+
+
+async def test_a_rerun_that_fails_leaves_the_groups_and_is_never_started_unasked(opened, tmp_path):
+    calls = tmp_path / "calls"
+    tool = tmp_path / "toy-opt"
+    tool.write_text(f"#!/bin/sh\necho >> {calls}\nexit 1\n")
+    tool.chmod(0o755)
+    async with opened(LAYERS, tool=str(tool)) as user:
+        await user.types("J", "K")
+        await user.sees("Enter adds proof")
+        assert not calls.exists()
+        await user.types("enter")
+        await user.sees("Not proven by a rerun", SOFTMAX, "(inferred)")

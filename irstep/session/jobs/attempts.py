@@ -11,10 +11,10 @@ from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.report.listing import counted, paragraph
 from irstep.report.patterns import attempt_lines
-from irstep.rerun.process import DEFAULT_SECONDS
-from irstep.rerun.risks import Consent, NeedsConsent
+from irstep.rerun.risks import NeedsConsent
 from irstep.rerun.tool import Tool
 from irstep.session.batches import Batch, Heading, NotRun, Replayed, batches, note
+from irstep.session.jobs.tool import named_tool, not_run
 from irstep.session.workspace import Workspace
 
 Listed = Batch | Heading | Replayed | NotRun
@@ -26,15 +26,12 @@ _NO_ATTEMPT = (
 
 
 def without_trace(workspace: Workspace, step: Step, allowed: frozenset[str], *, declined: bool) -> Iterator[Listed]:
-    """`allowed` holds the risky options that the user has agreed to in the app."""
     request = workspace.request
-    if request.tool:
-        consent = Consent([*request.allowed, *allowed])
-        tool = Tool(request.tool, consent, request.rerun_seconds or DEFAULT_SECONDS)
+    if tool := named_tool(workspace, allowed):
         try:
             yield from _rerun(workspace.log, step, tool, declined=declined)
         except NeedsConsent as refusal:
-            yield NotRun({risk.text: risk.reason for risk in refusal.risks})
+            yield not_run(refusal)
         except IrstepError as error:
             if not request.actions:
                 raise

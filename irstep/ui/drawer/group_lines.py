@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from irstep.certainty import least_sure
+from irstep.certainty import Certainty, least_sure
 from irstep.diff.changes.result import Change, Group, Rank
 from irstep.report.listing import Line, Part, Target, counted, how_sure, line
 from irstep.ui.place import Place, Side
@@ -51,7 +51,12 @@ def _odd_row(group: Group, step: int) -> Line:
 
 
 def pattern_of(group: Group) -> Part:
-    return f"  by {group.pattern}" if group.pattern else "", "dim"
+    """The ops can be proven to belong together while the pattern is still a guess."""
+    if not group.pattern:
+        return "", "dim"
+    is_guess = group.pattern_certainty is Certainty.INFERRED
+    mark, _ = how_sure(Certainty.INFERRED)
+    return f"  by {group.pattern}{mark if is_guess else ''}", "dim"
 
 
 def _certainty_of(groups: Sequence[Group]) -> Part:

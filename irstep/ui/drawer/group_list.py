@@ -3,11 +3,12 @@
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 
-from irstep.session.batches import Heading, batch_of, note
+from irstep.session import jobs
+from irstep.session.batches import Heading, NotRun, batch_of, note
 from irstep.session.session import Session
 from irstep.ui.drawer.group_lines import group_lines, totals
 from irstep.ui.drawer.tour import Tour
-from irstep.ui.topic import CloseFolds, Content, Topic
+from irstep.ui.topic import CloseFolds, Content, StartOver, Topic
 
 _TALL_SCREEN = 34
 _NO_GROUPS = "This diff has no changed ops to group."
@@ -41,11 +42,36 @@ class GroupList(Topic):
         elif not tour.groups:
             yield note(_NO_GROUPS)
         else:
-            yield Heading(totals(tour.groups), " ".join(tour.notes or ()))
+            yield _heading(tour)
             yield batch_of(list(group_lines(tour.groups, tour.step.number)))
             yield CloseFolds()
 
     async def contents(self, session: Session) -> AsyncIterator[Content]:
+        """The compiler is run only when the user has asked, and then only once for a diff."""
         tour = self.tour
-        if tour and tour.groups and self.is_own_diff and not (tour.step.traced or session.request.tool):
-            yield Heading(f"{totals(tour.groups)}; --tool PATH would name their patterns")
+        if not (tour and tour.groups and self.is_own_diff) or tour.was_rerun:
+            return
+        number = tour.step.number
+        if session.request.tool and self.was_asked_for:
+            yield _heading(tour, "rerunning the step to prove them")
+            async for result in session.ask(jobs.groups.by_rerun, number, self.allowed):
+                if isinstance(result, NotRun):
+                    yield result
+                else:
+                    tour.take_explained(result.changes.groups, result.notes)
+                    tour.was_rerun = True
+                    yield StartOver()
+                for content in self.first_contents():
+                    yield content
+        elif not tour.step.traced:
+            way = "Enter" if session.request.tool else "--tool PATH"
+            yield _heading(tour, f"{way} adds proof and patterns")
+        elif not tour.is_explained:
+            async for explained in session.ask_idly(jobs.groups.by_trace, number):
+                tour.take_explained(explained.changes.groups, explained.notes)
+                for content in (StartOver(), *self.first_contents()):
+                    yield content
+
+
+def _heading(tour: Tour, *remarks: str) -> Heading:
+    return Heading("; ".join([totals(tour.groups), *remarks]), " ".join(tour.notes))

@@ -19,8 +19,10 @@ class Tour:
         self.groups = document.changes.groups if document.changes else []
         self.group = 0
         self.instance = 0
-        self.notes: list[str] | None = None
-        """What a rerun or the trace left open. None until one of them has been consulted."""
+        self.notes: list[str] = []
+        """What a rerun or the trace left open."""
+        self.is_explained = False
+        self.was_rerun = False
         self.is_listed = False
         """The groups are in the drawer whenever nothing else is."""
         self.shows_example = False
@@ -59,6 +61,7 @@ class Tour:
         start = start_of(self.groups[self.group].changes[self.instance])
         self.groups = groups
         self.notes = notes
+        self.is_explained = True
         self.group = 0
         self.instance = 0
         if has_moved:

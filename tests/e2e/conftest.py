@@ -1,0 +1,3 @@
+from tests.ui.conftest import opened
+
+__all__ = ["opened"]
