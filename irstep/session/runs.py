@@ -19,6 +19,7 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 """Asking for the status of a few files costs less than watching their folders, and works on network mounts."""
 _LAST_WORDS = 4096
 _NO_TERMINAL = "the compiler cannot use /dev/tty under irstep"
+_NO_INPUT = "standard input was empty; name a file or pipe one in"
 
 
 class Runs:
@@ -135,4 +136,6 @@ def _why_no_input(compilation: "Compile") -> str:
     size = store.size()
     if b"/dev/tty" in store.read(max(0, size - _LAST_WORDS), size) and compilation.status:
         return _NO_TERMINAL
+    if compilation.stdin and compilation.stdin.was_expected_from_terminal:
+        return _NO_INPUT
     return ""

@@ -173,7 +173,7 @@ def test_a_killed_app_takes_the_compiler_with_it(tmp_path, fake_opt):
 
 @pytest.mark.parametrize(
     ("reading", "notice"),
-    [("timeout 600 cat /dev/tty", "cannot use /dev/tty")],
+    [("cat", "standard input was empty"), ("timeout 600 cat /dev/tty", "cannot use /dev/tty")],
 )
 def test_a_compiler_that_reads_the_terminal_does_not_hang(tmp_path, fake_opt, reading, notice):
     script = tmp_path / "fake-opt"
