@@ -82,9 +82,13 @@ class Changes(Question[Answer]):
         return f"Changes of step {self.step}"
 
     def answer(self, log: Log) -> Answer:
-        step = log.step(self.step)
-        document, sides = step_document(log, step, Options("unified"))
+        document, sides = step_document(log, log.step(self.step), Options("unified"))
         complete(document, sides)
+        return self.answer_from(log, document)
+
+    def answer_from(self, log: Log, document: Document) -> Answer:
+        """For a caller that already has the step's completed document."""
+        step = log.step(self.step)
         found, notes = self._groups(log, step, document)
         groups = [_group(each, document) for each in found]
         if self.group is not None:

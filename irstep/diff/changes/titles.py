@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from irstep.diff.changes.edits import Edit
 from irstep.diff.changes.forms import ANY_BRIDGE, ANY_CONSTANT, ANY_OP, Form, Survivor
 from irstep.diff.changes.gather import Members
-from irstep.diff.changes.main_ops import main_added as main_added
+from irstep.diff.changes.main_ops import main_added
 from irstep.diff.changes.result import Rank
 from irstep.diff.changes.sources import Sources
 
