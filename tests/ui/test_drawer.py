@@ -13,6 +13,14 @@ async def test_from_a_step_down_to_one_rewrites_diff_and_back(opened):
         await user.sees("after ConvertTritonToTritonGPU", gone="+ inserted")
 
 
+async def test_a_rewrite_is_shown_with_the_aliases_of_its_step(opened):
+    async with opened(TRACES) as user:
+        await user.types("/ConvertTritonToTritonGPU", "enter", "J", "J", "enter")
+        await user.sees("before the rewrite")
+        after = user.ir.document.texts[1].lines.text
+        assert after.count(b"#ttg.blocked<") == 1 and b"#blocked>" in after
+
+
 async def test_declined_attempts_come_with_one_key_and_nodes_close(opened):
     async with opened(FAILED_CONVERSION) as user:
         await user.types("enter")

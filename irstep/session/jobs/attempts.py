@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from copy import copy
 
 from irstep.analysis.replay import Replay, recorded_executions
-from irstep.analysis.sides import Sides
+from irstep.analysis.sides import Sides, sides_of
 from irstep.errors import IrstepError
+from irstep.ir.short_names import ShortNames
 from irstep.log.actions import Execution
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
@@ -41,11 +42,17 @@ def without_trace(workspace: Workspace, step: Step, allowed: frozenset[str], *, 
         yield from _recorded(workspace.log, step, request.actions)
 
 
+def short_names(log: Log, step: Step) -> ShortNames:
+    sides = sides_of(log, step, blobs=False)
+    return ShortNames(sides.before, sides.after)
+
+
 def _recorded(log: Log, step: Step, action_log: str) -> Iterator[Listed]:
     execution = recorded_executions(log, action_log).get(step.number)
     if not execution:
         yield note("The action log lacks this step.")
         return
+    _shorten_ops(execution, short_names(log, step))
     yield from _with_unknown_outcomes(execution)
     if execution.attempts:
         tried = counted(len(execution.attempts), "attempt")
@@ -55,6 +62,7 @@ def _recorded(log: Log, step: Step, action_log: str) -> Iterator[Listed]:
 def _rerun(log: Log, step: Step, tool: Tool, *, declined: bool) -> Iterator[Listed]:
     yield Heading("rerunning the step")
     replay = Replay(log, step, tool)
+    _shorten_ops(replay.execution, short_names(log, step))
     total = len(replay.execution.attempts)
     tried = counted(total, "attempt")
     yield Heading(f"{tried}, replaying" if total else "")
@@ -82,6 +90,10 @@ def _rerun(log: Log, step: Step, tool: Tool, *, declined: bool) -> Iterator[List
         )
     else:
         yield Heading(f"{changed} of {tried} changed the IR, by replay")
+
+
+def _shorten_ops(execution: Execution, names: ShortNames) -> None:
+    execution.attempts = [attempt._replace(op_text=names.in_line(attempt.op_text)) for attempt in execution.attempts]
 
 
 def _with_unknown_outcomes(execution: Execution) -> Iterator[Batch]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from irstep.analysis.patterns import NO_TRACE, Summary, summarise_tail
-from irstep.analysis.rewrites import fate_of, op_text, rewrite_sides
+from irstep.analysis.rewrites import RewriteView, fate_of, op_text, rewrite_view
 from irstep.analysis.sides import Sides
 from irstep.errors import IrstepError
 from irstep.log.trace import Event
@@ -14,7 +14,7 @@ from irstep.report.listing import Rewrite, Target, line
 from irstep.report.patterns import loop_in_words, rewrite_lines, totals
 from irstep.report.step_view import step_document
 from irstep.session.batches import Batch, Heading, batches, note
-from irstep.session.jobs.attempts import Listed, without_trace
+from irstep.session.jobs.attempts import Listed, short_names, without_trace
 from irstep.session.jobs.documents import staged
 from irstep.session.workspace import Workspace
 
@@ -24,7 +24,6 @@ _NOT_IN_TRACE = (
     "It may use no patterns, or a driver that --debug-only did not name "
     "(greedy-rewriter, dialect-conversion, walk-rewriter)."
 )
-_NO_BEFORE = "The log does not show this op just before the rewrite."
 
 
 def drilldown(workspace: Workspace, number: int, allowed: frozenset[str], *, declined: bool) -> Iterator[Listed]:
@@ -52,17 +51,20 @@ def rewrite(
 ) -> Iterator[Document]:
     log = workspace.log
     step = log.step(number)
+    names = short_names(log, step)
     echo = op_text(log, step, chosen.op_line) if chosen.op_line else ""
-    banner = [line(" ", (echo, "code"))] if echo else []
-    sides = replayed
-    if not sides and chosen.dump_line:
-        sides = rewrite_sides(log, step, chosen.dump_line, earlier)
-    if not sides or sides.after is None:
+    banner = [line(" ", (names.in_line(echo), "code"))] if echo else []
+    view = RewriteView(replayed) if replayed else None
+    if not view and chosen.dump_line:
+        view = rewrite_view(log, step, chosen.op_line, chosen.dump_line, earlier)
+    if not view or view.sides.after is None:
         document, sides = step_document(log, step, options)
         document.banner[:0] = [*banner, line((_NO_DUMP, "dim"))]
         return staged(document, sides, options)
-    if sides.before is None:
-        banner.append(line((_NO_BEFORE, "dim")))
+    if view.note:
+        banner.append(line((view.note, "dim")))
+    before = view.sides.before and names.in_op(view.sides.before)
+    sides = view.sides._replace(before=before, after=names.in_op(view.sides.after))
     return staged(Document(sides, ("before the rewrite", f"after {chosen.title}"), banner, options), sides, options)
 
 
