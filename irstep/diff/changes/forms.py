@@ -165,4 +165,6 @@ def _fate(change: Members, op: int, sources: Sources) -> Fate:
     if op not in before.last_uses:
         return Fate.UNUSED if before.program.shapes[op].results else Fate.UNKNOWN
     hands_on = before.type_of(op) and before.has_an_operands_type(op)
-    return Fate.FOLDED if hands_on or op in sources.read_instead else Fate.UNKNOWN
+    # An op that combines several tensors is far more likely to have been rewritten somewhere else.
+    tensors = sum(before.is_result(value) and before.type_of(value) is not None for value in before.reads(op))
+    return Fate.FOLDED if hands_on or (op in sources.read_instead and tensors < 2) else Fate.UNKNOWN

@@ -185,3 +185,9 @@ def test_unused_constants_that_stood_together_are_one_change():
     assert titles(compared(function(*constants, "return"), function("return"))) == {
         "removed constants: arith.constant": 1
     }
+
+
+def test_an_op_that_combines_tensors_is_not_said_to_be_folded():
+    inputs = [f"%{name} = toy.load {number} : tensor<4xf32>" for number, name in enumerate("ab")]
+    before = function(*inputs, "%0 = toy.dot %a, %b : tensor<4xf32>", "toy.use %0")
+    assert titles(compared(before, function(*inputs, "toy.use %a"))) == {"removed toy.dot": 1}
