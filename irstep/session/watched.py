@@ -71,8 +71,10 @@ class WatchedFiles:
         """`recorder` is the process that started the compiler, if that has been running since the last look."""
         for file in self._files:
             stamp = stamp_of(file.path)
-            if recorder and self._first_uses.of(file.path) is Use.READ:
+            if recorder and not file.is_input and self._first_uses.of(file.path) is Use.READ:
                 file.is_input = True
+                # It may have been replaced between being opened and being read.
+                file.is_edited = file.changed_at > self._started_at
             if stamp == file.stamp:
                 continue
             file.stamp = stamp

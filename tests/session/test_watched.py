@@ -74,6 +74,16 @@ def test_each_edit_during_a_compile_that_hangs_reruns_it(watch):
         watch.start()
 
 
+def test_an_input_that_is_replaced_between_its_opening_and_its_reading_reruns(watch):
+    watch.now += 1
+    with watch.input.open() as opened:
+        watch.input.with_name("new").write_text("edited")
+        watch.input.with_name("new").replace(watch.input)
+        watch.files.look(NO_SUCH_PROCESS)
+        assert opened.read() == "ir"
+    assert watch.reruns()
+
+
 def test_an_edit_to_a_mapped_input_reruns(watch):
     script = "import mmap, sys; f = open(sys.argv[1]); m = mmap.mmap(f.fileno(), 0, prot=1); print(flush=True); input()"
     command = ["sh", "-c", '"$@"; true', "sh", sys.executable, "-c", script, watch.input]
