@@ -29,7 +29,8 @@ class Reading:
         self.op_start, self.op_end = op_bounds(text) if language.has_aliases else (0, len(text))
         """Where the top op stands in `source`, between its aliases and its blobs."""
         self.is_generic = language.has_generic_form and text.startswith(b'"', self.op_start)
-        plain = shorten_constants(text, digits=16)
+        self._shortened = shorten_constants(text, digits=16)
+        plain = self._shortened
         if language.has_aliases:
             plain = _with_aliases_written_out(plain)
         self.text, self.numbers = take_numbers(language.respell(plain, spliced), language, spliced)
@@ -42,10 +43,11 @@ class Reading:
         return {xxh3_64_intdigest(view[span.start : span.end]): span for span in self._closed_functions()}
 
     def lines_outside_the_op(self) -> Iterator[tuple[int, bytes]]:
-        """The number and text of each line of aliases or blobs."""
+        """The number and text of each line of aliases or blobs. The text of a blob is shortened."""
         yield from enumerate(self.source[: self.op_start].splitlines())
         if self.op_end < len(self.source):
-            yield from enumerate(self.source[self.op_end :].splitlines(), self.source.count(b"\n", 0, self.op_end))
+            _, end = op_bounds(self._shortened)
+            yield from enumerate(self._shortened[end:].splitlines(), self._shortened.count(b"\n", 0, end))
 
     def _closed_functions(self) -> list[OpSpan]:
         """Those that use no value from outside."""
