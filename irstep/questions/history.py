@@ -3,6 +3,7 @@
 example: irstep history forward.log 7 12
 """
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -100,7 +101,7 @@ def _heading(event: Event, last_position: str | None) -> Iterator[Part]:
     if event.inferred or event.related:
         yield how_sure(event.certainty)
     if event.position and event.position != last_position:
-        yield f"  at {event.position}", "dim"
+        yield f"  at {os.path.basename(event.position)}", "dim"
 
 
 def _details(event: Event) -> Iterator[tuple[Part, ...]]:
