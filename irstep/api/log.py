@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from irstep.questions.history import Event
     from irstep.questions.overview import Census
     from irstep.questions.question import Question
+    from irstep.questions.source import Stage
 
 Answer = TypeVar("Answer")
 AnyPath = str | os.PathLike[str]
@@ -83,6 +84,12 @@ class Log:
     def history(self, step: int | Step, line: int, *, before: bool = False) -> "list[Event]":
         """The life of the op on that line of the step's IR after, or before. Lines count from 1."""
         return self._resolve(step).history(line, before=before)
+
+    def source(self, position: str, step: int | Step | None = None) -> "list[Stage]":
+        """The ops from a position such as `model.py:17`, after each step that changed them, or after one step."""
+        from irstep.questions.source import Source
+
+        return self.ask(Source(position, None if step is None else self._resolve(step).number))
 
     def find(self, pattern: str) -> "list[Found]":
         """The steps where the number of matches of a regular expression rises or falls."""

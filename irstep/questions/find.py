@@ -1,13 +1,19 @@
 """List the steps where the number of matches of a regular expression rises or falls. Only IR is searched.
 
+A source position, such as model.py:17, counts the ops that come from it.
+
 example: irstep find forward.log '\\bf64\\b'
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from irstep.analysis.counting import compile_pattern, measure_steps
+from irstep.analysis.located_ops import ops_at
+from irstep.errors import IrstepError
+from irstep.ir.locations import Position
 from irstep.pipeline.log import Log
 from irstep.pipeline.versions import Version
 from irstep.questions.question import InApp, Question, positional
@@ -34,7 +40,7 @@ class Find(Question[list[Found]]):
     reads_every_status = True
 
     def __post_init__(self) -> None:
-        compile_pattern(self.pattern)
+        self._expression()
 
     @property
     def title(self) -> str:
@@ -67,14 +73,27 @@ class Find(Question[list[Found]]):
         ]
         return {"steps": steps}
 
-    def _search(self, log: Log) -> Iterator[Found]:
-        compiled = compile_pattern(self.pattern)
+    def _expression(self) -> re.Pattern[bytes]:
+        try:
+            return compile_pattern(self.pattern)
+        except IrstepError:
+            if not Position.parse(self.pattern):
+                raise
+            return compile_pattern(re.escape(self.pattern))  # A path may hold anything, such as `a(1/`.
 
-        def count(version: Version) -> int:
-            return len(compiled.findall(log.texts.expanded(version)))
+    def _search(self, log: Log) -> Iterator[Found]:
+        expression = self._expression()
+        position = Position.parse(self.pattern)
+
+        def count(version: Version) -> int | None:
+            matches = len(expression.findall(log.texts.expanded(version)))
+            if matches or not position:
+                return matches
+            ops = ops_at(log, version, position)
+            return None if ops is None else len(ops)
 
         for step, before, after in measure_steps(log, count):
-            if (before or 0) != after:
+            if after is not None and (before or 0) != after:
                 yield Found(step.number, step.label, step.target, before, after, step.depth)
 
 

@@ -33,6 +33,7 @@ QUESTIONS = (
     Listed("why", "explain each failure or crash", (Shortcut("why", "space w", "why it failed"),)),
     Listed("changes", "say what a step did, in groups of like changes"),
     Listed("history", "follow one op through the pipeline", (Shortcut("history", "space h", "history of the op"),)),
+    Listed("source", "list the ops that a line of your source has become"),
     Listed(
         "patterns",
         "count the patterns that were tried and applied",

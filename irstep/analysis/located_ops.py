@@ -1,0 +1,42 @@
+"""The ops that come from a position in the user's source."""
+
+from typing import NamedTuple
+
+from irstep.ir.aliases import without_locations
+from irstep.ir.compare import has_locations
+from irstep.ir.display import shorten_constants
+from irstep.ir.lines import Lines
+from irstep.ir.locations import Position, SourceMap
+from irstep.pipeline.log import Log
+from irstep.pipeline.versions import Version
+from irstep.syntax.tokens import op_name
+
+
+class LocatedOp(NamedTuple):
+    """An op whose location holds the position."""
+
+    line: int
+    """From 1, in what `irstep show` prints."""
+    op: str
+    text: str
+
+
+def ops_at(log: Log, version: Version, position: Position) -> list[LocatedOp] | None:
+    """None for IR that is printed without locations, as some dumps of a log with them are."""
+    lines = _lines_with_locations(log, version)
+    return [_located_op(lines, line) for line in SourceMap(lines).ops_at(position)] if lines else None
+
+
+def positions_in(log: Log, version: Version) -> set[Position]:
+    lines = _lines_with_locations(log, version)
+    return SourceMap(lines).positions() if lines else set()
+
+
+def _lines_with_locations(log: Log, version: Version) -> Lines | None:
+    text = log.texts.shown(version, blobs=False)
+    return Lines(text) if has_locations(text) else None
+
+
+def _located_op(lines: Lines, line: int) -> LocatedOp:
+    text = without_locations(shorten_constants(lines[line])).strip().decode(errors="replace")
+    return LocatedOp(line + 1, op_name(text), text)
