@@ -22,6 +22,7 @@ from irstep.ui.drawer.raw_log import RawLog
 from irstep.ui.frame.bars import BottomBar, Menu, Rule, TopBar
 from irstep.ui.frame.help import Help, KeyList
 from irstep.ui.frame.layout import Layout
+from irstep.ui.frame.source_pane import SourcePane
 from irstep.ui.frame.themes import Themes, theme_to_show
 from irstep.ui.ir.cache import DocumentCache
 from irstep.ui.ir.makers import Makers
@@ -76,9 +77,10 @@ class Parts:
         top = TopBar(state, self.brush, session.request.source.name)
         bottom = BottomBar(state, self.brush, session, self.keyboard, self.panes, settings.actions)
         menu = Menu(self.brush, self.keyboard.parser)
-        self.widgets: list[Widget] = [top, self.layout.upper, self.listing, bottom, menu]
+        source = SourcePane(state, self.brush, self.ir, session.request.source.name)
+        self.widgets: list[Widget] = [top, self.layout.upper, source, self.listing, bottom, menu]
 
-        controllers = self._build_controllers(state, session, settings, host)
+        controllers = [*self._build_controllers(state, session, settings, host), source]
         self.followers = [each for each in (*controllers, top, bottom, menu) if isinstance(each, CatchesUp)]
         self._bind(controllers)
 

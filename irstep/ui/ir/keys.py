@@ -18,6 +18,7 @@ ACTIONS = [
         ("toggle_exact", "space x", "plain text diff"),
         ("toggle_constants", "space c", "huge constants"),
         ("toggle_locations", "space L", "locations"),
+        ("toggle_source", "space u", "source line of the op"),
         ("toggle_makers", "space g", "gutter of creating passes"),
     ),
 ]
