@@ -1,4 +1,6 @@
 import gzip
+import os
+import signal
 
 import pytest
 
@@ -110,3 +112,13 @@ async def test_a_cut_archive_shows_its_steps_and_says_that_it_is_cut(opened, tmp
     async with opened(archive) as user:
         await user.sees("DecomposeComplexOps")
         assert "cut" in user.screen.splitlines()[0]
+
+
+async def test_a_killed_indexer_stays_on_the_screen_after_a_key(opened):
+    async with opened(START) as user:
+        await user.waits_for_everything()
+        os.kill(user.app.parts.updates._session._indexer, signal.SIGKILL)
+        await user.sees("was killed")
+        await user.types("k")
+        assert "2 steps" in user.screen.splitlines()[0]
+        assert "was killed" in user.screen.splitlines()[0]
