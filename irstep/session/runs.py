@@ -15,7 +15,7 @@ from irstep.session.workspace import Request, Workspace
 if TYPE_CHECKING:
     from irstep.source.compiler import Compile
 
-_SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_BETWEEN_LOOKS = 0.1
 """Asking for the status of a few files costs less than watching their folders, and works on network mounts."""
 _LAST_WORDS = 4096
 _NO_TERMINAL = "the compiler cannot use /dev/tty under irstep"

@@ -15,7 +15,7 @@ from irstep.session.file_uses import FirstUses, Use
 from irstep.session.processes import started_by
 from irstep.source.watch import Stamp, stamp_of
 
-_SETTLING_SECONDS = 0.1
+_SETTLING_SECONDS = 0.08
 _MOST_RERUNS_IN_STEP = 3
 _SLACK_SECONDS = 0.3
 _SLACK_SHARE = 0.2
