@@ -8,7 +8,7 @@ from irstep.ir.lines import Lines
 from irstep.ir.outline import MODULE, OpSpan, dedented, holds_symbols
 from irstep.ir.units import alias_table, paths
 from irstep.log.bodies import skip_lines
-from irstep.log.llvm_body import CALL_GRAPH_GROUP
+from irstep.log.llvm_body import CALL_GRAPH_GROUP, PATCH
 from irstep.pipeline.log import Log
 from irstep.pipeline.paths import UNKNOWN_TOP, Level, OpPath
 from irstep.pipeline.steps import Step
@@ -86,6 +86,8 @@ class ShownSide:
         if self._language is not MLIR:
             is_a_fragment = len(found) == 1 and len(step_path) > 1  # A loop, or a function in machine IR.
             root = step_path if is_a_fragment else (Level(MODULE),)
+            if step.op[0] == PATCH:  # It has only the blocks, so it cannot be compared with a whole function.
+                root = (*step_path, Level(PATCH))
         elif step.header and step.header.scope:
             root = step_path[:1]
         else:

@@ -13,8 +13,8 @@ from irstep.ir.display import op_name_of
 from irstep.pipeline.steps import MAY_HOLD_OTHERS_WORK, Step
 
 _ON_THE_WAY = {
-    Direction.BACKWARD: "This happened after that pass, in one that has no dumps or that runs it.",
-    Direction.FORWARD: "This happened before that pass, in one that has no dumps or that runs it.",
+    Direction.BACKWARD: "This happened after that pass, in one whose dumps do not show the whole function.",
+    Direction.FORWARD: "This happened before that pass, in one whose dumps do not show the whole function.",
 }
 
 
@@ -136,6 +136,8 @@ class Follower:
         self._certainty = least_sure(self._certainty, link)
 
     def _with_doubts(self, moment: Moment, hop: Hop) -> Moment:
+        if hop.made_by:
+            return moment._replace(step=hop.made_by, line=None, certainty=self._certainty)
         doubts = [caveat.value for caveat in hop.step.caveats if caveat in MAY_HOLD_OTHERS_WORK]
         if hop.is_on_the_way:
             doubts = [_ON_THE_WAY[self._trail.direction]]

@@ -59,8 +59,9 @@ def _creators_in(function: Excerpt, trail: Trail) -> Iterator[dict[int, int]]:
     alive = {line: (function.first_line or 0) + line for line in range(len(function.lines))}
     for hop in trail.hops(function):
         partners = Crossing(trail, hop.near, hop.far).partners if hop.far else [-1] * len(hop.near.lines)
-        if hop.step.before and not hop.is_on_the_way:
-            yield {shown: hop.step.number for line, shown in alive.items() if partners[line] < 0}
+        maker = hop.made_by if hop.is_on_the_way else hop.step
+        if maker and hop.step.before:
+            yield {shown: maker.number for line, shown in alive.items() if partners[line] < 0}
         alive = {partners[line]: shown for line, shown in alive.items() if partners[line] >= 0}
 
 

@@ -40,6 +40,8 @@ class Hop(NamedTuple):
     """All of the near and of the far side, if the log has both and `near` was cut from the first."""
     is_on_the_way: bool = False
     """The change came on the way to the step, so `far` is the step's near side."""
+    made_by: Step | None = None
+    """For a change on the way, the pass around the step that made it, if its dumps show that."""
 
 
 class Trail:
@@ -119,8 +121,22 @@ class Trail:
             if step.number in self._parents or not known.is_function:  # The steps inside it made that difference.
                 yield Hop(step, known.without_place(), far)
                 return
-            yield Hop(step, known.without_place(), near, is_on_the_way=True)
+            yield Hop(step, known.without_place(), near, is_on_the_way=True, made_by=self._maker_of(near, step))
         yield Hop(step, near, far, (near_side, far_side) if far_side else None)
+
+    def _maker_of(self, function: Excerpt, step: Step) -> Step | None:
+        """The innermost pass around the step that did not find the function as the step does."""
+        outer = step.parent
+        while outer:
+            version, _ = self.direction.near_and_far(outer.before, outer.after)
+            side = self._shown(outer, version)
+            if not side:
+                return None
+            found = side.at(function.path)
+            if not found or not self._are_same(found, function):
+                return outer
+            outer = outer.parent
+        return None
 
     def _shown(self, step: Step, version: Version | None) -> ShownSide | None:
         return ShownSide(self.log, step, version) if version else None

@@ -189,3 +189,16 @@ def test_many_heirs_are_counted_and_the_json_holds_them_all():
     answer = question.answer(log)
     last = question.as_json(answer)["events"][-1]
     assert f"{len(last['related']) - 5} more: llvm.intr.fmuladd x" in list(question.lines(answer))[-1].text
+
+
+def test_what_a_pass_did_before_it_ran_another_is_its_own_work():
+    log = read(raw("iree-both"))
+    step = next(each for each in reversed(log.steps) if each.name == "VectorTransferLoweringPass")
+    moments = history(log, step, line_of(log, step.number, b"vector.reduction"))
+    replaced = next(each for each in moments if each.kind == "replaced")
+    assert (replaced.step.name, replaced.doubt) == ("ConvertToLLVMPass", None)
+
+
+def test_a_diff_that_llvm_printed_does_not_erase_the_lines_that_it_leaves_out():
+    log = read(raw("opt-diff"))
+    assert "erased" not in [each.kind for each in history(log, log.step(8), line_of(log, 8, b"define"))]
