@@ -30,7 +30,11 @@ def standalone(program: Program, ops: ProgramText) -> Standalone:
     if any(mark in ops.text for mark in _ELIDED):
         notes.append("The log lacks the constants that were elided. Leave out --mlir-elide-elementsattrs-if-larger.")
     blobs = program.blobs(ops.text)
-    if blobs.missing:
+    if blobs.missing and blobs.has_input_weights:
+        notes.append(
+            f"The log lacks {len(blobs.missing)} resource blobs that a pass made. Record it with irstep run --once."
+        )
+    elif blobs.missing:
         notes.append(
             f"The log lacks {len(blobs.missing)} resource blobs; give --input, or add --mlir-print-ir-module-scope."
         )
