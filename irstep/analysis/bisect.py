@@ -55,7 +55,7 @@ class BadRewrite(NamedTuple):
 
 
 class Bisection:
-    """Drive it by iterating over `find_step`, then `find_rewrite`. Its answer so far can be read at any time."""
+    """Drive it by iterating over `search`. Its answer so far can be read at any time."""
 
     def __init__(self, log: Log, test: UserTest, steps: Sequence[Step] = ()) -> None:
         """With no `steps`, it searches the log's longest compile."""
@@ -105,6 +105,19 @@ class Bisection:
     def certainty(self) -> Certainty:
         is_proven = self.last_good and self.first_bad and not self.undecided and not self.doubts
         return Certainty.PROVEN_BY_RERUN if is_proven else Certainty.INFERRED
+
+    @property
+    def blamed_step(self) -> Step | None:
+        bad = self.first_bad
+        return bad.moment.step if bad and bad.moment.side is Side.AFTER else None
+
+    def search(self, tool: Tool | None) -> Iterator[Trial]:
+        """With a compiler, it goes on from the step to the rewrite."""
+        yield from self.find_step()
+        try:
+            yield from self.find_rewrite(tool) if tool else ()
+        except IrstepError as error:
+            self.notes.append(f"The search did not go on inside the pass: {error}")
 
     def find_step(self) -> Iterator[Trial]:
         while (position := self._search.next_position()) is not None:

@@ -7,7 +7,7 @@ from irstep.analysis.why.answer import Reproduction
 from irstep.errors import IrstepError
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
-from irstep.reduce.reducer import Progress, Settings
+from irstep.reduce.reducer import Settings
 from irstep.rerun.reproducer import Reproducer
 from irstep.rerun.risks import NeedsConsent, risks_in
 from irstep.rerun.script import command_for
@@ -32,17 +32,13 @@ def reproduction_of(log: Log, failure: Failure, tool: Tool | None) -> Reproducti
         return as_logged
     try:
         reduction = reduce_step(
-            log, step, tool, Settings(progress=lambda progress: tool.on_activity(_in_words(progress)))
+            log, step, tool, Settings(progress=lambda progress: tool.on_activity(f"reducing: {progress}"))
         )
     except NeedsConsent:
         return as_logged._replace(notes=(*as_logged.notes, _NEEDS_CONSENT))
     except IrstepError as error:
         return as_logged._replace(notes=(*as_logged.notes, f"Not reduced: {error}"))
     return _described(reduction.reproducer, step, tool)._replace(version=version, reduced_from=reduction.ops_before)
-
-
-def _in_words(progress: Progress) -> str:
-    return f"reducing: {progress.ops:,} of {progress.ops_before:,} ops left, {progress.runs} runs"
 
 
 def _step_to_rerun(failure: Failure) -> Step | None:

@@ -15,8 +15,7 @@ from irstep.cli.rerun_arguments import add_rerun_limits, named_tool, time_limit
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from irstep.analysis.bisect import Bisection, Trial
-    from irstep.rerun.tool import Tool
+    from irstep.analysis.bisect import Trial
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,23 +41,12 @@ def run(options: argparse.Namespace) -> None:
         steps = [log.step(number) for number in range(first, last + 1)]
     bisection = Bisection(log, test, steps)
     try:
-        _search(bisection, tool)
+        _report_each(bisection.search(tool))
     finally:  # After Ctrl-C, or a test that aborts, what was found so far is still worth having.
         if options.json and bisection.trials:
             print_json(bisect_as_json(bisection))
         elif bisection.trials:
             print_lines(bisect_lines(log, bisection))
-
-
-def _search(bisection: "Bisection", tool: "Tool | None") -> None:
-    from irstep.errors import IrstepError
-
-    _report_each(bisection.find_step())
-    if tool:
-        try:
-            _report_each(bisection.find_rewrite(tool))
-        except IrstepError as error:
-            bisection.notes.append(f"The search did not go on inside the pass: {error}")
 
 
 def _report_each(trials: "Iterator[Trial]") -> None:

@@ -10,16 +10,14 @@ examples:
 import argparse
 import shlex
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from irstep.cli.arguments import add_log, add_output, add_path, read_log
 from irstep.cli.rerun_arguments import add_rerun_limits, named_tool, time_limit
 
 if TYPE_CHECKING:
+    from irstep.analysis.step_folder import Written
     from irstep.reduce.reducer import Progress, Reduction
-
-_MOST_BYTES_SHOWN = 4000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,21 +38,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from irstep.analysis.reduction import reduce_step
+    from irstep.analysis.step_folder import StepFolder
     from irstep.cli.output import clear_progress
     from irstep.reduce.reducer import Settings
-    from irstep.rerun.lit import TEST, lit_test_of_run
-    from irstep.rerun.script import SCRIPT, script_text
-    from irstep.rerun.tool import INPUT, UserTest
+    from irstep.rerun.tool import UserTest
     from irstep.source.writer import Writer
 
     tool = named_tool(options)
     test = UserTest(options.test, time_limit(options)) if options.test else None
     log = read_log(options)
     step = None if options.step is None else log.step(options.step)
-    folder = Path(options.output)
-    writer = Writer([*log.inputs, options.input], force=options.force)
-    writer.check(folder / INPUT, folder / SCRIPT, folder / TEST)
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = StepFolder(options.output, Writer([*log.inputs, options.input], force=options.force), options.tool)
+    folder.create()
 
     settings = Settings(test, options.pipeline, options.jobs, options.timeout, _show_progress)
     clear_progress()
@@ -62,44 +57,28 @@ def run(options: argparse.Namespace) -> None:
         reduction = reduce_step(log, step, tool, settings)
     finally:
         _show_on_terminal("")
-
-    files = {"input": str(folder / INPUT), "script": str(folder / SCRIPT), "test": None}
-    writer.write(folder / INPUT, reduction.reproducer.text)
-    writer.write(folder / SCRIPT, script_text(reduction.reproducer, options.tool), executable=True)
-    if reduction.last_run:
-        writer.write(folder / TEST, lit_test_of_run(reduction.reproducer, options.tool, reduction.last_run))
-        files["test"] = str(folder / TEST)
-    _report(reduction, files, options)
+    _report(reduction, folder.write_reduction(reduction), options)
 
 
-def _report(reduction: "Reduction", files: dict[str, str | None], options: argparse.Namespace) -> None:
+def _report(reduction: "Reduction", written: "Written", options: argparse.Namespace) -> None:
     from irstep.cli.output import print_json, print_text, say
     from irstep.ir.display import inert
-    from irstep.rerun.script import risk_notes
+    from irstep.report.step_folder import reduced_ir, reduction_in_words
 
-    reproducer = reduction.reproducer
-    notes = [*reproducer.warnings, *risk_notes(reproducer)]
     if options.json:
         counts = {"ops_before": reduction.ops_before, "ops_after": reduction.ops_after, "runs": reduction.runs}
-        outcome = {"failure": reduction.failure, "interrupted": reduction.was_interrupted, "notes": notes}
-        print_json({**files, **counts, "pipeline": reproducer.pipeline, **outcome})
+        outcome = {"failure": reduction.failure, "interrupted": reduction.was_interrupted, "notes": written.notes}
+        print_json({**written.files, **counts, "pipeline": reduction.reproducer.pipeline, **outcome})
         return
-    if len(reproducer.text) <= _MOST_BYTES_SHOWN:
-        for line in reproducer.text.decode(errors="replace").splitlines():
-            print_text(inert(line))
-        sys.stdout.flush()
-    ending = "stopped at" if reduction.was_interrupted else "reduced to"
-    say(f"{reduction.ops_before:,} ops {ending} {reduction.ops_after:,} after {reduction.runs:,} runs")
-    say(f"kept: {reduction.failure}")
-    say(f"wrote {', '.join(filter(None, files.values()))}")
-    for note in notes:
-        say(note)
+    for line in reduced_ir(reduction):
+        print_text(inert(line))
+    sys.stdout.flush()
+    for words in reduction_in_words(reduction, written):
+        say(words)
 
 
 def _show_progress(progress: "Progress") -> None:
-    _show_on_terminal(
-        f"{progress.ops:,} of {progress.ops_before:,} ops left, {progress.runs} runs (Ctrl-C keeps these)"
-    )
+    _show_on_terminal(f"{progress} (Ctrl-C keeps these)")
 
 
 def _show_on_terminal(line: str) -> None:

@@ -64,12 +64,12 @@ def time_limit(options: argparse.Namespace) -> float:
     return float(options.timeout or DEFAULT_SECONDS)
 
 
-def named_tool(options: argparse.Namespace) -> "Tool":
+def named_tool(options: argparse.Namespace, default: str = "") -> "Tool":
     from irstep.cli.output import note_activity
     from irstep.rerun.risks import Consent
     from irstep.rerun.tool import Tool
 
-    return Tool(options.tool, Consent(options.allow, _ask_on_terminal), time_limit(options), note_activity)
+    return Tool(options.tool or default, Consent(options.allow, _ask_on_terminal), time_limit(options), note_activity)
 
 
 def _ask_on_terminal(risk: "Risk") -> bool:

@@ -37,6 +37,9 @@ class Progress(NamedTuple):
     ops: int
     runs: int
 
+    def __str__(self) -> str:
+        return f"{self.ops:,} of {self.ops_before:,} ops left, {self.runs} runs"
+
 
 class Settings(NamedTuple):
     """The user's choices."""

@@ -22,7 +22,18 @@ def trial_in_words(trial: Trial) -> str:
 
 
 def bisect_lines(log: Log, bisection: Bisection) -> Iterator[Line]:
-    step = _blamed_step(bisection)
+    """The verdict, and the step's diff unless the verdict has that of one rewrite."""
+    yield from verdict_lines(bisection)
+    step = bisection.blamed_step
+    if step and bisection.last_good and not bisection.undecided and not bisection.rewrite:
+        document, sides = step_document(log, step, Options("unified"))
+        complete(document, sides)
+        yield BLANK
+        yield from unified_lines(document, locations=False)
+
+
+def verdict_lines(bisection: Bisection) -> Iterator[Line]:
+    step = bisection.blamed_step
     if step:
         when = "first" if bisection.last_good and not bisection.undecided else "already"
         heading = f"The test {when} fails after step {step.number}, {_title(step)}."
@@ -33,15 +44,10 @@ def bisect_lines(log: Log, bisection: Bisection) -> Iterator[Line]:
         yield line((f"The rewrite at fault is {_rewrite_in_words(bisection.rewrite)}.", "heading"))
         yield BLANK
         yield from rewrite_diff_lines(bisection.rewrite.effect.sides)
-    elif step and bisection.last_good and not bisection.undecided:
-        document, sides = step_document(log, step, Options("unified"))
-        complete(document, sides)
-        yield BLANK
-        yield from unified_lines(document, locations=False)
 
 
 def bisect_as_json(bisection: Bisection) -> dict[str, object]:
-    step = _blamed_step(bisection)
+    step = bisection.blamed_step
     tested = [
         {"step": trial.moment.number, "verdict": trial.verdict.value, "attempt": trial.attempts}
         for trial in bisection.trials
@@ -55,11 +61,6 @@ def bisect_as_json(bisection: Bisection) -> dict[str, object]:
         "rewrite": _rewrite_as_json(bisection.rewrite) if bisection.rewrite else None,
         "notes": _notes(bisection),
     }
-
-
-def _blamed_step(bisection: Bisection) -> Step | None:
-    bad = bisection.first_bad
-    return bad.moment.step if bad and bad.moment.side is Side.AFTER else None
 
 
 def _notes(bisection: Bisection) -> list[str]:

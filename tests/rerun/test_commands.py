@@ -62,3 +62,13 @@ def test_check_compares_the_steps_own_op_with_the_log(ask, printing, tmp_path, p
 def test_split_keeps_the_code_beside_an_unnamed_inner_module(ask, tmp_path):
     (file,) = ask("split", LOGS / "reruns/nested-module.log", "-o", tmp_path)["files"]
     assert "@f" in (tmp_path / file["file"]).read_text()
+
+
+@pytest.mark.parametrize(("listed", "is_noted"), [("--cse", False), ("--other", True)])
+def test_repro_notes_a_pass_that_the_named_tool_does_not_list(ask, program, tmp_path, listed, is_noted):
+    log = tmp_path / "a.log"
+    log.write_text((dump("Top", module(constant(1))) + dump("A", constant(2))).replace("A (a)", "CSE (cse)"))
+    tool = program(f'[ "$*" = --help-hidden ] || touch {tmp_path}/ran; echo " --pass-pipeline=<string> {listed}"')
+    notes = ask("repro", log, 2, "-o", tmp_path / "out", "--tool", tool)["notes"]
+    assert any("does not list the pass cse" in note for note in notes) == is_noted
+    assert not (tmp_path / "ran").exists()
