@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from irstep.analysis.timing import Figures
 from irstep.certainty import Certainty
 from irstep.diff.result import Counts, Diff
 from irstep.pipeline.growth import growth_of
-from irstep.pipeline.log import Log
 from irstep.pipeline.paths import OpPath
-from irstep.pipeline.steps import Status, Step
+from irstep.pipeline.steps import MAY_HOLD_OTHERS_WORK, Status, Step
 from irstep.report.listing import Part, counted
+
+if TYPE_CHECKING:
+    from irstep.pipeline.log import Log
 
 SIGNS: dict[Status, Part] = {
     "changed": ("~", "changed"),
@@ -22,6 +24,7 @@ SIGNS: dict[Status, Part] = {
 }
 _MOST_OPS_NAMED = 12
 _FEW_OPS = 3
+_MOST_LINES_IN_FULL = 100_000
 
 
 class Row(NamedTuple):
@@ -46,9 +49,11 @@ class Row(NamedTuple):
     """The number of the step that ran this one, where the log proves that."""
     growth: int = 0
     """The lines that its op gained, with its children's work. Only `measured_row_of` counts them."""
+    growth_certainty: Certainty = Certainty.PROVEN_BY_LOG
+    """How sure it is that no other pass had a hand in that."""
 
 
-def row_of(log: Log, step: Step) -> Row:
+def row_of(log: "Log", step: Step) -> Row:
     digests = [version.dump.body.digest for version in (step.before, step.after) if version]
     cut_off = step.dump.span.end if step.dump and not step.dump.body.closed else 0
     sizes = [gap.span.end for gap in step.gaps if gap.traced or gap.marks]
@@ -69,8 +74,13 @@ def row_of(log: Log, step: Step) -> Row:
     )
 
 
-def measured_row_of(log: Log, step: Step) -> Row:
-    return row_of(log, step)._replace(growth=growth_of(log, step))
+def measured_row_of(log: "Log", step: Step) -> Row:
+    row = row_of(log, step)
+    growth = growth_of(log, step)
+    if not growth:
+        return row
+    is_its_own = MAY_HOLD_OTHERS_WORK.isdisjoint(log.caveats(step))
+    return row._replace(growth=growth, growth_certainty=row.certainty if is_its_own else Certainty.INFERRED)
 
 
 def _worst_severity(step: Step) -> str:
@@ -95,8 +105,22 @@ def count_parts(counts: Counts) -> list[Part]:
 def time_in_words(figures: Figures | None) -> str:
     if not figures or figures.seconds is None:
         return ""
-    amount = f"{figures.seconds:.2f}s" if figures.seconds >= 1 else f"{figures.seconds * 1000:.1f}ms"
+    amount = seconds_in_words(figures.seconds)
     return f"\u03a3{amount}" if figures.shared else amount
+
+
+def seconds_in_words(seconds: float) -> str:
+    return f"{seconds:.2f}s" if seconds >= 1 else f"{seconds * 1000:.1f}ms"
+
+
+def growth_parts(lines: int, certainty: Certainty = Certainty.PROVEN_BY_LOG) -> list[Part]:
+    """Arrows, so that it is not taken for a diff's counts."""
+    if not lines:
+        return []
+    amount = str(abs(lines)) if abs(lines) < _MOST_LINES_IN_FULL else f"{abs(lines) / 1000:.0f}k"
+    if not certainty.is_proven:
+        amount += "?"
+    return [(f" \u2191{amount}", "added")] if lines > 0 else [(f" \u2193{amount}", "removed")]
 
 
 def statistics_in_words(figures: Figures | None) -> list[str]:
