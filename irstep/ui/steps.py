@@ -3,15 +3,17 @@
 from collections import Counter
 
 from irstep.analysis.timing import Figures
+from irstep.compilers.passes import runs_other_passes
 from irstep.diff.result import Counts
+from irstep.pipeline.focus import StepsByPath
 from irstep.pipeline.steps import Status
 from irstep.report.timeline import Row
 from irstep.session.workspace import Update
+from irstep.ui.tally import Tally
 
-FAILED = b"f"
-CHANGED = b"c"
-FOLDABLE = b"="
-_OTHER = b"."
+_FAILED = b"f"
+_CHANGED = b"c"
+_LETTERS = {"failed": _FAILED, "changed": _CHANGED}
 
 
 class Steps:
@@ -24,30 +26,46 @@ class Steps:
 
     def _clear(self) -> None:
         self.rows: list[Row] = []
-        self.kinds = bytearray()
-        """One letter a step, so that a hundred thousand of them can be searched at once."""
         self.statuses: Counter[Status] = Counter()
         self.counts: dict[int, Counts | None] = {}
         self.figures: dict[int, Figures] = {}
+        self.by_path = StepsByPath()
+        self.new_differences: set[int] = set()
+        """The steps where a difference from the compared run starts."""
+        self._letters = bytearray()
+        """One a step, so that a hundred thousand of them can be searched at once."""
+        self._children: Counter[int] = Counter()
+        self._growth_of_children: Counter[int] = Counter()
+        self._timed_executions: Counter[tuple[int, str]] = Counter()
 
-    def apply(self, update: Update) -> None:
+    def apply(self, update: Update) -> set[int]:
+        """Gives the numbers of the steps whose rows or tallies may have changed."""
         if update.generation != self.latest.generation:
             self._clear()
-        for row in sorted(update.rows):
-            self._put(row)
-        for row in self.rows[update.total :]:
-            self.statuses[row.status] -= 1
+        dropped = self.rows[update.total :]
+        arrived = sorted(row for row in update.rows if row.number <= update.total)
+        replaced = [self.rows[row.number - 1] for row in arrived if row.number <= len(self.rows)]
+        for row in (*dropped, *replaced):
+            self._discount(row)
+        for row in dropped:
             self.counts.pop(row.number, None)
         del self.rows[update.total :]
-        del self.kinds[update.total :]
-        self.figures = update.figures or self.figures
+        del self._letters[update.total :]
+        for row in arrived:
+            self._put(row)
         self.latest = update._replace(rows=())
+
+        changed = {row.number for row in (*dropped, *arrived)}
+        changed.update(row.parent for row in (*dropped, *replaced, *arrived) if row.parent)
+        if update.figures:
+            changed.update(self._take_figures(update.figures))
+        return changed
 
     def first_of_interest(self) -> int:
         """The number of the first failure, else of the first change, else 1."""
-        for kind in (FAILED, CHANGED):
-            if kind in self.kinds:
-                return self.kinds.index(kind) + 1
+        for letter in (_FAILED, _CHANGED):
+            if letter in self._letters:
+                return self._letters.index(letter) + 1
         return 1
 
     def starts_run(self, row: Row) -> bool:
@@ -56,18 +74,53 @@ class Steps:
     def is_current(self, row: Row) -> bool:
         return row.number <= len(self.rows) and self.rows[row.number - 1] == row
 
+    def has_children(self, row: Row) -> bool:
+        return self._children[row.number] > 0
+
+    def tally_of(self, row: Row) -> Tally:
+        is_new_difference = row.number in self.new_differences
+        is_notable = row.status != "unchanged" or bool(row.severity) or is_new_difference or self.starts_run(row)
+        tally = Tally(
+            steps=1,
+            notable=is_notable,
+            failures=row.status == "failed",
+            errors=row.severity == "error",
+            warnings=row.severity == "warning",
+            new_differences=is_new_difference,
+            growth=row.growth - self._growth_of_children[row.number],
+        )
+        return self._with_time(tally, row) if row.number in self.figures else tally
+
+    def _with_time(self, tally: Tally, row: Row) -> Tally:
+        """The time of a pass that runs others includes theirs, so it is left out."""
+        figures = self.figures[row.number]
+        if not figures.seconds or self.has_children(row) or runs_other_passes(row.name):
+            return tally
+        if figures.shared:
+            return tally._replace(shared_seconds=figures.seconds / max(1, self._timed_executions[row.run, row.name]))
+        return tally._replace(seconds=figures.seconds)
+
+    def _take_figures(self, figures: dict[int, Figures]) -> list[int]:
+        changed = [number for number, each in figures.items() if self.figures.get(number) != each]
+        self.figures = figures
+        self._timed_executions = Counter((row.run, row.name) for row in self.rows if row.number in figures)
+        return changed
+
     def _put(self, row: Row) -> None:
         index = row.number - 1
-        if index < len(self.rows):
-            replaced = self.rows[index]
-            self.statuses[replaced.status] -= 1
-            if replaced.stamp != row.stamp:
-                self.counts.pop(row.number, None)
+        if index < len(self.rows) and self.rows[index].stamp != row.stamp:
+            self.counts.pop(row.number, None)
         self.rows[index : index + 1] = [row]
-        self.kinds[index : index + 1] = self._kind(row)
+        self._letters[index : index + 1] = _LETTERS.get(row.status, b".")
         self.statuses[row.status] += 1
+        self.by_path.add(row.run, row.path, row.number)
+        if row.parent:
+            self._children[row.parent] += 1
+            self._growth_of_children[row.parent] += row.growth
 
-    def _kind(self, row: Row) -> bytes:
-        if row.status == "unchanged" and not row.severity and not self.starts_run(row):
-            return FOLDABLE
-        return {"failed": FAILED, "changed": CHANGED}.get(row.status, _OTHER)
+    def _discount(self, row: Row) -> None:
+        self.statuses[row.status] -= 1
+        self.by_path.remove(row.run, row.path, row.number)
+        if row.parent:
+            self._children[row.parent] -= 1
+            self._growth_of_children[row.parent] -= row.growth

@@ -10,15 +10,15 @@ from irstep.report.listing import Part
 from irstep.report.timeline import Row
 from irstep.ui.place import Direction
 from irstep.ui.state import PaneName, State
-from irstep.ui.steps import FOLDABLE
 from irstep.ui.timeline.filter import Filter
 from irstep.ui.timeline.row_text import row_parts
+from irstep.ui.timeline.tree import Tree
 from irstep.ui.topic import Hints
 from irstep.ui.widgets.brush import Brush
 from irstep.ui.widgets.folds import Folds
 from irstep.ui.widgets.pane import Matches, Pane
 
-_UNCHANGED_STRETCH = re.compile(re.escape(FOLDABLE) + b"{2,}")
+_UNCHANGED_STRETCH = re.compile(b"\0{2,}")
 
 
 class TimelinePane(Pane):
@@ -43,10 +43,9 @@ class TimelinePane(Pane):
 
     def rebuild(self, number: int) -> None:
         """After the steps or the filter changed. The cursor goes to that step, or as near as there is one."""
-        self._indices = self.filter.indices_in(self._steps.rows)
-        kinds = bytes(self._steps.kinds)
-        if self.filter.words:
-            kinds = bytes(kinds[index] for index in self._indices)
+        leaves = Tree(self._steps, self.filter).leaves
+        self._indices = [leaf.row.number - 1 for leaf in leaves]
+        kinds = bytes(leaf.tally.notable for leaf in leaves)
         self._unchanged = [stretch.span() for stretch in _UNCHANGED_STRETCH.finditer(kinds)]
         self.row = self._row_nearest(number)
         self.match_rows = None

@@ -60,7 +60,7 @@ class Selection:
         rows = self._state.steps.rows
         is_forward = direction is Direction.FORWARD
         candidates = rows[self._chosen :] if is_forward else rows[: max(0, self._chosen - 1)][::-1]
-        wanted = (row for row in candidates if is_wanted(row) and self._pane.filter.lets_through(row))
+        wanted = (row for row in candidates if is_wanted(row) and self._pane.filter.has_words_of(row))
         found = list(islice(wanted, count))
         if not found:
             raise IrstepError(f"no {'later' if is_forward else 'earlier'} step has {what}")

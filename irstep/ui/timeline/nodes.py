@@ -1,0 +1,137 @@
+"""What the timeline's tree is made of. A change marks the branches above it, and they add up again when asked."""
+
+from collections.abc import Hashable, Iterator
+from enum import Enum, auto
+
+from irstep.pipeline.paths import OpPath
+from irstep.report.timeline import Row
+from irstep.ui.tally import Tally, total_of
+from irstep.ui.timeline.rounds import Rounds
+
+
+class Kind(Enum):
+    """What the steps of a branch have in common."""
+
+    LOG = auto()
+    RUN = auto()
+    """They are of one compile, other than the log's first."""
+    STRETCH = auto()
+    """They run on several ops, with no pass on the op around those in between. Its children are those ops."""
+    OP = auto()
+    """They run on or inside one op of a stretch."""
+
+
+class Leaf:
+    """One step."""
+
+    __slots__ = ("index", "parent", "path", "row", "tally")
+
+    def __init__(self, row: Row, tally: Tally) -> None:
+        self.row = row
+        self.tally = tally
+        self.path = path_below_top(row)
+        self.parent: Branch | None = None
+        self.index = 0
+        """Among its parent's children."""
+
+    @property
+    def first(self) -> "Leaf":
+        return self
+
+    def leaves(self) -> Iterator["Leaf"]:
+        yield self
+
+    def update(self, row: Row, tally: Tally) -> None:
+        self.row = row
+        self.tally = tally
+        if self.parent:
+            self.parent.note_change(self.index)
+
+
+class Branch:
+    """Steps that fold into one row. Children come and go only at the end, as the steps of a log do."""
+
+    def __init__(self, kind: Kind, path: OpPath = ()) -> None:
+        self.kind = kind
+        self.path = path
+        """Of the op that holds all its steps, without the top module."""
+        self.children: list[Node] = []
+        self.ops: dict[OpPath, Branch] = {}
+        """The children of a stretch, by their paths."""
+        self.parent: Branch | None = None
+        self.index = 0
+        self.version = 0
+        """Rises with every change inside it."""
+        self._tally: Tally | None = None
+        self._notable = bytearray()
+        self._rounds = Rounds()
+
+    @property
+    def first(self) -> Leaf:
+        return self.children[0].first
+
+    @property
+    def key(self) -> Hashable:
+        """Stays the same when the branch is taken apart and made again."""
+        return self.kind, self.path, self.first.row.number
+
+    @property
+    def tally(self) -> Tally:
+        if self._tally is None:
+            self._tally = total_of(child.tally for child in self.children)
+        return self._tally
+
+    @property
+    def only_step(self) -> Leaf | None:
+        """An op with one step needs no row of its own."""
+        if self.kind is Kind.OP and len(self.children) == 1 and isinstance(self.children[0], Leaf):
+            return self.children[0]
+        return None
+
+    def leaves(self) -> Iterator[Leaf]:
+        for child in self.children:
+            yield from child.leaves()
+
+    def notable_children(self) -> bytearray:
+        """1 for each child that is or holds a notable step, and 0 for the others."""
+        self._notable.extend(child.tally.notable > 0 for child in self.children[len(self._notable) :])
+        return self._notable
+
+    def rounds_starting_in(self, indices: range) -> list[int]:
+        if self.kind is Kind.STRETCH:
+            return []
+        self._rounds.extend((child.first.row.name, child.path) for child in self.children[self._rounds.known :])
+        return self._rounds.starting_in(indices)
+
+    def append(self, child: "Node") -> None:
+        child.parent = self
+        child.index = len(self.children)
+        self.children.append(child)
+        if self.kind is Kind.STRETCH and isinstance(child, Branch):
+            self.ops[child.path] = child
+        self.note_change(child.index)
+
+    def take_from(self, index: int) -> "list[Node]":
+        """Removes the children from there on."""
+        taken = self.children[index:]
+        del self.children[index:]
+        for child in taken:
+            self.ops.pop(child.path, None)
+        self.note_change(index)
+        return taken
+
+    def note_change(self, index: int) -> None:
+        self.version += 1
+        self._tally = None
+        del self._notable[index:]
+        self._rounds.forget_from(index)
+        if self.parent:
+            self.parent.note_change(self.index)
+
+
+Node = Leaf | Branch
+
+
+def path_below_top(row: Row) -> OpPath:
+    """The top is left out because the log may show it only later."""
+    return row.path[1:]
