@@ -8,7 +8,7 @@ from irstep.ui.drawer.pane import ListingPane
 from irstep.ui.ir.pane import IrPane
 from irstep.ui.place import Direction, Side
 from irstep.ui.state import PaneName, State
-from irstep.ui.widgets.pane import Pane
+from irstep.ui.timeline.pane import TimelinePane
 
 _NARROW_SCREEN = 100
 _SMALLEST_PANE = 3
@@ -18,7 +18,7 @@ _LARGEST_DRAWER_SHARE = 0.6
 class Layout:
     """The timeline and the IR stand side by side in `upper`, and the drawer lies below them."""
 
-    def __init__(self, state: State, timeline: Pane, rule: Widget, ir: IrPane, drawer: ListingPane) -> None:
+    def __init__(self, state: State, timeline: TimelinePane, rule: Widget, ir: IrPane, drawer: ListingPane) -> None:
         self._state = state
         self._timeline = timeline
         self._rule = rule
@@ -84,7 +84,7 @@ class Layout:
         return shown
 
     def _timeline_width(self, screen: Size) -> int:
-        usual = min(64, max(28, screen.width * 27 // 100))
+        usual = self._timeline.usual_width(screen.width)
         return max(_SMALLEST_PANE, min(screen.width - 10, usual + self._extra_timeline_width))
 
     def _drawer_height(self, screen: Size) -> int:

@@ -78,7 +78,7 @@ class Searcher:
             raise IrstepError(f"not found in this pane: {self._pattern} (:find searches all passes)")
         else:
             pane.go_to_match(direction, count)
-            self._state.say(f"/{self._pattern}  {pane.match_rows.index(pane.row) + 1} of {len(pane.match_rows):,}")
+            self._state.say(f"/{self._pattern}  {pane.match_number} of {len(pane.match_rows):,}")
 
     async def _search_then_go(self, pane: Pane, direction: Direction, count: int) -> None:
         self._state.say("searching\u2026 Esc cancels")

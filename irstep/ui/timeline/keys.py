@@ -12,11 +12,13 @@ ACTIONS = [
     *in_group(
         Group.ASK,
         ("filter", "space f", "filter by pass or @function"),
+        ("follow_op", "F", "follow the step's function or dispatch, or stop"),
+        ("sort_steps", "space S", "sort the timeline"),
         ("mark", "space m", "mark as diff base"),
         ("slowest", "space T", "go to the slowest pass"),
     ),
 ]
 
 COMMANDS = [
-    Command("filter", ":filter WORDS", "show only the passes with these words, or on this @function"),
+    Command("filter", ":filter WORDS", "show only the passes with these words, or on and inside this @name"),
 ]

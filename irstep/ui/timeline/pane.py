@@ -1,186 +1,138 @@
-"""The list of steps, with runs of unchanged passes folded away."""
+"""Draws the timeline, and searches it."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Sequence
 
 from textual.strip import Strip
 
 from irstep.report.listing import Part
 from irstep.report.timeline import Row
-from irstep.ui.place import Direction
-from irstep.ui.state import PaneName, State
-from irstep.ui.timeline.filter import Filter
-from irstep.ui.timeline.row_text import row_parts
-from irstep.ui.timeline.tree import Tree
+from irstep.ui.state import State
+from irstep.ui.timeline.arrangement import Entry, Order, Unchanged
+from irstep.ui.timeline.branch_text import CLOSED, OPEN, branch_parts
+from irstep.ui.timeline.cursor import TimelineCursor
+from irstep.ui.timeline.nodes import Branch, Kind, Leaf
+from irstep.ui.timeline.outline import branches_around, shown_parent
+from irstep.ui.timeline.row_text import Setting, end_of, op_name, row_parts, start_parts
+from irstep.ui.timeline.tree import first_apart, is_large
 from irstep.ui.topic import Hints
 from irstep.ui.widgets.brush import Brush
-from irstep.ui.widgets.folds import Folds
-from irstep.ui.widgets.pane import Matches, Pane
-
-_UNCHANGED_STRETCH = re.compile(b"\0{2,}")
+from irstep.ui.widgets.pane import Matches
 
 
-class TimelinePane(Pane):
-    """A row is a step that the filter lets through. `Selection` makes the cursor's step the selected one."""
+class TimelinePane(TimelineCursor):
+    """`Selection` makes the cursor's step the selected one.
+
+    A search also looks into closed rows, so `match_rows` holds the numbers of steps.
+    """
 
     def __init__(self, state: State, brush: Brush) -> None:
-        super().__init__(PaneName.TIMELINE, state, brush)
-        self.filter = Filter()
-        self._steps = state.steps
-        self._indices: Sequence[int] = range(0)
-        """For each row, the index of its step."""
-        self._unchanged: list[tuple[int, int]] = []
-        """The stretches of rows that can fold."""
-        self._folds_unchanged = True
-        self._opened: set[int] = set()
-        """The stretches that the user opened, by the index of their first step."""
+        super().__init__(state, brush)
         self._found: Matches = {}
 
-    @property
-    def current(self) -> Row | None:
-        return self._step_in(self.row) if self.row < len(self._indices) else None
-
-    def rebuild(self, number: int) -> None:
-        """After the steps or the filter changed. The cursor goes to that step, or as near as there is one."""
-        leaves = Tree(self._steps, self.filter).leaves
-        self._indices = [leaf.row.number - 1 for leaf in leaves]
-        kinds = bytes(leaf.tally.notable for leaf in leaves)
-        self._unchanged = [stretch.span() for stretch in _UNCHANGED_STRETCH.finditer(kinds)]
-        self.row = self._row_nearest(number)
-        self.match_rows = None
-        self._refold()
-
-    def go_to_number(self, number: int) -> None:
-        """It drops a filter that hides the step."""
-        if self.filter.words and number - 1 not in self._indices:
-            self.filter = Filter()
-            self.rebuild(number)
-        if self._indices:
-            self.reveal(self._row_nearest(number))
-
-    def go_to_last(self) -> None:
-        """Unlike the last position, this is the last step even if it is inside a fold."""
-        self.go_to_row(max(0, len(self._indices) - 1))
-
-    def neighbour(self, direction: Direction, count: int = 1) -> Row | None:
-        """The step that is `count` unfolded rows away, or the farthest there is."""
-        found = None
-        position = self.position + direction
-        while count and 0 <= position < len(self.folds):
-            rows = self.folds.rows_at(position)
-            if len(rows) == 1:
-                found = self._step_in(rows.start)
-                count -= 1
-            position += direction
-        return found
-
-    def nearby_steps(self) -> list[Row]:
-        """Those within a page of the cursor: first the ones on the screen, and of those the nearest first."""
-        page = self.page
-        cursor = self.position
-        on_screen = range(self.top, self.top + page)
-        around = range(max(0, cursor - page), min(len(self.folds), cursor + page))
-        positions = sorted(around, key=lambda position: (position not in on_screen, abs(position - cursor)))
-        return [self._step_in(self.folds.rows_at(position).start) for position in positions]
-
-    def _step_in(self, row: int) -> Row:
-        return self._steps.rows[self._indices[row]]
-
-    def _row_nearest(self, number: int) -> int:
-        return max(0, min(bisect_left(self._indices, number - 1), len(self._indices) - 1))
-
-    # Folds
-
-    def do_open_fold(self) -> None:
-        self._opened |= self._stretch_at_cursor()
-        self._refold()
-
-    def do_close_fold(self) -> None:
-        if stretch := self._stretch_at_cursor():
-            self._opened -= stretch
-            self._folds_unchanged = True
-        self._refold()
-
-    def do_right(self) -> None:
-        self.do_open_fold()
-
-    def do_left(self) -> None:
-        self.do_close_fold()
-
-    def do_open_folds(self) -> None:
-        self._folds_unchanged = False
-        self._opened.clear()
-        self._refold()
-
-    def do_close_folds(self) -> None:
-        self._folds_unchanged = True
-        self._opened.clear()
-        self._refold()
-
-    def toggle_unchanged(self) -> None:
-        if self._folds_unchanged:
-            self.do_open_folds()
-        else:
-            self.do_close_folds()
-
-    def can_scroll_left(self) -> bool:
-        """Its rows always fit, so these keys go on to the IR pane."""
-        return False
-
-    can_scroll_right = can_scroll_left
-
-    def _stretch_at_cursor(self) -> set[int]:
-        return {self._indices[start] for start, end in self._unchanged if start <= self.row < end}
-
-    def _refold(self) -> None:
-        closed = self._unchanged if self._folds_unchanged else []
-        if self._opened:
-            closed = [(start, end) for start, end in closed if self._indices[start] not in self._opened]
-        self.folds = Folds(len(self._indices), closed)
-        self.redraw()
-
-    # Drawing
+    def usual_width(self, screen_width: int) -> int:
+        """A tree needs more of the screen, for its longer numbers, its indentation and its growth."""
+        if is_large(self.state.steps):
+            return min(64, max(38, screen_width * 35 // 100))
+        return min(64, max(28, screen_width * 27 // 100))
 
     @property
     def hints(self) -> Hints:
-        return (
-            ("next_step", "pass"),
-            ("enter", "patterns"),
-            ("next_pane", "IR"),
-            ("toggle_unchanged", "unchanged"),
-            ("why", "why"),
-        )
+        enter = ("enter", "open" if self.is_on_fold() else "patterns")
+        if isinstance(self.entry, Branch) and not self.is_on_fold():
+            enter = ("enter", "close")
+        hints = [("next_step", "pass"), enter, ("next_pane", "IR")]
+        if is_large(self.state.steps):
+            hints += [("sort_steps", "sort"), ("follow_op", "all ops" if self.filter.symbols else "follow")]
+        return (*hints, ("toggle_unchanged", "unchanged"), ("why", "why"))
 
     def heading(self, width: int) -> list[Strip]:
-        title = f" Passes with {' '.join(self.filter.words)}" if self.filter.words else " Passes"
-        counter = f" {self.current.number}/{len(self._steps.rows)} " if self.current else ""
+        counter = f" {self.current.number}/{len(self.state.steps.rows)} " if self.current else ""
+        order = "" if self.outline.order is Order.LOG else f" by {self.outline.order.value}"
+        title = f" Passes{order}"
+        words = self.filter.words
+        if len(words) == len(self.filter.symbols) == 1:
+            title = f"{title} on " if not order else f"{order} on "
+            title += end_of(words[0], width - len(title) - len(counter))
+        elif words:
+            title += f" with {' '.join(words)}"
         return [self.title_bar([(title, "text")], [(counter, "text")], width)]
 
     def when_empty(self) -> Sequence[Part]:
-        return [("No step matches. :filter with no words shows all." if self._steps.rows else "No steps yet.", "dim")]
+        if not self.state.steps.rows:
+            return [("No steps yet.", "dim")]
+        advice = " A name after @ must be whole." if self.filter.symbols else ""
+        return [(f"No step matches.{advice} :filter with no words shows all.", "dim")]
 
     def draw(self, rows: range, width: int) -> list[Strip]:
+        entry = self.outline.lines[rows.start]
         role = self.role_of(rows)
         pointer = (">" if self.row in rows else " ", "accent")
-        if len(rows) > 1:
-            indent = " " * len(str(len(self._steps.rows)))
-            return [self.brush.bar([pointer, (f"{indent} + {len(rows):,} unchanged", "dim")], [], width, role)]
-        left, right = row_parts(self._step_in(rows.start), self.state, width - 1)
+        left, right = self._parts_of(entry, self._setting_of(rows.start), width - 1)
+        found = self._found.get(entry.row.number, ()) if isinstance(entry, Leaf) else ()
         end = Strip(self.brush.parts(right, role))
-        start = self.brush.parts([pointer, *left], role, self._found.get(rows.start, ()))
+        start = self.brush.parts([pointer, *left], role, found)
         return [self.brush.fit([*self.brush.fit(start, width - end.cell_length, role), *end], width, role)]
 
-    # Searching
+    def _parts_of(self, entry: Entry, setting: Setting, width: int) -> tuple[list[Part], list[Part]]:
+        if isinstance(entry, Unchanged):
+            return [*start_parts(None, ("+", "dim"), setting), (f"{entry.tally.steps:,} unchanged", "dim")], []
+        if isinstance(entry, Branch):
+            return branch_parts(entry, OPEN if self.outline.is_open(entry) else CLOSED, setting, width)
+        return row_parts(entry, setting, width)
+
+    def _setting_of(self, row: int) -> Setting:
+        outline = self.outline
+        entry = outline.lines[row]
+        return Setting(
+            self.state,
+            outline.order,
+            indent=len(branches_around(entry)),
+            rounds=outline.rounds_starting_at(entry),
+            is_nested=outline.tree.is_nested,
+            telling_op=self._telling_op(entry, row) if isinstance(entry, Leaf) else "",
+        )
+
+    def _telling_op(self, leaf: Leaf, row: int) -> str:
+        parent = shown_parent(leaf)
+        if parent.kind is Kind.STRETCH:
+            return op_name(leaf.path[len(parent.path)])
+        for other in self.outline.lines[max(0, row - 1) : row + 2]:
+            if not isinstance(other, Leaf) or other.row.name != leaf.row.name:
+                continue
+            if op := first_apart(leaf.path, other.path):
+                return op_name(op[-1])
+        return ""
+
+    # Copying and searching
 
     def text_of(self, row: int) -> str:
-        step = self._step_in(row)
-        return f"{step.number} {step.name} {step.argument} {step.target} {step.status}"
+        return _text_of(self.outline.lead_of(self.outline.lines[row]).row)
+
+    def copied_lines(self) -> list[str]:
+        """A closed row stands for all its steps."""
+        lines: list[str] = []
+        for row in self.selected_rows():
+            entry = self.outline.lines[row]
+            if isinstance(entry, Leaf) or self.outline.is_closed(entry) or self.selection_start is None:
+                lines += [_text_of(leaf.row) for leaf in entry.leaves()]
+        return lines
 
     def searched_texts(self) -> Sequence[bytes]:
-        return ["\n".join(self.text_of(row) for row in range(len(self._indices))).encode()]
+        return ["\n".join(_text_of(leaf.row) for leaf in self.outline.tree.leaves).encode()]
 
     def take_matches(self, found: list[Matches]) -> None:
-        self._found = found[0] if found else {}
+        leaves = self.outline.tree.leaves
+        self._found = {leaves[line].row.number: texts for line, texts in found[0].items()} if found else {}
         self.match_rows = sorted(self._found) if found else None
         self.redraw()
+
+    @property
+    def row_among_matches(self) -> int:
+        return self.current.number if self.current else 0
+
+    def reveal(self, row: int) -> None:
+        self.go_to_number(row)
+
+
+def _text_of(row: Row) -> str:
+    return f"{row.number} {row.name} {row.argument} {row.target} {row.status}"

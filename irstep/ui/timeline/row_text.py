@@ -1,54 +1,135 @@
 """What one step's row says, fitted to the timeline's width."""
 
+import re
+from typing import NamedTuple
+
+from irstep.pipeline.paths import Level
 from irstep.report.listing import Part
-from irstep.report.timeline import SIGNS, Row, count_parts, statistics_in_words, time_in_words
+from irstep.report.timeline import SIGNS, Row, count_parts, growth_parts, statistics_in_words, time_in_words
 from irstep.ui.state import State
+from irstep.ui.timeline.arrangement import Order
+from irstep.ui.timeline.nodes import Leaf
+from irstep.ui.timeline.tree import is_large
 from irstep.ui.widgets.brush import width_of
 
 _SEVERITY_SIGNS = {"error": "E", "warning": "W", "remark": "R"}
 _NAME_ROLES = {"unchanged": "dim", "failed": "error"}
 _DEEPEST_INDENT = 4
 _ENOUGH_OF_A_NAME = 13
+_ENOUGH_OF_A_NAME_AMONG_MANY = 24
 _ENOUGH_OF_A_TARGET = 10
+_ENOUGH_OF_AN_OP = 14
+_LEAST_OF_A_NAME = 6
+_WORD_START = re.compile(r"(?<=[_$.])(?=[A-Za-z])")
 
 
-def row_parts(row: Row, state: State, width: int) -> tuple[list[Part], list[Part]]:
+class Setting(NamedTuple):
+    """What a row has to know of the timeline around it."""
+
+    state: State
+    order: Order
+    indent: int
+    rounds: list[int]
+    """Those that start at this row."""
+    is_nested: bool
+    telling_op: str
+    """The op that tells a step from the rows around it, if its pass does not."""
+
+
+def row_parts(leaf: Leaf, setting: Setting, width: int) -> tuple[list[Part], list[Part]]:
     """The parts to set at the left and at the right. The op gives way first, then the figures, then the pass."""
-    sign, sign_role = SIGNS[row.status]
-    digits = len(str(len(state.steps.rows)))
-    left: list[Part] = [(f"{row.number:>{digits}} ", "dim"), (f"{sign} ", sign_role)]
-    if state.steps.starts_run(row):
-        doubt = "" if row.certainty.is_proven else "?"
-        left.append((f"run {row.run}{doubt}: ", "accent"))
-    name = " " * min(row.depth, _DEEPEST_INDENT) + row.name.rpartition("::")[2]
-    signs = _signs(row, state)
-    room = width - width_of(left) - width_of(signs)
-    figures = _figures(row, state, room - min(len(name), _ENOUGH_OF_A_NAME))
+    row = leaf.row
+    state = setting.state
+    left = start_parts(row.number, SIGNS[row.status], setting)
+    if state.steps.starts_run(row) and not setting.is_nested:
+        left.append((f"{run_in_words(row)}: ", "accent"))
+    name = " " * min(row.depth, _DEEPEST_INDENT) + pass_name(row)
+    enough = _ENOUGH_OF_A_NAME
+    if is_large(state.steps):
+        name = name.removesuffix("Pass") or name
+        enough = _ENOUGH_OF_A_NAME_AMONG_MANY
+    right = _leading_figure(leaf, setting) + _signs(row, state)
+    room = width - width_of(left) - width_of(right)
+    op = setting.telling_op
+    room_for_op = min(len(op) + 1, _ENOUGH_OF_AN_OP, max(0, room - _LEAST_OF_A_NAME)) if op else 0
+    figures = _figures(leaf, setting, room - room_for_op - min(len(name), enough))
     room -= width_of(figures)
-    if len(name) > room:
-        name = name[: max(1, room - 1)] + "\u2026"
+    name = start_of(name, room - room_for_op)
     left.append((name, _NAME_ROLES.get(row.status, "text")))
-    if target := _target(row, room - len(name) - 1):
+    room -= len(name) + 1
+    if target := _target(row, setting, room):
         left.append((f" {target}", "dim"))
-    return left, figures + signs
+    return left, figures + right
 
 
-def _target(row: Row, room: int) -> str:
-    """Its end says the most, as in `main_dispatch_12`."""
-    if len(row.target) <= room:
-        return row.target
+def start_parts(number: int | None, sign: Part, setting: Setting) -> list[Part]:
+    """How every line starts: the number, the indentation, the sign and the round."""
+    digits = len(str(len(setting.state.steps.rows)))
+    parts = [(f"{number or '':>{digits}} {' ' * setting.indent}", "dim"), (f"{sign[0]} ", sign[1])]
+    if rounds := setting.rounds:
+        last = f"-{rounds[-1]}" if rounds[-1] > rounds[0] else ""
+        parts.append((f"\u21bb{rounds[0]}{last} ", "accent"))
+    return parts
+
+
+def pass_name(row: Row) -> str:
+    return row.name.rpartition("::")[2]
+
+
+def run_in_words(row: Row) -> str:
+    return f"run {row.run}" if row.certainty.is_proven else f"run {row.run}?"
+
+
+def op_name(level: Level) -> str:
+    return f"@{level.symbol}" if level.symbol else str(level)
+
+
+def start_of(text: str, room: int) -> str:
+    return text if len(text) <= room else text[: max(1, room - 1)] + "\u2026"
+
+
+def end_of(text: str, room: int) -> str:
+    """The end of an op's name says the most, as in `main_dispatch_12`."""
+    if len(text) <= room:
+        return text
+    kept = max(1, room - 1)
+    word = _WORD_START.search(text, len(text) - kept, len(text) - kept // 2)
+    return "\u2026" + text[word.end() if word else -kept :]
+
+
+def _target(row: Row, setting: Setting, room: int) -> str:
+    needed = setting.telling_op
+    if needed:
+        return row.target if len(row.target) <= room and row.target.endswith(needed) else end_of(needed, room)
     op, _, symbol = row.target.partition(" ")
     short = symbol or op
     if len(short) <= room:
-        return short
-    return "\u2026" + short[1 - room :] if room >= _ENOUGH_OF_A_TARGET else ""
+        return row.target if len(row.target) <= room else short
+    if room < _ENOUGH_OF_A_TARGET or is_large(setting.state.steps):
+        return ""
+    return "\u2026" + short[1 - room :]
 
 
-def _figures(row: Row, state: State, room: int) -> list[Part]:
-    counts = state.steps.counts.get(row.number)
-    measured = state.steps.figures.get(row.number)
+def _leading_figure(leaf: Leaf, setting: Setting) -> list[Part]:
+    """The one that never gives way."""
+    steps = setting.state.steps
+    if setting.order is Order.TIME:
+        words = time_in_words(steps.figures.get(leaf.row.number))
+        return [(f" {words}", "dim")] if words else []
+    if setting.order is Order.GROWTH or is_large(steps):
+        return growth_parts(leaf.tally.growth, leaf.row.growth_certainty)
+    return []
+
+
+def _figures(leaf: Leaf, setting: Setting, room: int) -> list[Part]:
+    steps = setting.state.steps
+    row = leaf.row
+    repeats_children = is_large(steps) and steps.has_children(row)
+    counts = None if repeats_children else steps.counts.get(row.number)
+    measured = steps.figures.get(row.number)
+    time = "" if setting.order is Order.TIME else time_in_words(measured)
     parts = count_parts(counts) if counts else []
-    for words in (time_in_words(measured), *statistics_in_words(measured)):
+    for words in (time, *statistics_in_words(measured)):
         if words:
             parts.append((f" {words}", "dim"))
     while parts and width_of(parts) > room:

@@ -9,8 +9,17 @@ from irstep.session.workspace import Update
 from irstep.ui.keys.action import Typed
 from irstep.ui.place import Direction
 from irstep.ui.state import State
+from irstep.ui.timeline.arrangement import Order
 from irstep.ui.timeline.filter import Filter
+from irstep.ui.timeline.nodes import Branch
 from irstep.ui.timeline.pane import TimelinePane
+
+_ORDERS_IN_WORDS = {
+    Order.LOG: "in the order of the log",
+    Order.GROWTH: "sorted by growth: the lines of IR after, minus the lines before",
+    Order.FAILURES: "sorted by failures, then by errors and warnings",
+    Order.TIME: "sorted by the times in the timing report",
+}
 
 
 class Selection:
@@ -23,19 +32,21 @@ class Selection:
         self._chosen = 1
         """The step that the user chose, which a log that is being read anew may not have yet."""
         self._drawn_for: object = None
+        self._earlier_filter = Filter()
+        """The one to go back to from following an op."""
 
     def take(self, update: Update) -> None:
         state = self._state
         steps = state.steps
         self.catch_up()
-        has_changed = update.rows or update.generation != steps.latest.generation or update.total < len(steps.rows)
-        steps.apply(update)
+        is_read_anew = update.generation != steps.latest.generation
+        changed = steps.apply(update)
         if state.is_following:
             self._chosen = update.total
         elif state.is_untouched and not state.compared_run:
             self._chosen = steps.first_of_interest()
-        if has_changed:
-            self._pane.rebuild(self._chosen)
+        if changed or is_read_anew:
+            self._pane.take_changes(changed, self._chosen)
         state.step = self._pane.current
 
     def catch_up(self) -> None:
@@ -56,12 +67,9 @@ class Selection:
         self.catch_up()
 
     def select_next(self, is_wanted: Callable[[Row], object], what: str, direction: Direction, count: int) -> None:
-        """Of the steps that the filter lets through. `what` names them in the error if there is none."""
-        rows = self._state.steps.rows
+        """In the order of the timeline's rows. `what` names them in the error if there is none."""
         is_forward = direction is Direction.FORWARD
-        candidates = rows[self._chosen :] if is_forward else rows[: max(0, self._chosen - 1)][::-1]
-        wanted = (row for row in candidates if is_wanted(row) and self._pane.filter.has_words_of(row))
-        found = list(islice(wanted, count))
+        found = list(islice(filter(is_wanted, self._pane.steps_beyond(direction)), count))
         if not found:
             raise IrstepError(f"no {'later' if is_forward else 'earlier'} step has {what}")
         self.select(found[-1].number)
@@ -111,5 +119,35 @@ class Selection:
         self._start_command(" ".join(["filter", *self._pane.filter.words]) + " ")
 
     def command_filter(self, typed: Typed) -> None:
-        self._pane.filter = Filter(tuple(typed.words.split()))
-        self._pane.rebuild(self._chosen)
+        self._earlier_filter = Filter()
+        self._pane.set_filter(Filter(tuple(typed.words.split())), self._chosen)
+
+    def do_follow_op(self) -> None:
+        if self._pane.filter.symbols:
+            self._pane.set_filter(self._earlier_filter, self._chosen)
+            return
+        step = self._state.required_step()
+        symbol = next((level.symbol for level in step.path[1:] if level.symbol), "")
+        if not symbol:
+            raise IrstepError("this step is not on a named function or dispatch, so there is none to follow")
+        self._earlier_filter = self._pane.filter
+        self._pane.set_filter(Filter((f"@{symbol}",)), self._chosen)
+
+    def do_sort_steps(self) -> None:
+        """Goes round the orders that this log has figures for."""
+        steps = self._state.steps
+        orders = [Order.LOG, Order.GROWTH]
+        if steps.statuses["failed"] or any(row.severity in ("error", "warning") for row in steps.rows):
+            orders.append(Order.FAILURES)
+        if any(figures.seconds for figures in steps.figures.values()):
+            orders.append(Order.TIME)
+        order = dict(pairwise(orders)).get(self._pane.outline.order, Order.LOG)
+        self._state.is_following = False
+        self._pane.sort(order)
+        self._state.say(_ORDERS_IN_WORDS[order])
+
+    def can_enter(self) -> bool:
+        return self._pane.is_active and isinstance(self._pane.entry, Branch)
+
+    def do_enter(self) -> None:
+        self._pane.do_toggle_fold()

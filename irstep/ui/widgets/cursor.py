@@ -83,15 +83,20 @@ class RowCursor(Widget):
         """It wraps around at the ends. There must be a match."""
         assert self.match_rows
         if direction is Direction.FORWARD:
-            index = bisect_right(self.match_rows, self.row) + count - 1
+            index = bisect_right(self.match_rows, self.row_among_matches) + count - 1
         else:
-            index = bisect_left(self.match_rows, self.row) - count
+            index = bisect_left(self.match_rows, self.row_among_matches) - count
         self.reveal(self.match_rows[index % len(self.match_rows)])
 
     @property
     def match_number(self) -> int:
         """Which match the cursor is on, from 1."""
-        return bisect_left(self.match_rows or [], self.row) + 1
+        return bisect_left(self.match_rows or [], self.row_among_matches) + 1
+
+    @property
+    def row_among_matches(self) -> int:
+        """The cursor's place, counted as `match_rows` and `reveal` count."""
+        return self.row
 
     def selected_rows(self) -> range:
         """With no selection, the cursor's row. A fold at the end is included whole."""

@@ -1,0 +1,106 @@
+import re
+
+from tests.helpers import LOGS, constant, dump, function, module, raw
+from tests.ui.trees import DISPATCHES
+
+LOG = LOGS / f"{DISPATCHES}.log.xz"
+
+
+def rows(user):
+    width = user.timeline.size.width
+    return [line[:width].rstrip() for line in user.screen.split("\n")[2:-1]]
+
+
+async def cursor_shows(user, pattern):
+    await user.waits(lambda: any(row.startswith(">") and re.search(pattern, row) for row in rows(user)))
+
+
+async def test_six_keys_find_the_dispatch_that_grew_most_and_its_pass(opened):
+    async with opened(LOG, size=(120, 35)) as user:
+        await user.types("space", "S")
+        await cursor_shows(user, r"▸ 2 ops .*↑617")
+        await user.types("enter", "j")
+        await cursor_shows(user, r"▸ …dispatch_1 .*↑327")
+        await user.types("enter", "j")
+        await cursor_shows(user, r"OpPipelineAdaptor.* ↑382\?")
+        await user.types("j")
+        await cursor_shows(user, r"LLVMCPUVirtual.* ↑166")
+        step = user.step
+        await user.types("h")
+        await cursor_shows(user, r"▸ …dispatch_1")
+        assert user.step == step
+
+
+async def test_a_number_opens_its_dispatch_and_stepping_stays_in_it(opened):
+    async with opened(LOG) as user:
+        await user.types(":479")
+        await cursor_shows(user, "479 +~ LLVMCPUVirtual")
+        dispatch = user.state.step.path[1]
+        for key in "JJJJKKKKKK":
+            await user.types(key)
+            assert user.state.step.path[1] == dispatch
+        await user.types("z", "M", "/GenericVectorization")
+        await cursor_shows(user, "GenericVectorization")
+        await user.sees(" of 2")
+
+
+async def test_one_key_follows_a_dispatch_and_goes_back(opened):
+    async with opened(LOG) as user:
+        await user.types(":479", "F")
+        await user.sees("Passes on @main_dispatch_1")
+        names = {leaf.row.name for leaf in user.timeline.outline.tree.leaves}
+        assert user.step == 479 and {"LLVMCPUSelectLoweringStrategyPass", "ConvertToLLVMPass"} <= names
+        await user.types("F")
+        await user.sees("479   ~ LLVMCPUVirtual", gone="Passes on")
+        assert user.step == 479
+        await user.types(":7", "F")
+        await user.sees("none to follow")
+
+
+def many_functions(count, failing=None):
+    names = [f"a_function_with_a_long_name_{number}" for number in range(count)]
+    dumps = [dump("Start", module(*(constant(1, name) for name in names)))]
+    for number, name in enumerate(names):
+        header = "CanonicalizerPass Failed" if number == failing else "CanonicalizerPass"
+        dumps.append(dump(header, function("return", name=name)))
+    return "".join(dumps)
+
+
+async def test_rows_of_one_pass_are_told_apart_in_a_small_log_and_a_large_one(opened):
+    for count in (40, 250):
+        async with opened(many_functions(count), size=(120, 35)) as user:
+            await user.types(":20")
+            await user.waits_for_everything()
+            shown = [row for row in rows(user) if "Canon" in row and "ops" not in row]
+            assert len(shown) > 25
+            for row in shown:
+                assert f"_{int(row[1:].split()[0]) - 2} " in f"{row} "
+
+
+async def test_a_closed_row_shows_its_failure_and_the_next_diagnostic_opens_it(opened):
+    async with opened(many_functions(250, failing=200)) as user:
+        assert user.step == 202
+        await user.types("z", "M", "g", "g")
+        await user.waits(lambda: re.search(r"▸ 250 ops .* x1", user.screen))
+        await user.types("]", "e")
+        await cursor_shows(user, "202 +x Canonicalizer")
+
+
+async def test_following_opens_the_newest_step_and_a_cursor_at_rest_stays(opened, tmp_path):
+    data = raw(DISPATCHES)
+    starts = [found.start() for found in re.finditer(rb"// -----// IR Dump", data)]
+
+    async def grows(user, known, total):
+        with (tmp_path / "test.log").open("ab") as log:
+            log.write(data[starts[known] : starts[total]])
+        await user.waits(lambda: len(user.state.steps.rows) == total)
+
+    async with opened(data[: starts[150]]) as user:
+        await user.types("G")
+        await grows(user, 150, 450)
+        await cursor_shows(user, "450 +~ GenericVectorization")
+        await user.types("K")
+        step = user.step
+        await grows(user, 450, 560)
+        await cursor_shows(user, f"{step} ")
+        assert user.step == step
