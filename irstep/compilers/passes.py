@@ -7,6 +7,8 @@ _PARENTS = re.compile(
     r"Inliner|CompositeFixedPoint|LowerToBackendContract|FixedPointIterator|OpPipelineAdaptor|ConversionPipeline"
     r"|(?:Configure|Translate|Link|Serialize)\w*Executable|LowerExecutableTarget"
 )
+MARK_OF_A_PARENT = re.compile(rb"iree\.fixedpoint\.iteration = \d+")
+"""IREE's FixedPointIterator counts its rounds on the op that its children run on."""
 _CLEANUPS = re.compile(r"Canonicaliz|CSE|DCE|Inliner")
 
 

@@ -15,8 +15,9 @@ from irstep.pipeline.module_scope import ScopedPaths
 from irstep.pipeline.parallel_statuses import ParallelStatuses
 from irstep.pipeline.paths import Level, OpPath, Place, llvm_path
 from irstep.pipeline.status import Statuses, differ_in_form
-from irstep.pipeline.steps import INFERRING, Caveat, Status, Step
+from irstep.pipeline.steps import INFERRING, MAY_HOLD_OTHERS_WORK, Caveat, Status, Step
 from irstep.pipeline.texts import Texts
+from irstep.pipeline.unprinted import unprinted_work
 from irstep.source.source import Source
 from irstep.syntax.language import MACHINE_IR
 
@@ -160,6 +161,9 @@ class Log:
             caveats.append(lack)
         if not step.after_dump and not step.header.llvm and runs_other_passes(step.header.name):
             caveats.append(Caveat.PARENT)
+        may_be_news = MAY_HOLD_OTHERS_WORK.isdisjoint(caveats) and self.status(step) == "changed"
+        if may_be_news and (unprinted := unprinted_work(step, self.texts)):
+            caveats.append(unprinted)
         return caveats
 
     def certainty(self, step: Step) -> Certainty:

@@ -29,6 +29,15 @@ class Caveat(Enum):
     )
     INLINER_CHILD = "The inliner edits between the passes that it runs, so this diff may hold its work."
     SHARED = "Another pass ran on this op between these two dumps of it, so this diff may hold its work."
+    PARENTS_MARK = "A pass that runs this one counts its rounds in an attribute. That part of this diff is its work."
+    UNPRINTED_PASSES = (
+        "llc prints no dump for some passes and analyses, so this diff may hold their work. "
+        "Add -print-before-all and -print-after-all."
+    )
+    DELETED_FUNCTIONS = (
+        "LLVM deletes inlined functions between passes, so their removal may not be this pass's work. "
+        "Add -print-before-all and -print-after-all."
+    )
     LIKENESS = "Several ops have this name; the most similar one is taken. Add --mlir-print-ir-module-scope."
     ORDER = (
         "Several ops have the name in the header; the order of the passes decided which is taken. "

@@ -41,17 +41,6 @@ COMPILERS = {
 CASES = [(name, flags) for name in COMPILERS for flags in (MLIR_FLAGS if name == "iree" else LLVM_FLAGS)]
 
 
-# LLVM changes the IR between these passes and prints no dump for it, so the change counts for a neighbour:
-# it deletes inlined functions, and takes out kill flags and debug values before allocating registers.
-BESIDE_UNPRINTED_WORK = (
-    "CoroAnnotationElidePass",
-    "InvalidateAnalysisPass<llvm::ShouldNotRunFunctionPassesAnalysis>",
-    "Slot index numbering",
-    "Machine Instruction Scheduler",
-    "Greedy Register Allocator",
-)
-
-
 def run(command, stdin=b""):
     return subprocess.run(command.split(), input=stdin, capture_output=True, check=True, timeout=300)
 
@@ -74,9 +63,7 @@ def log_of(compiler, flags):
 def truth(compiler, is_of_module):
     flags = f"{MLIR_BEFORE} {MLIR_AFTER} {SERIAL}" if compiler == "iree" else f"{BEFORE} {AFTER}"
     log = read(log_of(compiler, f"{flags} {MODULE}" if is_of_module else flags))
-    # Before dumps alone do not show where a parent pass ends, so its last child gets the parent's own work.
-    last_children = {step.parent.number: step.number for step in log.steps if step.parent}.values()
-    return [(step.name, "unknown" if step.number in last_children else log.status(step)) for step in log.steps]
+    return [(step.name, log.status(step)) for step in log.steps]
 
 
 def check_steps(log, expected):
@@ -89,8 +76,7 @@ def check_steps(log, expected):
     wrong = [
         (step.number, step.name, status)
         for step, status, (_, true_status) in zip(log.steps, statuses, expected, strict=True)
-        if {status, true_status} == {"changed", "unchanged"}
-        and not (log.caveats(step) or step.header.verdict or step.name in BESIDE_UNPRINTED_WORK)
+        if {status, true_status} == {"changed", "unchanged"} and not (log.caveats(step) or step.header.verdict)
     ]
     assert wrong == []
 
