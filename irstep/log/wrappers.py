@@ -5,7 +5,7 @@ So there is no list of sources. Unwrapping keeps every newline, so line numbers 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -107,6 +107,16 @@ def own_lines(data: bytes, wrapper: Wrapper) -> tuple[bytes, list[int] | None]:
         return data, None
     kept = {number: line + b"\n" for number, line in enumerate(data.split(b"\n"), 1) if is_own(line)}
     return b"".join(kept.values()), list(kept)
+
+
+def wrapper_of_line(line: bytes, known: Iterable[Wrapper], nearest: Wrapper) -> Wrapper:
+    """That of the writer whose prefix the line has. A writer that is not known yet may have one like the nearest."""
+    line = without_terminal_noise(line)
+    if own := next((each for each in known if re.match(each.own_prefix, line)), None):
+        return own
+    lead = re.match(nearest.prefix, line)
+    shown = _shown_by(lead[0]) if lead else BARE
+    return shown._replace(suffix=nearest.suffix) if shown.writer else nearest
 
 
 @lru_cache(maxsize=256)

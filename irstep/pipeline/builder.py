@@ -3,6 +3,7 @@
 from irstep.compilers.passes import is_inliner, runs_other_passes
 from irstep.log.spans import Dump, Gap
 from irstep.pipeline import nesting, step_sides
+from irstep.pipeline.held_text import HeldText
 from irstep.pipeline.paths import UNKNOWN_TOP, Level, Place
 from irstep.pipeline.run import Run, StepOnOp
 from irstep.pipeline.runs import Assignment, Runs
@@ -22,6 +23,7 @@ class Builder:
         """Text that goes to the next step."""
         self.weights: dict[int, list[Dump]] = {}
         """The dumps that hold only blobs, by the index of the first step after them."""
+        self.held = HeldText(texts.store)
         self.has_before_dumps = False
         self.has_after_dumps = False
         self._prints_unchanged = False
@@ -57,8 +59,13 @@ class Builder:
             self.unattached += (Gap(dump.span),)
             self.weights.setdefault(len(self.steps), []).append(dump)
             return
+        gap = self.held.hold_back(gap, dump)
+        run_so_far = self._runs.of_writer(dump)
         assignment = self._runs.assign(gap, dump)
         self._attach(gap, dump, assignment.run)
+        for part in self.held.release(dump):
+            self._run = run_so_far
+            self._attach(part, dump, assignment.run)
         run = self._run = assignment.run
         if dump.header.when == "Start":
             self.unattached += (Gap(dump.span),)
@@ -76,6 +83,10 @@ class Builder:
             tracked = assignment.tracked
             step_sides.take_progress_dump(run, step, dump, tracked)
         self._place(step, dump, tracked)
+
+    def run_of(self, part: Gap) -> Run | None:
+        """The compile that the writer of some held text is in, if it has printed a dump."""
+        return self._runs.current(part.span.wrapper.writer)
 
     def _add_before(self, step: Step, dump: Dump, assignment: Assignment) -> TrackedOp | None:
         run, tracked, previous = assignment.run, assignment.tracked, self.running
@@ -133,15 +144,14 @@ class Builder:
         """An After header claims the text above it. Where it starts a run, that text may be the end of the last."""
         is_claimed = dump.header.when == "After" and not (gap.marks and gap.has("crash"))
         starts_run = run is not self._run and not run.steps
-        last = self.steps[-1].header if self.steps else None
-        explains_failure = dump.header.failed and not (last and last.failed)
+        last = self._run.steps[-1] if self._run.steps else None
+        explains_failure = dump.header.failed and not (last and last.header and last.header.failed)
         if is_claimed and (gap.traced or explains_failure or not starts_run):
             self.unattached += (gap,)
-        elif needs_own_step(gap, self.running, self.steps[-1] if self.steps else None):
+        elif needs_own_step(gap, self.running, last):
             self._new_step(None).gaps = (*self.unattached, gap)
             self.unattached = ()
-        elif self.steps:
-            step = self.running or self.steps[-1]
+        elif step := self.running or last:
             step.gaps += (gap,)
             if gap.marks or gap.traced:
                 self._revise(step)

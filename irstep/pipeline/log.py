@@ -108,7 +108,9 @@ class Log:
         self.steps += final[known:]
         for index in changed:
             self.steps[index] = final[index]
-        self._previewed = self._preview_tail(self.scanner.gap, self.scanner.being_written)
+        tail, held = self._builder.held.if_the_log_ended(self.scanner.gap)
+        self._previewed = self._preview_tail(tail, self.scanner.being_written)
+        self._previewed += map(self._preview_held, held)
         return sorted(changed.union(range(known, len(final)), self._previewed))
 
     def nothing_found(self) -> str:
@@ -214,6 +216,21 @@ class Log:
         if running and not being_written and self._is_still_running(gap) and self.status(step) == "unknown":
             step.known_status = "unfinished"
         return [step.number - 1]
+
+    def _preview_held(self, part: Gap) -> int:
+        """Shows a writer's text with its running step, or else as a step with no header."""
+        run = self._builder.run_of(part)
+        running = run.running.step if run and run.running else None
+        last = run.steps[-1] if run and run.steps else None
+        owner = running or last
+        if owner and not needs_own_step(part, running, last):
+            step = self.steps[owner.number - 1] = copy.copy(self.steps[owner.number - 1])
+        else:
+            step = Step(len(self.steps) + 1, run.number if run else self._builder.run, None)
+            self.steps.append(step)
+        step.gaps += (part,)
+        step.known_status = None
+        return step.number - 1
 
     def _is_still_running(self, gap: Gap) -> bool:
         """Whether the log shows that the pass of its last dump, a Before dump, has not ended."""

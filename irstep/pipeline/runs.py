@@ -41,6 +41,9 @@ class Runs:
             self._of_writer[dump.writer] = self._new_run() if self._of_writer else self.first
         return self._of_writer[dump.writer]
 
+    def current(self, writer: bytes) -> Run | None:
+        return self._of_writer.get(writer)
+
     def assign(self, gap: Gap, dump: Dump) -> Assignment:
         # After another writer's dump, the text in between may be that writer's.
         has_ended = bool(gap.marks) and dump.writer == self._writer and boundaries.has_ended_in(gap)
