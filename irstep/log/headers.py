@@ -28,7 +28,7 @@ _PLAIN = re.compile(
     rb"(?: ((?i:Before|After)):? ([^|]*[^| ])| (?:Input|Initial|Original|At Start)\b(?:[^|]*[^| ])?)"
 )
 """What drivers print and people write: the words of a header, in any comment or heading, or in none."""
-_PLAIN_ENDING = re.compile(rb"(?:</\w+>|[/#*=: -]){1,200}$")
+_PLAIN_ENDING = re.compile(rb"(?:</\w+>| [<>]++|[/#*=:` -]){1,200}$")
 _FILE = re.compile(rb"^(//|;) Dump of the file (.*)")
 """Written by `source/folder.py`."""
 _WEIGHTS = re.compile(re.escape(WEIGHTS_HEADER))
@@ -125,6 +125,8 @@ def _read_plain(found: re.Match[bytes]) -> HeaderLine:
     if not found[1]:
         return HeaderLine(None, Header("Start", "input"), Header("Start", "input", llvm=True))
     title = _PLAIN_ENDING.sub(b"", found[2]) or found[2]
+    if title.count(b"]") > title.count(b"["):  # The whole header stands in brackets.
+        title = title.removesuffix(b"]")
     return HeaderLine(None, _mlir(found[1], title), _llvm(found[1], title))
 
 
