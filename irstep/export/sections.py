@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 from irstep.export import markup
 from irstep.export.table import Piece, Table
@@ -10,7 +9,6 @@ from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
 from irstep.questions.changes import Changes
 from irstep.questions.patterns import Patterns
-from irstep.questions.question import Question
 from irstep.report.document import Options
 from irstep.report.listing import Line, Target, counted, line
 from irstep.report.step_view import complete, step_document
@@ -32,10 +30,12 @@ def step_section(log: Log, step: Step, named: list[Target], room: int, brief: bo
     table = Table(document, named)
     listings = [markup.listing(document.banner)]
     if step.traced:
-        listings.append(_answer(log, Patterns(step.number), _MOST_PATTERN_LINES))
+        patterns = Patterns(step.number)
+        listings.append(_listing(patterns.lines(patterns.answer(log)), _MOST_PATTERN_LINES))
     is_long = table.differing_rows > _MOST_ROWS_UNGROUPED
     if is_long and not brief:
-        listings.append(_answer(log, Changes(step.number), _MOST_GROUP_LINES))
+        changes = Changes(step.number)
+        listings.append(_listing(changes.lines(changes.answer_from(log, document)), _MOST_GROUP_LINES))
     rows = list(table.pieces(0 if is_long or brief else _MOST_ROWS, room))
     classes = "diff" if document.diff else "diff one-side"
     opening = f'<section id="s{step.number}" class="{classes}">{_heading(step)}{"".join(listings)}'
@@ -76,8 +76,8 @@ def _name(step: Step) -> str:
     return markup.text(step.label[:_LONGEST_NAME])
 
 
-def _answer(log: Log, question: Question[Any], most_lines: int) -> str:
-    return markup.listing(first_lines(question.lines(question.answer(log)), most_lines))
+def _listing(lines: Iterable[Line], most_lines: int) -> str:
+    return markup.listing(first_lines(lines, most_lines))
 
 
 def first_lines(lines: Iterable[Line], most: int) -> Iterator[Line]:
