@@ -1,4 +1,4 @@
-"""Open a sample log: a torch-mlir lowering, a compile that fails, or a Triton compile with pattern traces.
+"""Open a sample log: a torch-mlir lowering, a transformer of six layers, a compile that fails, or Triton's traces.
 
 example: irstep demo traces
 """
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from irstep.cli import view
 
-_SAMPLES = {"forward": "forward.log", "failed": "failed.log", "traces": "traces.log.xz"}
+_SAMPLES = {"forward": "forward.log", "layers": "layers.log.xz", "failed": "failed.log", "traces": "traces.log.xz"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
