@@ -6,9 +6,25 @@ from pathlib import Path
 from benchmarks.commands import api, changes, listing, others, questions, stat
 from benchmarks.growth import growth
 from benchmarks.logs import Logs, make_logs
+from benchmarks.reruns import reruns
 from benchmarks.screen import first_frame, jump, keys, long_lines, memory, pipe
 
-SECTIONS = (first_frame, listing, keys, jump, pipe, memory, long_lines, questions, changes, stat, api, growth, others)
+SECTIONS = (
+    first_frame,
+    listing,
+    keys,
+    jump,
+    pipe,
+    memory,
+    long_lines,
+    questions,
+    changes,
+    stat,
+    api,
+    growth,
+    others,
+    reruns,
+)
 
 folder, *wanted = sys.argv[1:]
 by_name = {section.__name__: section for section in SECTIONS}
