@@ -1,4 +1,5 @@
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,63 @@ def test_run_knows_the_flags_and_keeps_stdout_apart(irstep, tmp_path, command):
     answer = irstep.json("run", "--stdout", tmp_path / "out", "--", *command)
     assert answer["exit_status"] == 0 and {step["status"] for step in answer["steps"]} == {"changed", "unchanged"}
     assert (tmp_path / "out").read_bytes() == subprocess.run(command, capture_output=True).stdout
+
+
+def heavy_model(count=600_000):
+    """Has two blobs of 4.8 MB in hexadecimal."""
+    kind = f"tensor<{count}xf32>"
+    values = {"ones": "0000803F", "twos": "00000040"}
+    blobs = ",\n".join(f'      {name}: "0x04000000{value * count}"' for name, value in values.items())
+    return f"""func.func @f() -> {kind} {{
+  %0 = arith.constant dense_resource<ones> : {kind}
+  %1 = arith.constant dense_resource<twos> : {kind}
+  %2 = arith.addf %0, %1 : {kind}
+  %3 = arith.addf %0, %1 : {kind}
+  return %3 : {kind}
+}}
+{{-#
+  dialect_resources: {{
+    builtin: {{
+{blobs}
+    }}
+  }}
+#-}}
+"""
+
+
+@pytest.mark.parametrize("output", ["-o out", "--o=out", "--emit-bytecode -o out"])
+def test_the_output_is_the_plain_commands_and_the_weights_are_logged_once(irstep, tmp_path, monkeypatch, output):
+    monkeypatch.chdir(tmp_path)
+    command = ["mlir-opt-22", "in.mlir", "--cse", "--symbol-dce", *output.split()]
+    written = Path("out")
+    Path("in.mlir").write_text(heavy_model())
+    subprocess.run(command, check=True)
+    plain = written.read_bytes()
+    written.unlink()
+    answer = irstep.json("run", "--log", "log", "--", *command)
+    assert [step["status"] for step in answer["steps"]] == ["changed", "unchanged"]
+    assert written.read_bytes() == plain
+    assert Path("log").stat().st_size < 1.01 * len(heavy_model())
+    assert b'loc("in.mlir":4:8)' in Path("log").read_bytes()
+    irstep.json("repro", "log", 2, "-o", "repro")
+    assert Path("repro/input.mlir").read_text().endswith(heavy_model().partition("{-#")[2])
+
+
+def test_a_file_that_a_pass_writes_is_the_plain_commands(irstep, tmp_path):
+    command = ["mlir-opt-22", LOGS / "inputs/calls.mlir", f"--snapshot-op-locations=filename={tmp_path}/side"]
+    subprocess.run(command, check=True, capture_output=True)
+    plain = (tmp_path / "side").read_bytes()
+    irstep.json("run", "--", *command)
+    assert (tmp_path / "side").read_bytes() == plain
+
+
+def test_the_log_from_a_folder_is_the_log_from_standard_error(irstep, tmp_path):
+    model = tmp_path / "model.mlir"
+    model.write_text(MODEL.read_text() + "// padding\n" * 10_000)
+    command = ["torch-mlir-opt", model, LOWER]
+    irstep.json("run", "--log", tmp_path / "folder.log", "--", *command)
+    irstep.json("run", "--once", "--log", tmp_path / "once.log", "--", *command, "--mlir-print-debuginfo")
+    assert (tmp_path / "folder.log").read_bytes() == (tmp_path / "once.log").read_bytes()
 
 
 def test_the_drilldown_of_a_release_build():
