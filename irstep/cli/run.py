@@ -59,10 +59,8 @@ def _run_in_app(command: list[str], options: argparse.Namespace) -> None:
 def _run_and_list(command: list[str], options: argparse.Namespace) -> None:
     from irstep.cli.list import print_steps
     from irstep.cli.output import expect_a_wait, note_activity, note_progress, say
-    from irstep.compilers.scripts import ADVICE
     from irstep.pipeline.log import Log
     from irstep.source.compiler import Compile
-    from irstep.source.launch import Kind
     from irstep.source.writer import Writer
 
     compilation = Compile(command, options.max_size, once=options.once)
@@ -77,9 +75,8 @@ def _run_and_list(command: list[str], options: argparse.Namespace) -> None:
         writer.write(options.log, log.store.original_chunks())
     print_steps(log, options.json, exit_status=compilation.status)
     if not log.steps:
-        say(log.store.read(0, _MOST_QUOTED).decode(errors="replace").strip() or "the compiler ran no pass")
-    if not log.steps and compilation.launch.kind is Kind.SCRIPT:
-        say(ADVICE)
+        printed = log.store.read(max(0, log.store.size() - _MOST_QUOTED), log.store.size())
+        say(f"{printed.decode(errors='replace')}\n{compilation.advice}".strip() or "the compiler ran no pass")
     if log.notice:
         say(log.notice)
     if not options.json:

@@ -10,7 +10,7 @@ LAUNCHERS = frozenset({"env", "nice", "taskset", "time", "timeout", "uv", "uvx",
 """Programs that run the command which follows their own options."""
 
 ADVICE = """\
-irstep set Triton's variables for this command, and passed it no flags. To get dumps from another compiler, add:
+The command has printed no dumps. irstep sets Triton's variables for it; for another compiler, add:
   torch-mlir in Python   enable_ir_printing=True, to export_and_import
   IREE in Python         extra_args=["--mlir-print-ir-after-all"], to compile_str or compile_file
   a PassManager          context.enable_multithreading(False), then manager.enable_ir_printing()

@@ -2,8 +2,16 @@
 
 import os
 from collections.abc import Callable, Sequence, Set
+from typing import NamedTuple
 
 STANDARD_INPUT = "-"
+
+
+class Option(NamedTuple):
+    """One option of a command, however many words it takes."""
+
+    name: str
+    value: str | None
 
 
 def option_name(word: str) -> str:
@@ -33,9 +41,25 @@ def without_output(command: Sequence[str]) -> list[str]:
     return without_options(command, "--o".__eq__, with_value={"--o"})
 
 
+def split_command(command: Sequence[str], with_value: Set[str]) -> tuple[list[str], list[Option]]:
+    """The inputs and the options. `with_value` is as for `without_options`."""
+    inputs = []
+    options = []
+    words = iter(command[1:])
+    for word in words:
+        name = option_name(word)
+        if not name:
+            inputs.append(word)
+        elif "=" in word:
+            options.append(Option(name, word.partition("=")[2]))
+        else:
+            options.append(Option(name, next(words, None) if name in with_value else None))
+    return inputs or [STANDARD_INPUT], options
+
+
 def input_of(command: Sequence[str], with_value: Set[str]) -> str | None:
-    """The one word that is neither an option nor an option's value. None if there are several."""
-    inputs = without_options(command, bool, {"--o", *with_value})[1:] or [STANDARD_INPUT]
+    """None if the command has several."""
+    inputs, _ = split_command(command, with_value)
     return inputs[0] if len(inputs) == 1 else None
 
 

@@ -3,10 +3,13 @@
 import copy
 import os
 import subprocess
+import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from irstep.compilers.scripts import script_environment
+from irstep.compilers.scripts import ADVICE, script_environment
+from irstep.errors import IrstepError
 from irstep.source import log_flags
 from irstep.source.command_files import files_read_by
 from irstep.source.command_line import STANDARD_INPUT, can_run_twice, input_of, options_in
@@ -20,6 +23,14 @@ from irstep.source.store import Store
 __all__ = ["Compile", "find_tool", "options_of"]
 
 _MOST_QUOTED = 300
+
+
+class Experiment(NamedTuple):
+    """The user's command with passes left out. It is run only for its log, in a private folder."""
+
+    command: tuple[str, ...]
+    left_out: tuple[str, ...]
+    """The names of those passes."""
 
 
 class Compile:
@@ -36,6 +47,7 @@ class Compile:
         self.command = [find_tool(command[0]), *command[1:]]
         self.launch = launch_of(self.command)
         self.stdin = stdin
+        self.experiment: Experiment | None = None
         self._name = os.path.basename(command[0])
         self._limit = limit
         self._once = once
@@ -46,8 +58,23 @@ class Compile:
         text = self._status.read(0, 16)
         return int(text) if text else None
 
-    def again(self) -> "Compile":
+    @property
+    def advice(self) -> str:
+        """What the user can do if the command prints no dumps."""
+        return ADVICE if self.launch.kind is Kind.SCRIPT else ""
+
+    def input_name(self) -> str | None:
+        """What the compiler reads, if the command may be run just for its log."""
+        is_mlir_compiler = self.launch.kind is Kind.COMPILER and log_flags.LOCATIONS in self.launch.options
+        if not is_mlir_compiler or log_flags.DUMP_FOLDER in options_in(self.command):
+            return None
+        name = input_of(self.command, options_with_values(self.command[0]))
+        is_readable = name == STANDARD_INPUT or (name and os.path.isfile(name) and os.access(name, os.R_OK))
+        return name if is_readable and can_run_twice(self.command) else None
+
+    def again(self, experiment: Experiment | None = None) -> "Compile":
         compilation = copy.copy(self)
+        compilation.experiment = experiment
         compilation._start_afresh()
         return compilation
 
@@ -64,24 +91,27 @@ class Compile:
         self.source = recorded(self._name, self._run, self._limit, is_pipe=True, inputs=(*self.watched_files, 0))
 
     def _run(self, _: bool) -> Iterator[bytes]:
-        name = None if self._once else self._input_name()
-        if name is None:
+        name = self.input_name()
+        if self.experiment:
+            yield from self._run_experiment(self.experiment, name)
+        elif name and not self._once:
+            yield from self._run_twice(name)
+        else:
             with self._standard_input() as stdin:
                 self._end((yield from self._run_once(stdin)))
-            return
+
+    def _run_twice(self, name: str) -> Iterator[bytes]:
         input_file = self._open_input(name)
         logged_status = yield from logged_run(self.command, self.launch.options, input_file, self._limit)
         with self._standard_input(input_file if name == STANDARD_INPUT else None) as stdin:
             self._run_as_written(stdin, logged_status)
 
-    def _input_name(self) -> str | None:
-        """What the compiler reads, if the command may be run just for its log."""
-        is_mlir_compiler = self.launch.kind is Kind.COMPILER and log_flags.LOCATIONS in self.launch.options
-        if not is_mlir_compiler or log_flags.DUMP_FOLDER in options_in(self.command):
-            return None
-        name = input_of(self.command, options_with_values(self.command[0]))
-        is_readable = name == STANDARD_INPUT or (name and os.path.isfile(name) and os.access(name, os.R_OK))
-        return name if is_readable and can_run_twice(self.command) else None
+    def _run_experiment(self, experiment: Experiment, name: str | None) -> Iterator[bytes]:
+        if not name:
+            raise IrstepError("the compiler's input file is gone")
+        with tempfile.TemporaryDirectory(prefix="irstep-", ignore_cleanup_errors=True) as folder:
+            log = logged_run(experiment.command, self.launch.options, self._open_input(name), self._limit, folder)
+            self._end((yield from log))
 
     def _open_input(self, name: str) -> Store:
         if name != STANDARD_INPUT:

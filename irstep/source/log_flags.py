@@ -50,6 +50,14 @@ def dump_flags(command: Sequence[str], known: Set[str]) -> list[str]:
     return flags
 
 
+def dumps_every_pass(command: Sequence[str]) -> bool:
+    given = options_in(command)
+    if not given.isdisjoint(_PRINT_BEFORE):
+        return True
+    prints_after_all = not given.isdisjoint(_PRINT_AFTER) and given.isdisjoint(_ONLY_ON_CHANGE)
+    return prints_after_all or not (given & _ONLY_ON_CHANGE or any(map(_CHOOSES_DUMPS.fullmatch, given)))
+
+
 def may_add_locations(command: Sequence[str], known: Set[str]) -> bool:
     return LOCATIONS in known and options_in(command).isdisjoint(_CHOOSES_LOCATIONS)
 

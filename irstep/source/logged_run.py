@@ -21,7 +21,9 @@ _MOST_FOR_WEIGHTS = 0.75
 """The share of the log's limit above which weights are left out altogether, so that the steps fit."""
 
 
-def logged_run(command: Sequence[str], known: Set[str], input_file: Store, limit: int) -> Generator[bytes, None, int]:
+def logged_run(
+    command: Sequence[str], known: Set[str], input_file: Store, limit: int, cwd: str | None = None
+) -> Generator[bytes, None, int]:
     """Yields the log and returns the exit status. `known` are the compiler's options, and `limit` is the log's."""
     flags = log_flags.dump_flags(command, known)
     if log_flags.may_add_locations(command, known):
@@ -33,10 +35,10 @@ def logged_run(command: Sequence[str], known: Set[str], input_file: Store, limit
     command = [*without_output(command), *flags]
     has_traces = not options_in(command).isdisjoint(log_flags.CHOOSES_TRACES)
     if log_flags.DUMP_FOLDER in known and input_file.size() >= _LARGE_INPUT and not has_traces:
-        status = yield from quick_dumps(command, rewound(input_file))
+        status = yield from quick_dumps(command, rewound(input_file), cwd)
         if status is not None:
             return status
-    return (yield from standard_error_of(command, rewound(input_file), subprocess.DEVNULL))
+    return (yield from standard_error_of(command, rewound(input_file), subprocess.DEVNULL, cwd=cwd))
 
 
 def rewound(file: Store) -> int:
@@ -45,10 +47,16 @@ def rewound(file: Store) -> int:
 
 
 def standard_error_of(
-    command: Sequence[str], stdin: int | None, stdout: int, environment: Mapping[str, str] | None = None
+    command: Sequence[str],
+    stdin: int | None,
+    stdout: int,
+    environment: Mapping[str, str] | None = None,
+    cwd: str | None = None,
 ) -> Generator[bytes, None, int]:
     """Returns the exit status."""
-    with subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, env=environment) as process:
+    with subprocess.Popen(
+        command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, env=environment, cwd=cwd
+    ) as process:
         assert process.stderr
         yield from read_pipe(process.stderr.fileno())
     return process.returncode

@@ -8,6 +8,9 @@ from functools import cache
 from irstep.errors import IrstepError
 
 _HELP_SECONDS = 60
+_TOOL_OPTION = re.compile(r"^  (--[\w-]+)(=<)?", re.M)
+"""Passes and their options are indented further."""
+_SHORT_OPTIONS_WITH_VALUES = {"--o", "--p"}
 
 
 def find_tool(name: str) -> str:
@@ -21,11 +24,15 @@ def options_of(tool: str) -> frozenset[str]:
     return frozenset(re.findall(r"(?<!\S)--[a-z][\w-]*", _help_of(tool)))
 
 
+def tool_options_of(tool: str) -> frozenset[str]:
+    """The options that are not passes."""
+    return frozenset(name for name, _ in _TOOL_OPTION.findall(_help_of(tool)))
+
+
 def options_with_values(tool: str) -> frozenset[str]:
     """Those that take the next word as their value, unless they have one after `=`."""
-    listed = re.findall(r"^  (--[\w-]+)(=<)?", _help_of(tool), re.M)
-    switches = {name for name, value in listed if not value}
-    return frozenset(name for name, _ in listed) - switches
+    switches = {name for name, value in _TOOL_OPTION.findall(_help_of(tool)) if not value}
+    return (tool_options_of(tool) - switches) | _SHORT_OPTIONS_WITH_VALUES
 
 
 @cache

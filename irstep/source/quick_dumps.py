@@ -34,12 +34,12 @@ _STARTS_WITH_CRASH = re.compile(rb"PLEASE submit a bug report|Stack dump|.*Asser
 _JANITOR = 'read -r _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
 
 
-def quick_dumps(command: Sequence[str], stdin: int) -> Generator[bytes, None, int | None]:
+def quick_dumps(command: Sequence[str], stdin: int, cwd: str | None) -> Generator[bytes, None, int | None]:
     """Yields the log and returns the exit status. Where the folder leaves a doubt, it yields nothing and gives None."""
     messages = Store.temporary()
     with tempfile.TemporaryDirectory(prefix="irstep-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        with _running([*command, f"{DUMP_FOLDER}={folder}"], stdin, messages, folder) as process:
+        with _running([*command, f"{DUMP_FOLDER}={folder}"], stdin, cwd, messages, folder) as process:
             status = _wait_while_clear(process, folder)
             files = _files_in_order(folder)
             if status is None or not files or messages.size() > _LONGEST_MESSAGES:
@@ -55,10 +55,12 @@ def quick_dumps(command: Sequence[str], stdin: int) -> Generator[bytes, None, in
 
 
 @contextmanager
-def _running(command: Sequence[str], stdin: int, messages: Store, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+def _running(
+    command: Sequence[str], stdin: int, cwd: str | None, messages: Store, folder: Path
+) -> Iterator[subprocess.Popen[bytes]]:
     """In a process group of its own, since the compiler of a wheel is the child of a Python script."""
     process = subprocess.Popen(
-        command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=messages.descriptor, process_group=0
+        command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=messages.descriptor, cwd=cwd, process_group=0
     )
     janitor = subprocess.Popen(
         ["/bin/sh", "-c", _JANITOR, "irstep", str(process.pid), str(folder)],

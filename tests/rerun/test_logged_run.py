@@ -51,7 +51,7 @@ def test_every_spelling_of_the_output_is_turned_away(output):
     [("--cse in", "in"), ("--pass-pipeline p in -o out", "in"), ("--pass-pipeline p", "-"), ("in more", None)],
 )
 def test_the_input_is_the_word_that_belongs_to_no_option(words, found):
-    assert input_of(["opt", *words.split()], {"--pass-pipeline"}) == found
+    assert input_of(["opt", *words.split()], {"--pass-pipeline", "--o"}) == found
 
 
 def test_a_pipe_or_a_response_file_is_read_once(tmp_path):
