@@ -11,13 +11,12 @@ from irstep.errors import explain
 from irstep.pipeline.log import Log
 from irstep.session import jobs
 from irstep.session.job_process import run_job
-from irstep.session.messages import Problem, Quit, Rerun, StartJob, StopJob, send
+from irstep.session.messages import LARGEST_ORDER, Problem, Quit, Rerun, StartJob, StopJob, send
 from irstep.session.processes import Lifeline, fork, leave_terminal, stop
 from irstep.session.recorder import Recorder
 from irstep.session.runs import Runs
 from irstep.session.workspace import Request, Update
 
-_LARGEST_ORDER = 4096
 _FOR_FIRST_FRAME = (
     "irstep.diff.changes.groups",
     "rapidfuzz.distance",
@@ -97,7 +96,7 @@ class Indexer:
             self._is_app_open = False
 
     def _take_order(self) -> None:
-        data, descriptors, _, _ = socket.recv_fds(self._orders, _LARGEST_ORDER, 1)
+        data, descriptors, _, _ = socket.recv_fds(self._orders, LARGEST_ORDER, 1)
         match pickle.loads(data):
             case StartJob(number):
                 with socket.socket(fileno=descriptors[0]) as channel:
@@ -105,8 +104,8 @@ class Indexer:
             case StopJob(number) if number in self._job_processes:
                 stop(self._job_processes.pop(number))
                 self._has_first_frame = True
-            case Rerun():
-                self._runs.rerun()
+            case Rerun(experiment):
+                self._runs.rerun(experiment)
             case Quit():
                 self._is_app_open = False
 
@@ -128,7 +127,7 @@ class Indexer:
             is_open=bool(runs.running_recorder),
             exit_status=compilation.status if compilation else None,
             notice=runs.notice,
-            why_empty="" if log.steps else log.nothing_found(),
+            why_empty="" if log.steps else runs.why_empty,
             can_compare=bool(runs.other),
         )
         if update == self._last_sent and not follower.rows and not follower.figures:

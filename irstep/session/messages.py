@@ -6,9 +6,14 @@ Both ends of every socket are irstep's own processes, so whatever is unpickled w
 import pickle
 import socket
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from irstep.source.compiler import Experiment
 
 LENGTH_BYTES = 8
+LARGEST_ORDER = 1 << 18
+"""An experiment holds a whole command line."""
 
 
 class StartJob(NamedTuple):
@@ -25,6 +30,8 @@ class StopJob(NamedTuple):
 
 class Rerun(NamedTuple):
     """From the app to the indexer: start the compiler again."""
+
+    experiment: "Experiment | None" = None
 
 
 class Quit(NamedTuple):

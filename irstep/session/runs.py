@@ -13,7 +13,7 @@ from irstep.session.recorder import Recorder, drain
 from irstep.session.workspace import Request, Workspace
 
 if TYPE_CHECKING:
-    from irstep.source.compiler import Compile
+    from irstep.source.compiler import Compile, Experiment
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 """Asking for the status of a few files costs less than watching their folders, and works on network mounts."""
@@ -53,7 +53,17 @@ class Runs:
     @property
     def notice(self) -> str:
         notices = (self.follower, self.recorder, self._watched)
-        return next((each.notice for each in notices if each and each.notice), self._notice)
+        return next((each.notice for each in notices if each and each.notice), self._notice or self._left_out)
+
+    @property
+    def why_empty(self) -> str:
+        advice = self.request.compile.advice if self.request.compile else ""
+        return advice or self.follower.log.nothing_found()
+
+    @property
+    def _left_out(self) -> str:
+        experiment = self.request.compile.experiment if self.request.compile else None
+        return f"without {', '.join(experiment.left_out)}" if experiment else ""
 
     def start(self) -> None:
         if self._watched and self.request.compile:
@@ -83,11 +93,11 @@ class Runs:
         elif recorder.has_died and self._is_piped_in:
             fork(self._drain)
 
-    def rerun(self) -> None:
+    def rerun(self, experiment: "Experiment | None" = None) -> None:
         if not self.request.compile or not self.recorder:
             return
         try:
-            compilation = self.request.compile.again()
+            compilation = self.request.compile.again(experiment)
         except IrstepError as error:  # The binary is being relinked.
             self._notice = str(error)
             return

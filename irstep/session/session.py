@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from irstep.errors import IrstepError
 from irstep.session.messages import (
+    LARGEST_ORDER,
     LENGTH_BYTES,
     Finished,
     JobCall,
@@ -28,6 +29,8 @@ from irstep.session.workspace import Request, Update, Workspace
 
 if TYPE_CHECKING:
     from asyncio import StreamReader, StreamWriter
+
+    from irstep.source.compiler import Experiment
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -48,6 +51,8 @@ class Session:
         self.on_progress: Callable[[], object] = lambda: None
         self._updates, indexer_updates = socket.socketpair()
         self._orders, indexer_orders = socket.socketpair(type=socket.SOCK_DGRAM)
+        self._orders.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, LARGEST_ORDER)
+        indexer_orders.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, LARGEST_ORDER)
         self._job_numbers = count()
         self._lost = ""
         """Why the indexer has gone."""
@@ -98,9 +103,9 @@ class Session:
         """As `ask`, for work that the user is not waiting for: it has a low priority and shows no progress."""
         return self._results(JobCall(job, arguments, keywords, _BACKGROUND_NICENESS))
 
-    def rerun(self) -> None:
+    def rerun(self, experiment: "Experiment | None" = None) -> None:
         self._check_indexer()
-        self._order(Rerun())
+        self._order(Rerun(experiment))
 
     def _check_indexer(self) -> None:
         if self._lost:
