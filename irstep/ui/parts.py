@@ -96,11 +96,12 @@ class Parts:
         searcher = Searcher(state, session, background, self.panes, self.ir, self.keyboard.prompt)
         questions = Questions(state, session.request, drawer, viewer.place_in_step, self.keyboard.start_command)
         questions.bind_to(self.dispatcher)
+        comparison = Comparison(state, session.request, drawer, selection.select)
         return [
             self.keyboard,
             selection,
             # The drawer
-            Comparison(state, session.request, drawer, selection.select),
+            comparison,
             drawer,
             questions,
             raw_log,
@@ -125,7 +126,7 @@ class Parts:
             Clipboard(state, self.panes, host.copy),
             Saving(state, session, background, raw_log.open_stdout),
             TerminalHandover(state, session, background, viewer.place_in_step, host.leave_screen),
-            Compiler(state, session),
+            Compiler(state, session, background, comparison.do_compare),
         ]
 
     def _bind(self, controllers: list[object]) -> None:

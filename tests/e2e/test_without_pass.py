@@ -12,6 +12,7 @@ from irstep.rerun.tool import Tool
 from irstep.source.compiler import Compile
 from irstep.source.source import DEFAULT_LIMIT
 from tests.helpers import LOGS
+from tests.pseudo_terminal import Terminal
 
 pytestmark = pytest.mark.compilers
 
@@ -78,3 +79,10 @@ def test_what_cannot_be_left_out_says_why(tool, words, number, message):
     compilation, log = compiled(f"in.mlir {words}", tool)
     with pytest.raises(IrstepError, match=message):
         rerun_without(compilation, log, log.step(number) if number else None)
+
+
+def test_one_key_reruns_and_compares():
+    with Terminal("irstep run -- mlir-opt-22 in.mlir --inline --cse") as terminal:
+        terminal.shows("exit status 0")
+        terminal.send(":1\r W")
+        terminal.shows("without Inliner", "Compared")

@@ -7,6 +7,7 @@ ACTIONS = [
     *in_group(
         Group.ASK,
         ("rerun", "space r", "rerun the compiler"),
+        ("rerun_without_pass", "space W", "rerun without this pass, and compare"),
         ("editor", "space e", "open the IR in $EDITOR"),
     ),
 ]
