@@ -10,7 +10,7 @@ _COLUMNS = 64
 
 def consent_lines(refusal: NotRun) -> Iterator[Line]:
     """A long option is cut into lines, so that no part of it can hide beyond the right edge."""
-    yield line(("Nothing was run. The log asks the compiler for the following.", "warning"))
+    yield line(("The compiler was not run. The log asks it for the following.", "warning"))
     for text, reason in refusal.reasons.items():
         for start in range(0, len(text), _COLUMNS):
             yield line((f"  {text[start : start + _COLUMNS]}", "accent"))
