@@ -83,6 +83,13 @@ async def test_one_key_gives_the_full_diff_at_that_change_and_back(opened):
         assert SOFTMAX in user.drawer.current.text
 
 
+async def test_the_groups_of_a_short_step_start_with_its_work(opened):
+    async with opened(FORWARD) as user:
+        await user.sees(gone="Changes")
+        await user.types("}")
+        assert user.drawer.row == 0 and "->" in user.drawer.current.text
+
+
 async def test_escape_dismisses_the_groups_of_one_step_only(opened):
     async with opened(LAYERS) as user:
         await user.types("tab", "tab", "escape")

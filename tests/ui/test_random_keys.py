@@ -25,7 +25,7 @@ COMMANDS = [
 ]
 
 
-@pytest.mark.parametrize("name", ["failed", "traces", "22-located", "opt-diff"])
+@pytest.mark.parametrize("name", ["failed", "traces", "22-located", "opt-diff", "layers"])
 async def test_random_keys(opened, tmp_path, name):
     choose, log = random.Random(f"{name}{ROUNDS}"), raw(name) + FAILED_CONVERSION.encode()
     names = [action.name for action in ACTIONS if action.name not in ("quit", "palette", "editor")]

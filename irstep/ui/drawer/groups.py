@@ -60,15 +60,10 @@ class Groups:
     def do_toggle_groups(self) -> None:
         """Both ways, the cursor stays at its change."""
         tour = self._required_tour()
-        tour.is_listed = tour.shows_example = not self.is_open
-        if tour.is_listed:
-            if (place := self._ir.place()) and not self._state.rewrite:
-                tour.follow(place)
-            self._list_unasked()
+        if self.is_open:
+            self._show_full_diff(tour)
         else:
-            if self._listing.is_active:
-                self._state.focus = PaneName.IR
-            self._drawer.close()
+            self._show_groups(tour)
 
     def do_next_group(self, count: int = 1) -> None:
         self._move_by_groups(count)
@@ -77,7 +72,9 @@ class Groups:
         self._move_by_groups(-count)
 
     def do_next_instance(self, count: int = 1) -> None:
-        tour = self._listed_tour()
+        tour = self._required_tour()
+        if not self.is_open:
+            self._show_groups(tour)
         instances = len(tour.groups[tour.group].changes)
         if instances == 1:
             self._state.say("this change is the only one of its group")
@@ -101,7 +98,10 @@ class Groups:
         self._state.focus = PaneName.IR
 
     def _move_by_groups(self, distance: int) -> None:
-        tour = self._listed_tour()
+        tour = self._required_tour()
+        if not self.is_open:
+            self._show_groups(tour)
+            return
         wanted = tour.group + distance
         if not 0 <= wanted < len(tour.groups):
             self._state.say("no more groups in this step")
@@ -115,10 +115,24 @@ class Groups:
             raise IrstepError("this diff has no changed ops to group")
         return self._tour
 
-    def _listed_tour(self) -> Tour:
-        if not self.is_open:
-            self.do_toggle_groups()
-        return self._required_tour()
+    def _show_groups(self, tour: Tour) -> None:
+        self._follow_cursor(tour)
+        tour.is_listed = True
+        tour.shows_example = True
+        self._list_unasked()
+
+    def _show_full_diff(self, tour: Tour) -> None:
+        tour.is_listed = False
+        tour.shows_example = False
+        if self._listing.is_active:
+            self._state.focus = PaneName.IR
+        self._drawer.close()
+
+    def _follow_cursor(self, tour: Tour) -> None:
+        """A cursor that nobody has moved is on the diff's first line, which is most often a constant."""
+        place = self._ir.place()
+        if place and self._ir.was_moved and self._is_toured:
+            tour.follow(place)
 
     # Following the IR pane and the drawer
 
