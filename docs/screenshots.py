@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import Path
+from typing import NamedTuple
 
 from irstep.session.session import Session
 from irstep.session.workspace import Request
@@ -11,27 +12,44 @@ from irstep.ui.settings import Settings
 from tests.ui.user import User
 
 DOCS = Path(__file__).parent
-SCREENS = {
-    "diff": ("forward.log", "dark", []),
-    "why": ("failed.log", "light", ["space", "w"]),
-    "rewrites": ("traces.log.xz", "dark", [*"/TritonToTritonGPU", "enter", "enter", "J", "J"]),
-    "overview": ("forward.log", "colorblind", ["space", "o"]),
-}
 
 
-async def draw(name, session, theme, keys):
-    app = IrstepApp(session, Settings(theme))
-    async with app.run_test(size=(160, 36)) as pilot:
+class Screen(NamedTuple):
+    """One picture, and how to get the app there."""
+
+    name: str
+    log: str
+    keys: tuple[str, ...] = ()
+    theme: str = "dark"
+    size: tuple[int, int] = (160, 36)
+
+
+SCREENS = (
+    Screen("changes", "layers.log.xz", ("}", "}", "i", "i"), size=(140, 28)),
+    Screen("diff", "forward.log"),
+    Screen("why", "failed.log", ("space", "w"), theme="light"),
+    Screen("rewrites", "traces.log.xz", ("/TritonToTritonGPU", "enter", "J", "J")),
+    Screen("overview", "forward.log", ("space", "o"), theme="colorblind"),
+)
+
+
+async def draw(screen: Screen, session: Session) -> str:
+    app = IrstepApp(session, Settings(screen.theme))
+    async with app.run_test(size=screen.size) as pilot:
         user = User(pilot)
         await user.waits_for_everything()
-        await user.types(*keys)
+        await user.types(*screen.keys)
         await user.waits_for_everything()
-        picture = app.export_screenshot(title="irstep", simplify=True)
-    # The fonts would be fetched from a third party whenever the picture is shown.
+        return app.export_screenshot(title="irstep", simplify=True)
+
+
+def without_web_fonts(picture: str) -> str:
+    """They would be fetched from a third party whenever the picture is shown."""
     lines = (line for line in picture.splitlines() if 'url("https' not in line)
-    (DOCS / "images" / f"{name}.svg").write_text("\n".join(lines).replace('"),\n', '");\n') + "\n")
+    return "\n".join(lines).replace('"),\n', '");\n') + "\n"
 
 
-for name, (log, theme, keys) in SCREENS.items():
-    with Session(Request(open_source([str(DOCS.parent / "sample_logs" / log)]))) as session:
-        asyncio.run(draw(name, session, theme, keys))
+for screen in SCREENS:
+    with Session(Request(open_source([str(DOCS.parent / "sample_logs" / screen.log)]))) as session:
+        picture = asyncio.run(draw(screen, session))
+    (DOCS / "images" / f"{screen.name}.svg").write_text(without_web_fonts(picture))
