@@ -19,6 +19,8 @@ from irstep.ui.widgets.folds import Folds
 from irstep.ui.widgets.pane import Matches, Pane
 
 _MOST_WRAPPED_LINES = 60
+_MOST_LINES_AT_CURSOR = 3
+_HANGING_INDENT = 10
 _LABEL_ROLES = ("dim", "heading")
 _TOP_LEVEL_NODE = re.compile(rb"\0[^\0]+")
 
@@ -173,7 +175,7 @@ class ListingPane(Pane):
     def draw(self, rows: range, width: int) -> list[Strip]:
         line = self.line(rows.start)
         role = self.role_of(rows)
-        reach = self.left + width * (_MOST_WRAPPED_LINES if self.wraps else 1)
+        reach = self.left + width * (_MOST_WRAPPED_LINES if self.wraps else _MOST_LINES_AT_CURSOR)
         parts: list[Part] = [(self._indent(rows, line), "dim")]
         parts += [(text[:reach], part_role) for text, part_role in line.parts]
         found = self._found.get(rows.start, ())
@@ -181,7 +183,7 @@ class ListingPane(Pane):
         if not self.wraps and line.target and self.state.drawer and self.state.drawer.aligns_last_part:
             start = Strip(self.brush.parts(parts[:-1], role, found))
             end = Strip(self.brush.parts(parts[-1:], role, found))
-            return [self._spread(Strip([pointer, *start.crop(self.left, self.left + width)]), end, width, role)]
+            return self._spread(rows, start.crop(self.left, start.cell_length), end, pointer, width)
         strip = Strip(self.brush.parts(parts, role, found))
         if not self.wraps:
             return [self.brush.fit([pointer, *strip.crop(self.left, self.left + width)], width, role)]
@@ -189,12 +191,18 @@ class ListingPane(Pane):
         hanging_indent = min(max(1, width - 1) // 2, width_of(labels))
         return self._wrap(strip, pointer, hanging_indent, width, role)
 
-    def _spread(self, start: Strip, end: Strip, width: int, role: str) -> Strip:
-        room = max(1, width - end.cell_length - 1)
-        segments = list(start)
-        if start.cell_length > room:
-            segments = [*start.crop(0, room - 1), self.brush.text("\u2026", role)]
-        return self.brush.fit([*self.brush.fit(segments, room, role), *end], width, role)
+    def _spread(self, rows: range, start: Strip, end: Strip, pointer: Segment, width: int) -> list[Strip]:
+        """`end` stands at the right edge. What it leaves no room for is cut, except on the cursor's row."""
+        role = self.role_of(rows)
+        room = max(2, width - end.cell_length - 1)
+        if start.cell_length < room:
+            lines = [self.brush.fit([pointer, *start], room, role)]
+        elif self.row in rows:
+            lines = self._wrap(start, pointer, min(_HANGING_INDENT, room // 2), room, role)[:_MOST_LINES_AT_CURSOR]
+        else:
+            lines = [Strip([pointer, *start.crop(0, room - 2), self.brush.text("\u2026", role)])]
+        lines[0] = Strip([*lines[0], *end])
+        return [self.brush.fit(list(each), width, role) for each in lines]
 
     def _indent(self, rows: range, line: Line) -> str:
         if len(rows) > 1:
