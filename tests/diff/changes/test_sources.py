@@ -29,7 +29,9 @@ def miscredited(step, comparison):
     ]
 
 
-@pytest.mark.parametrize("name", ["decompose", "linalg", "tosa", "stablehlo", "loops", "affine", "memref", "branches"])
+@pytest.mark.parametrize(
+    "name", ["decompose", "linalg", "tosa", "stablehlo", "loops", "affine", "memref", "branches", "halves"]
+)
 def test_without_locations_every_new_op_is_credited_to_its_source(name):
     step = located(name)
     assert miscredited(step, step.compared_without_locations()) == []
@@ -109,7 +111,7 @@ def test_a_folded_constant_at_the_top_comes_from_the_op_whose_users_read_it():
 def test_a_size_that_travels_beside_each_value_does_not_join_their_runs():
     def lowered(n):
         inputs = f"%v{n - 1}, %s{n - 1}" if n else "%x"
-        return [f"%s{n} = b.sizeof : index", f"%v{n} = b.launch {inputs}, %s{n} : tensor<4xf32>"]
+        return [f"%s{n} = b.sizeof tensor<4xf32> : index", f"%v{n} = b.launch {inputs}, %s{n} : !b.resource"]
 
     launches = [f"%{n} = a.launch {f'%{n - 1}' if n else '%x'} : tensor<4xf32>" for n in range(4)]
     before = function(*launches, "return %3")
@@ -133,18 +135,19 @@ def test_side_by_side_each_new_op_stands_beside_its_source_or_below_it(name):
     assert added and [line for line in added if beside[line] != origins[line]] == []
 
 
-def test_a_run_does_not_end_while_the_last_use_of_its_operand_is_ahead():
-    before = function("%0 = a.first %x : i32", "%1 = a.p %0 : i32", "%2 = a.q %1 : i32", "return %2")
-    lowered = ["%1 = b.m %0 : i32", "%2 = b.n %1 : i32", "%3 = b.o %2, %0 : i32", "%4 = b.r %3 : i32"]
-    after = function("%0 = a.first %x : i32", *lowered, "return %4")
-    assert Comparison(before.encode(), after.encode()).sources.of == {2: 2, 3: 2, 4: 2, 5: 3}
+def test_a_run_goes_on_to_the_last_read_of_its_operand():
+    first = "%0 = a.first %x : i32"
+    before = function(first, "%1 = a.p %0 : i32", "%2 = a.q %1 : i32", "return %2")
+    lowered = ["%1 = b.m %0 : i32", "%2 = b.n %1, %0 : i32", "%3 = b.q %2 : i32", "%4 = b.r %3 : i32"]
+    after = function(first, *lowered, "return %4")
+    assert Comparison(before.encode(), after.encode()).sources.of == {2: 2, 3: 2, 4: 3, 5: 3}
 
 
 def test_ops_that_fit_no_run_still_go_to_the_one_op_near_them_that_had_their_location():
     def at(row, *lines):
         return [f'{line} loc("m.py":{row}:0)' for line in lines]
 
-    others = [f"%o{n} = a.other {n}" for n in range(4)]
+    others = [f"%o{n} = a.other {n} %x" for n in range(4)]
     strays = [f"b.peek %o{n}" for n in range(4)]
     before = function(*others, *at(1, "a.store %x"), *at(2, "a.wait %y"), "a.kept", *at(1, "a.store %y"))
     after = function(*others, *at(1, *strays), *at(2, "b.wait %y"), "a.kept", *at(1, "b.store %y"))

@@ -40,6 +40,7 @@ record branches mlir-opt-22 loops.mlir convert-scf-to-cf
 mlir-opt-22 loops.mlir --convert-scf-to-cf -o branches.mlir
 record llvm mlir-opt-22 branches.mlir convert-to-llvm
 
+record halves torch-mlir-opt "$logs/halves.mlir" 'func.func(convert-torch-to-stablehlo)'
 record inline mlir-opt-22 "$logs/small.mlir" 'inline{default-pipeline=}'
 record tile mlir-opt-22 "$logs/small.mlir" transform-interpreter
 sed -n '/^func.func @lookup/,/^}/p' "$logs/small.mlir" | mlir-opt-22 --convert-scf-to-cf -o lookup.mlir
