@@ -7,6 +7,9 @@ output the user gets.
 import os
 import subprocess
 from collections.abc import Generator, Mapping, Sequence, Set
+from contextlib import closing
+
+from xxhash import xxh3_128
 
 from irstep.source import log_flags
 from irstep.source.command_line import options_in, without_output
@@ -34,11 +37,59 @@ def logged_run(
             yield from weights.as_dumps()
     command = [*without_output(command), *flags]
     has_traces = not options_in(command).isdisjoint(log_flags.CHOOSES_TRACES)
-    if log_flags.DUMP_FOLDER in known and input_file.size() >= _LARGE_INPUT and not has_traces:
-        status = yield from quick_dumps(command, rewound(input_file), cwd)
-        if status is not None:
-            return status
-    return (yield from standard_error_of(command, rewound(input_file), subprocess.DEVNULL, cwd=cwd))
+
+    def slow_run() -> Generator[bytes, None, int]:
+        return standard_error_of(command, rewound(input_file), subprocess.DEVNULL, cwd=cwd)
+
+    if log_flags.DUMP_FOLDER not in known or input_file.size() < _LARGE_INPUT or has_traces:
+        return (yield from slow_run())
+    beginning = _Beginning()
+    status = yield from beginning.noting(quick_dumps(command, rewound(input_file), cwd))
+    if status is None:
+        status = yield from beginning.skipping(slow_run())
+    if status is None:  # The compiler does not do the same each time, so the log gets a whole second compile.
+        yield b"\n"
+        status = yield from slow_run()
+    return status
+
+
+class _Beginning:
+    """The part of a log that one run has given, so that another run can go on from there."""
+
+    def __init__(self) -> None:
+        self._size = 0
+        self._digest = xxh3_128()
+
+    def noting(self, run: Generator[bytes, None, int | None]) -> Generator[bytes, None, int | None]:
+        with closing(run):
+            while isinstance(chunk := _next_or_status(run), bytes):
+                self._size += len(chunk)
+                self._digest.update(chunk)
+                yield chunk
+        return chunk
+
+    def skipping(self, run: Generator[bytes, None, int | None]) -> Generator[bytes, None, int | None]:
+        """Yields nothing and returns None if this run begins otherwise."""
+        digest = xxh3_128()
+        left = self._size
+        rest = b""
+        with closing(run):
+            while left and isinstance(chunk := _next_or_status(run), bytes):
+                digest.update(chunk[:left])
+                rest = chunk[left:]
+                left = max(0, left - len(chunk))
+            if digest.digest() != self._digest.digest():
+                return None
+            yield rest
+            return (yield from run)
+
+
+def _next_or_status(run: Generator[bytes, None, int | None]) -> bytes | int | None:
+    try:
+        return next(run)
+    except StopIteration as end:
+        status: int | None = end.value
+        return status
 
 
 def rewound(file: Store) -> int:

@@ -146,3 +146,22 @@ def test_a_folder_is_used_only_where_it_proves_the_order(compile_with, files, sa
 def test_the_error_from_a_folder_belongs_to_the_failed_pass(compile_with):
     _, log, _ = compile_with("in.mlir", LARGE, writes_to_the_folder(FAILING, ERROR, 1))
     assert [bool(step.marks("error")) for step in log.steps] == [False, True]
+
+
+@pytest.mark.parametrize(("again", "names"), [("A", "A B"), ("Other", "A Other B")])
+def test_dumps_come_while_it_runs_and_a_slow_run_goes_on_from_them(program, tmp_path, monkeypatch, again, names):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.mlir").write_text(LARGE)
+    first_dump = shlex.quote(dump("A", constant(1)))
+    slow_log = shlex.quote(dump(again, constant(1)) + dump("B", constant(2)))
+    tool = program(f"""[ "$1" = --help-hidden ] && exec echo "{HELP}"
+        for word; do folder=${{word#--mlir-print-ir-tree-dir=}}; done
+        [ "$folder" = "$word" ] && printf %s {slow_log} >&2 && exit
+        mkdir "$folder/builtin_module_m"; printf %s {first_dump} > "$folder/builtin_module_m/0_a"
+        until [ -e seen ]; do sleep 0.05; done
+        echo warning: hm >&2""")
+    source = Compile([tool, "in.mlir"], DEFAULT_LIMIT).source
+    for chunk in source.producer(False):
+        source.append(chunk)
+        (tmp_path / "seen").touch()
+    assert " ".join(step.name for step in Log.read(source._replace(producer=None)).steps) == names
