@@ -45,7 +45,7 @@ def reruns(_logs, compiler="torch-mlir-opt"):
         model = Path(scratch, "model.mlir")
         model.write_text(PROGRAM.format(number=0))
         with Terminal(f"exec irstep run --watch -- {compiler} {model} --canonicalize --cse") as terminal:
-            terminal.prints("return")
+            terminal.prints("exit status 0")
             started = time.perf_counter()
             for number in range(1, RERUNS + 1):
                 terminal.output.clear()

@@ -86,9 +86,9 @@ class Runs:
         self.follower.check_source()
         if not recorder.has_ended:
             return
-        if self._watched:  # What the compile wrote last must not pass for an edit made after it.
-            self._watched.look(recorder.pid)
         if self.request.compile:
+            if self._watched:
+                self._watched.compile_ends(recorder.pid, self.request.compile.status)
             self._notice = _why_no_input(self.request.compile)
         elif recorder.has_died and self._is_piped_in:
             fork(self._drain)

@@ -31,6 +31,8 @@ class _File:
         self.is_edited = False
         self.is_input = False
         """Some compile read it before anything wrote to it."""
+        self.is_left_alone = False
+        """Some compile succeeded without changing it."""
         self.seconds_into_compiles: list[float] = []
         """When it changed, in each of the latest compiles in a row that saw it change."""
 
@@ -38,7 +40,7 @@ class _File:
     def is_rewritten_by_compile(self) -> bool:
         """A compile that reads and then writes a file does so at the same point each time. A person does not."""
         latest = self.seconds_into_compiles[-_MOST_RERUNS_IN_STEP:]
-        if len(latest) < _MOST_RERUNS_IN_STEP:
+        if self.is_left_alone or len(latest) < _MOST_RERUNS_IN_STEP:
             return False
         return max(latest) - min(latest) < _SLACK_SECONDS + _SLACK_SHARE * max(latest)
 
@@ -66,6 +68,12 @@ class WatchedFiles:
         self.notice = ""
         self._started_at = time.monotonic()
         self._first_uses.start(file.path for file in self._files)
+
+    def compile_ends(self, recorder: int, status: int | None) -> None:
+        self.look(recorder)  # What the compile wrote last must not pass for an edit made after it.
+        for file in self._files:
+            if status == 0 and file.path not in self._changed_in_compile:
+                file.is_left_alone = True
 
     def look(self, recorder: int | None) -> None:
         """`recorder` is the process that started the compiler, if that has been running since the last look."""

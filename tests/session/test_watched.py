@@ -106,6 +106,17 @@ def test_a_file_that_the_compile_reads_and_rewrites_does_not_loop(watch):
     assert watch.reruns(recorder=None)
 
 
+@pytest.mark.parametrize(("status", "expected"), [(0, [True, True, True]), (1, [True, True, False])])
+def test_edits_at_an_even_pace_rerun_once_a_compile_has_succeeded_without_them(watch, status, expected):
+    watch.files.compile_ends(NO_SUCH_PROCESS, status)
+    reruns = []
+    for _ in expected:
+        watch.start()
+        watch.input.write_text(watch.input.read_text() + "more")
+        reruns.append(watch.reruns())
+    assert reruns == expected
+
+
 def test_a_missing_input_is_waited_for_and_a_missing_output_is_not(watch):
     watch.input.read_text()
     assert not watch.reruns()
