@@ -16,8 +16,6 @@ _LEFT_OVER = re.compile(
     r"|not (?:supported|legal)|unsupported"
 )
 _TRANSLATION = re.compile(r"LLVM Translation failed|cannot be converted to LLVM IR")
-_CAST = re.compile(r"unrealized_conversion_cast$|^torch_c\.")
-_CONSTANT = re.compile(r"\.const(?:ant)?\b|^torch\.(?:prim\.(?:List|Tuple)Construct|vtensor\.literal)$")
 
 
 def only_repeats_a_failure(message: str) -> bool:
@@ -38,13 +36,3 @@ def tells_of_an_op_left_over(message: str) -> bool:
 def is_from_translation(message: str) -> bool:
     """Translation to LLVM IR follows the last pass, unless a pass that makes binaries calls it."""
     return bool(_TRANSLATION.search(message))
-
-
-def is_cast(op: str) -> bool:
-    """A conversion puts these between the ops that it lowered and those that it did not."""
-    return bool(_CAST.search(op))
-
-
-def is_constant(op: str) -> bool:
-    """Such an op needs no lowering of its own: it dies with its last user."""
-    return bool(_CONSTANT.search(op))

@@ -3,15 +3,21 @@
 import re
 from functools import cache
 
-_BRIDGE = re.compile(rb"unrealized_conversion_cast$|torch_c\.|bufferization\.to_")
+_BRIDGE = re.compile(rb"(?:builtin\.)?unrealized_conversion_cast$|torch_c\.|bufferization\.to_")
 _CAST = re.compile(rb"(?:cast|convert|convert_layout)$")
 _CONSTANT = re.compile(rb"const|literal|poison|undef|mlir\.zero|tensor\.empty")
+_NEEDS_NO_LOWERING = re.compile(rb"\.const(?:ant)?\b|^torch\.(?:prim\.(?:List|Tuple)Construct|vtensor\.literal)$")
 _SHAPE_QUERIES = (b"tensor.dim", b"memref.dim", b"shape.shape_of", b"stablehlo.get_dimension_size")
 
 
 def is_bridge(name: bytes) -> bool:
     """A cast that a conversion puts between the converted ops and the rest. No pattern asked for it."""
     return bool(_BRIDGE.match(name))
+
+
+def is_glue(name: bytes) -> bool:
+    """A bridge, a constant or a list. It needs no lowering of its own, since it dies with its last user."""
+    return is_bridge(name) or bool(_NEEDS_NO_LOWERING.search(name))
 
 
 @cache

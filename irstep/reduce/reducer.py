@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from irstep.compilers.messages import is_cast, is_constant
+from irstep.compilers.ops import is_glue
 from irstep.errors import IrstepError
 from irstep.reduce.details import ops_with_weights
 from irstep.reduce.functions import adjustable_functions, arguments_of
@@ -155,9 +155,9 @@ def _suspects(program: Program, blamed_line: int | None, clues: Clues) -> tuple[
     text, key_at = printed(program)
     blamed = key_at.get(blamed_line or 0)
     named = next((key_at[line + 1] for line in clues.suspect_lines(text) if line + 1 in key_at), None)
-    blamed_name = (clues.symptom.op if clues.symptom else None) or ""
+    blamed_name = (clues.symptom.op or "").encode() if clues.symptom else b""
     named_op = find(program.root, named)
-    if named_op and named_op.name != blamed_name.encode() and (is_cast(blamed_name) or is_constant(blamed_name)):
+    if named_op and named_op.name != blamed_name and is_glue(blamed_name):
         return blamed, named
     return (named if blamed is None else blamed), None
 

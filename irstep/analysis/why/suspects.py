@@ -9,7 +9,8 @@ from irstep.analysis.instances import instances, lines_at
 from irstep.analysis.why.answer import LIVE_USER
 from irstep.analysis.why.dataflow import Dataflow
 from irstep.certainty import Certainty
-from irstep.compilers.messages import is_cast, is_constant, only_repeats_a_failure, tells_of_an_op_left_over
+from irstep.compilers.messages import only_repeats_a_failure, tells_of_an_op_left_over
+from irstep.compilers.ops import is_bridge, is_glue
 from irstep.log import diagnostics
 from irstep.log.diagnostics import Diagnostic, op_name_in
 from irstep.syntax.tokens import DIALECT_OP_NAME, for_str
@@ -103,7 +104,7 @@ def causes_of(flow: Dataflow, error: Diagnostic, subject: Suspect) -> list[Suspe
 
 def is_left_over_glue(error: Diagnostic, subject: Suspect) -> bool:
     """Whether the op is a cast or constant that should have died once its neighbours were lowered."""
-    return is_cast(subject.op) or (is_constant(subject.op) and tells_of_an_op_left_over(error.head.message))
+    return is_bridge(subject.op.encode()) or (_is_glue(subject.op) and tells_of_an_op_left_over(error.head.message))
 
 
 def ops_left_of_dialect(flow: Dataflow, op: str) -> list[tuple[str, int]]:
@@ -130,7 +131,8 @@ def _numbered_operand(flow: Dataflow, subject: Suspect, number: int) -> list[Sus
 def _not_lowered_around(flow: Dataflow, subject: Suspect) -> list[Suspect]:
     lines = subject.lines[:_MOST_INSTANCES_FOLLOWED]
     users = _users_through_glue(flow, lines)
-    if not is_cast(subject.op):  # A constant with users of other dialects only is itself what was not lowered.
+    is_cast = is_bridge(subject.op.encode())
+    if not is_cast:  # A constant with users of other dialects only is itself what was not lowered.
         users = [user for user in users if _dialect(flow.name(user)) == _dialect(subject.op)]
     counts = Counter(map(_dialect, flow.op_names()))
 
@@ -141,7 +143,7 @@ def _not_lowered_around(flow: Dataflow, subject: Suspect) -> list[Suspect]:
     causes = []
     if users:
         causes.append(_cause(flow, min(users, key=rarity), LIVE_USER))
-    maker = _maker_of_operand(flow, lines[0]) if is_cast(subject.op) else None
+    maker = _maker_of_operand(flow, lines[0]) if is_cast else None
     if maker is not None and users and rarity(maker) < min(map(rarity, users)):
         causes.insert(0, _cause(flow, maker, "cast from"))
     return causes
@@ -177,7 +179,7 @@ def _maker_of_operand(flow: Dataflow, cast: int) -> int | None:
 
 
 def _is_glue(op: str) -> bool:
-    return is_cast(op) or is_constant(op)
+    return is_glue(op.encode())
 
 
 def _dialect(op: str) -> str:
