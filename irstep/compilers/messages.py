@@ -15,6 +15,7 @@ _LEFT_OVER = re.compile(
     r"failed to legalize|illegal|unrealized_conversion_cast|LLVM Translation failed"
     r"|not (?:supported|legal)|unsupported"
 )
+_OPERAND = re.compile(r"\b(?:(Condition) arg #|argument #|operand (?:#|number |index )?)(\d+)\b", re.I)
 _TRANSLATION = re.compile(r"LLVM Translation failed|cannot be converted to LLVM IR")
 
 
@@ -36,3 +37,11 @@ def tells_of_an_op_left_over(message: str) -> bool:
 def is_from_translation(message: str) -> bool:
     """Translation to LLVM IR follows the last pass, unless a pass that makes binaries calls it."""
     return bool(_TRANSLATION.search(message))
+
+
+def operand_named(message: str) -> int | None:
+    """Counted from 0. The arguments of `scf.condition` follow its condition."""
+    found = _OPERAND.search(message)
+    if not found:
+        return None
+    return int(found[2]) + 1 if found[1] else int(found[2])

@@ -37,3 +37,19 @@ def test_past_the_limit_on_tracing_the_quoted_source_line_gives_the_op():
     last = why(log)["failures"][-1]
     assert (last["operation"], last["operation_certainty"]) == ("toy.a", "inferred")
     assert "first 25" in last["origin_note"]
+
+
+def causes_in(ir, message):
+    return [cause["operation"] for cause in only_failure(message + dump("Check Failed", ir))["causes"]]
+
+
+def test_the_arguments_of_a_condition_follow_the_condition():
+    ir = function("%0 = toy.first", "%1 = toy.second", "scf.condition(%x) %0, %1")
+    message = error("scf.condition", '"scf.condition"(%arg0, %0, %1)', "Condition arg #1 is not equivalent")
+    assert causes_in(ir, message) == ["toy.second"]
+
+
+def test_where_several_ops_fit_no_maker_is_left_out_but_those_of_the_wrong_kind():
+    ir = function("%0 = toy.first", "%1 = toy.second", "toy.use %y", "toy.use %0", "toy.use %1")
+    assert causes_in(ir, error("toy.use", '"toy.use"(%7)', "operand #0 is bad")) == ["toy.first", "toy.second"]
+    assert causes_in(ir, error("toy.use", '"toy.use"(%arg1)', "operand #0 is bad")) == ["func.func"]

@@ -1,6 +1,5 @@
 """Finds the op that a failure is about in a text of IR, and walks on from that symptom to the cause."""
 
-import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -9,14 +8,15 @@ from irstep.analysis.instances import instances, lines_at
 from irstep.analysis.why.answer import LIVE_USER
 from irstep.analysis.why.dataflow import Dataflow
 from irstep.certainty import Certainty
-from irstep.compilers.messages import only_repeats_a_failure, tells_of_an_op_left_over
+from irstep.compilers.messages import only_repeats_a_failure, operand_named, tells_of_an_op_left_over
 from irstep.compilers.ops import is_bridge, is_glue
 from irstep.log import diagnostics
 from irstep.log.diagnostics import Diagnostic, op_name_in
-from irstep.syntax.tokens import DIALECT_OP_NAME, for_str
+from irstep.syntax.tokens import DIALECT_OP_NAME, VALUE, for_str
 
-_OPERAND_NUMBER = re.compile(r"\b(?:argument #|operand (?:#|number |index )?)(\d+)\b", re.I)
 _DOTTED_NAME = for_str(rb"(?<![\w.!#/-])" + DIALECT_OP_NAME)
+_VALUE = for_str(VALUE)
+_MOST_MAKERS = 4
 _MOST_NAMES_TRIED = 5
 _MOST_INSTANCES_FOLLOWED = 40
 
@@ -95,8 +95,8 @@ def causes_of(flow: Dataflow, error: Diagnostic, subject: Suspect) -> list[Suspe
         return [Suspect(name, user_text, instances(flow.text, name, user_text, ""), Certainty.PROVEN_BY_LOG, LIVE_USER)]
     if not subject.lines:
         return []
-    if number := _OPERAND_NUMBER.search(error.head.gist):
-        return _numbered_operand(flow, subject, int(number[1]))
+    if (number := operand_named(error.head.gist)) is not None:
+        return _numbered_operand(flow, subject, number)
     if is_left_over_glue(error, subject):
         return _not_lowered_around(flow, subject)
     return []
@@ -113,19 +113,29 @@ def ops_left_of_dialect(flow: Dataflow, op: str) -> list[tuple[str, int]]:
 
 
 def _numbered_operand(flow: Dataflow, subject: Suspect, number: int) -> list[Suspect]:
-    line = subject.lines[0]
-    operands = flow.operands(line)
-    maker = flow.maker(operands[number]) if number < len(operands) else None
-    if maker is None:
-        return []
+    """Where several ops fit the error, each kind of op that makes that operand of theirs."""
     # Custom form may print the operands in another order.
-    is_proven = flow.is_generic(line) and len(subject.lines) == 1
+    is_proven = flow.is_generic(subject.lines[0]) and len(subject.lines) == 1
     certainty = Certainty.PROVEN_BY_LOG if is_proven else Certainty.INFERRED
-    role = f"operand #{number}"
-    text = flow.op_text(maker)
-    if flow.is_argument(operands[number]):
-        text = f"a block argument of {text}"
-    return [Suspect(flow.name(maker), text, [maker], certainty, role)]
+    causes: dict[str, Suspect] = {}
+    for value in _values_at(flow, subject, number):
+        maker = flow.maker(value)
+        if maker is None:
+            continue
+        text = f"a block argument of {flow.op_text(maker)}" if flow.is_argument(value) else flow.op_text(maker)
+        causes.setdefault(flow.name(maker), Suspect(flow.name(maker), text, [maker], certainty, f"operand #{number}"))
+    return list(causes.values())[:_MOST_MAKERS]
+
+
+def _values_at(flow: Dataflow, subject: Suspect, number: int) -> list[int]:
+    """That operand of each op that fits. The quoted op's numbers are no help, but `%arg` marks an argument."""
+    operands = map(flow.operands, subject.lines[:_MOST_INSTANCES_FOLLOWED])
+    values = [each[number] for each in operands if number < len(each)]
+    quoted = _VALUE.findall(subject.text.partition('"(')[2].partition(")")[0])
+    if number >= len(quoted):
+        return values
+    is_argument = quoted[number].startswith("%arg")
+    return [value for value in values if flow.is_argument(value) == is_argument] or values
 
 
 def _not_lowered_around(flow: Dataflow, subject: Suspect) -> list[Suspect]:
