@@ -178,6 +178,14 @@ async def test_enter_shows_the_groups_of_any_step_and_they_follow_it(opened):
         assert user.ir.is_active and user.ir.excerpt
 
 
+async def test_an_error_that_comes_later_takes_the_place_of_the_groups(opened, tmp_path):
+    async with opened("".join(step_of(*lowered()))) as user:
+        await user.sees("1 of 200")
+        before, after = step_of(*lowered(), " Failed")
+        (tmp_path / "test.log").write_text(f"{before}a.mlir:1:1: error: it broke\n{after}")
+        await user.sees("error: it broke", gone="Changes")
+
+
 async def test_the_place_is_kept_while_the_log_grows(opened, tmp_path):
     whole = raw("layers")
     cut = whole.index(b"// -----// IR Dump After RecomposeComplexOps")

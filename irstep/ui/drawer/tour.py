@@ -1,5 +1,8 @@
 """Where the user is among the groups of one diff."""
 
+from functools import lru_cache
+from operator import attrgetter
+
 from irstep.diff.changes.result import Group
 from irstep.report.document import Document
 from irstep.report.listing import Target
@@ -8,6 +11,8 @@ from irstep.ui.drawer.examples import excerpt_of
 from irstep.ui.drawer.group_lines import start_of, target_of
 from irstep.ui.ir.excerpt import Excerpt
 from irstep.ui.place import Place, Side
+
+_outcome = attrgetter("number", "status", "severity", "traced")
 
 
 class Tour:
@@ -26,16 +31,21 @@ class Tour:
         self.is_listed = False
         """The groups are in the drawer whenever nothing else is."""
         self.shows_example = False
+        self._excerpt_of = lru_cache(1)(self._make_excerpt)
 
     @property
     def excerpt(self) -> Excerpt | None:
         if not (self.groups and self.shows_example):
             return None
-        return excerpt_of(self.document, self.groups[self.group], self.instance)
+        return self._excerpt_of(self.group, self.instance)
 
     @property
     def target(self) -> Target:
         return target_of(self.groups[self.group], self.step.number)
+
+    def fits(self, step: Row, document: Document) -> bool:
+        """A step is read again as the log grows. The tour goes on, unless the diff or its diagnostics are others."""
+        return _outcome(step) == _outcome(self.step) and document.diff == self.document.diff
 
     def go_to(self, group: int, instance: int = 0) -> None:
         self.group = group
@@ -66,3 +76,7 @@ class Tour:
         self.instance = 0
         if has_moved:
             self.follow(start)
+        self._excerpt_of.cache_clear()
+
+    def _make_excerpt(self, group: int, instance: int) -> Excerpt:
+        return excerpt_of(self.document, self.groups[group], instance)
