@@ -19,7 +19,7 @@ from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log
 from irstep.pipeline.program import Side
 from irstep.pipeline.steps import Step
-from irstep.rerun.step_rerun import LOG_ACTIONS, StepRerun, logged_op, same_op
+from irstep.rerun.step_rerun import StepRerun, logged_op, same_op
 from irstep.rerun.tool import Tool
 
 
@@ -159,8 +159,8 @@ class Replay:
 
     def _list_attempts(self) -> Execution:
         self._tool.require("--log-actions-to")
-        result = self._rerun.run(LOG_ACTIONS)
-        execution = self._rerun.execution_in(result)
+        result = self._rerun.run("--log-actions-to=-")  # A compiler that aborts deletes an action log that is a file.
+        execution = self._rerun.execution_in(result.stdout)
         if result.timed_out_after or not execution:
             reason = f"no pass ran on {self._step.target}" if result.succeeded else result.error
             raise IrstepError(f"{self._tool.name} did not rerun the step: {reason}")

@@ -4,6 +4,7 @@ The compiler's output would not do: it is the whole module, where attributes are
 one function.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from irstep.errors import IrstepError
@@ -21,9 +22,8 @@ from irstep.source.source import Source
 from irstep.source.store import Store
 from irstep.syntax.language import MLIR
 
-QUIETLY = ("--mlir-disable-threading", "-o", "/dev/null")
-LOG_ACTIONS = "--log-actions-to=-"
-"""To standard output, since a compiler that aborts deletes an action log that is a file."""
+_ONE_THREAD = "--mlir-disable-threading"
+QUIETLY = (_ONE_THREAD, "-o", "/dev/null")
 
 
 class Outcome(NamedTuple):
@@ -50,11 +50,14 @@ class StepRerun:
         reproducer = self.reproducer
         return self.tool.run(reproducer.text, reproducer.pipeline, [*reproducer.flags, *QUIETLY, *flags])
 
+    def run_with_output(self, flags: Sequence[str], files: Sequence[str]) -> Result:
+        """Standard output gets the whole program. Unlike a dump it is buffered, which counts with locations on."""
+        reproducer = self.reproducer
+        all_flags = [*reproducer.flags, _ONE_THREAD, *self._form_of_the_log, *flags]
+        return self.tool.run(reproducer.text, reproducer.pipeline, all_flags, files=files)
+
     def outcome(self, *flags: str) -> Outcome:
-        after = self.step.after
-        if after and after.dump.body.generic:
-            flags += ("--mlir-print-op-generic",)
-        result = self.run("--mlir-print-ir-after-all", *flags)
+        result = self.run("--mlir-print-ir-after-all", *self._form_of_the_log, *flags)
         if not result.succeeded:
             return Outcome(result)
         log = Log.read(printed_source(self.tool.name, result))
@@ -66,9 +69,8 @@ class StepRerun:
         assert version
         return Outcome(result, log.texts.expanded(version), log.texts.ir(version.dump))
 
-    def execution_in(self, result: Result) -> Execution | None:
-        """The step in the action log of a run with LOG_ACTIONS."""
-        executions = read_actions(result.stdout.decode(errors="replace").split("\n"))
+    def execution_in(self, action_log: bytes) -> Execution | None:
+        executions = read_actions(action_log.decode(errors="replace").split("\n"))
         # The pass also runs on the functions that the op calls.
         on_the_op = [each for each in executions if self._is_the_step(each)]
         return on_the_op[-1] if on_the_op else None  # A pass ends after the passes that it runs.
@@ -76,6 +78,11 @@ class StepRerun:
     @property
     def why_it_may_differ(self) -> str:
         return " ".join(self.reproducer.warnings) or "Is this the compiler that wrote the log?"
+
+    @property
+    def _form_of_the_log(self) -> list[str]:
+        after = self.step.after
+        return ["--mlir-print-op-generic"] if after and after.dump.body.generic else []
 
     def _is_the_step(self, execution: Execution) -> bool:
         is_same_op = (execution.op.removeprefix("builtin."), execution.symbol) == _op_of(self.step)

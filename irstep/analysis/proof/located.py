@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irstep.analysis.proof.watch import how_to_watch
+from irstep.analysis.proof.watch import ACTION_LOG, how_to_watch
 from irstep.analysis.reproduce import reproduce
 from irstep.analysis.sides import sides_of
 from irstep.certainty import Certainty
@@ -16,14 +16,16 @@ from irstep.diff.changes.places import Locations
 from irstep.diff.diff import Comparison
 from irstep.diff.sequences import align
 from irstep.errors import IrstepError
+from irstep.ir.aliases import without_locations
 from irstep.ir.compare import has_locations
 from irstep.ir.units import Unit, find_unit
 from irstep.log.actions import Attempt
 from irstep.pipeline.log import Log
 from irstep.pipeline.program import Side
 from irstep.pipeline.steps import Step
+from irstep.rerun.process import Result
 from irstep.rerun.standalone import bare_of_locations
-from irstep.rerun.step_rerun import Outcome, StepRerun, logged_op, same_op
+from irstep.rerun.step_rerun import StepRerun, logged_op, same_op
 from irstep.rerun.tool import INPUT, Tool
 from irstep.syntax.language import MLIR
 from irstep.syntax.tokens import RESULTS, op_name
@@ -69,28 +71,32 @@ def rerun_with_locations(log: Log, step: Step, comparison: Comparison, tool: Too
     positions = dict(_positions(_op_in(sides.before, step, given), _op_in(rerun.reproducer.text, step, given), rerun))
     watch = how_to_watch(comparison, {op: position.line for op, position in positions.items()}, tool)
     tool.on_activity(f"rerunning step {step.number}")
-    outcome = rerun.outcome(*_WITH_LOCATIONS, *watch.flags)
-    result = _checked(outcome, logged, rerun)
+    result = rerun.run_with_output([*_WITH_LOCATIONS, *watch.flags], files=[ACTION_LOG])
+    op_after = _checked_op(result, logged, rerun)
 
     before = comparison.sources.before.program
     locations_before = [b""] * before.size
     for op in filter(positions.__contains__, before.ops):
         locations_before[before.last_line(op)] = positions[op].location.encode()
     locations_after = [b""] * comparison.sources.after.program.size
-    for line, _, text in _same_lines(_op_in(sides.after, step, logged), result):
+    for line, _, text in _same_lines(_op_in(sides.after, step, logged), op_after):
         _, keyword, location = text.rpartition(b" loc(")
         locations_after[line] = keyword + location if keyword else b""
-    execution = rerun.execution_in(outcome.result)
+    execution = rerun.execution_in(result.files.get(ACTION_LOG, b""))
     locations = Locations(locations_before, locations_after, Certainty.PROVEN_BY_RERUN)
     return Located(locations, positions, execution.all_attempts if execution else [], watch.ops, watch.notes)
 
 
-def _checked(outcome: Outcome, logged: bytes, rerun: StepRerun) -> bytes:
-    if not outcome.result.succeeded:
-        raise IrstepError(f"{rerun.tool.name} failed: {outcome.result.error}")
-    if outcome.op is None or not same_op(logged, outcome.op):
+def _checked_op(result: Result, logged: bytes, rerun: StepRerun) -> bytes:
+    """The step's op in the compiler's output, with its locations."""
+    if not result.succeeded:
+        raise IrstepError(f"{rerun.tool.name} failed: {result.error}")
+    output = result.stdout.partition(b"\n{-#")[0]
+    found = find_unit(without_locations(output), Unit(*rerun.step.op, logged, 0), MLIR)
+    if not found or not same_op(logged, found.text):
         raise IrstepError(f"it does not give the logged result. {rerun.why_it_may_differ}")
-    return outcome.op
+    line_count = len(found.text.splitlines())
+    return b"\n".join(output.split(b"\n")[found.first_line : found.first_line + line_count])
 
 
 def _op_in(text: bytes, step: Step, like: bytes) -> Unit:

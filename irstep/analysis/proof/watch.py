@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from irstep.diff.changes.result import Change
 from irstep.diff.diff import Comparison
-from irstep.rerun.step_rerun import LOG_ACTIONS
 from irstep.rerun.tool import INPUT, Tool
 
+ACTION_LOG = "actions.log"
+
 _FILTER = "--log-mlir-actions-filter"
-_FLAGS = (LOG_ACTIONS, "--mlir-print-assume-verified")
+_FLAGS = (f"--log-actions-to={ACTION_LOG}", "--mlir-print-assume-verified")
 _MOST_OPS_TIMES_LINES = 10_000_000
 _MOST_OPS_IN_FILTER = 2000
 """A command's argument may be at most 128 kB long."""
