@@ -56,13 +56,16 @@ class Consent:
     def __init__(self, allowed: Iterable[str] = (), ask: Callable[[Risk], bool] = lambda _: False) -> None:
         self._allowed = set(allowed)
         self._ask = ask
+        self.refusal: NeedsConsent | None = None
+        """The last one, for a caller whose work went on without that run."""
         self._one_question_at_a_time = threading.Lock()
 
     def require(self, risks: Iterable[Risk]) -> None:
         with self._one_question_at_a_time:
             unseen = [risk for risk in risks if risk.text not in self._allowed]
             if not all(map(self._ask, unseen)):
-                raise NeedsConsent(unseen)
+                self.refusal = NeedsConsent(unseen)
+                raise self.refusal
             self._allowed.update(risk.text for risk in unseen)
 
 
