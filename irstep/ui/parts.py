@@ -40,6 +40,7 @@ from irstep.ui.navigation.searcher import Searcher
 from irstep.ui.outside.clipboard import Clipboard
 from irstep.ui.outside.compiler import Compiler
 from irstep.ui.outside.saving import Saving
+from irstep.ui.outside.tasks import Tasks
 from irstep.ui.outside.terminal import TerminalHandover
 from irstep.ui.settings import Settings
 from irstep.ui.state import CatchesUp, State
@@ -127,6 +128,7 @@ class Parts:
             Saving(state, session, background, raw_log.open_stdout),
             TerminalHandover(state, session, background, viewer.place_in_step, host.leave_screen),
             Compiler(state, session, background, comparison.do_compare),
+            Tasks(state, session, background, drawer, selection.select, self.keyboard.start_command),
         ]
 
     def _bind(self, controllers: list[object]) -> None:

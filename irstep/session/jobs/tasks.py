@@ -1,0 +1,132 @@
+"""The jobs of `:repro`, `:reduce`, `:bisect` and `:report`."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+
+from irstep.analysis.bisect import Bisection
+from irstep.analysis.reproduce import failure_of
+from irstep.errors import IrstepError
+from irstep.report.bisect import trial_in_words, verdict_lines
+from irstep.report.listing import BLANK, Line, Target, line, paragraph
+from irstep.rerun.process import DEFAULT_SECONDS
+from irstep.rerun.search import Verdict
+from irstep.rerun.tool import UserTest
+from irstep.session.jobs.task_thread import Task
+from irstep.session.task_news import TaskNews
+from irstep.session.workspace import Workspace
+from irstep.source.writer import Writer
+
+_VERDICT_ROLES = {Verdict.GOOD: "added", Verdict.BAD: "removed", Verdict.SKIP: "dim"}
+
+
+def repro(workspace: Workspace, number: int, path: str, allowed: frozenset[str], *, force: bool) -> Iterator[TaskNews]:
+    """With a compiler, it also checks the reproducer."""
+    from irstep.analysis.step_folder import StepFolder
+    from irstep.report.step_folder import files_in_words, repro_in_words
+
+    task = Task(workspace, allowed)
+    log = workspace.log
+    step = log.step(number)
+    folder = StepFolder(path, _writer(workspace, force=force), workspace.request.tool)
+
+    def work() -> list[Line]:
+        task.tell_progress("writing and checking" if task.tool else "writing")
+        written = folder.write_step(log, step, task.tool)
+        remarks = repro_in_words(written, log.status(step))
+        return [line((files_in_words(written), "heading")), line(shlex.join(written.command)), *_plain(remarks)]
+
+    if task.tool:
+        task.on_stop = task.tool.stop
+    return task.run(work)
+
+
+def reduce(
+    workspace: Workspace, number: int, path: str, command: Sequence[str], allowed: frozenset[str], *, force: bool
+) -> Iterator[TaskNews]:
+    """The selected step if it failed or there is a test for it, and otherwise the first that failed."""
+    from irstep.analysis.reduction import reduce_step
+    from irstep.analysis.step_folder import StepFolder
+    from irstep.reduce.reducer import Progress, Settings
+    from irstep.report.step_folder import reduced_ir, reduction_in_words
+
+    task = Task(workspace, allowed)
+    if not (tool := task.tool):
+        raise IrstepError("reducing needs the compiler: start irstep with --tool PATH")
+    log = workspace.log
+    step = log.step(number)
+    test = _user_test(workspace, command) if command else None
+    folder = StepFolder(path, _writer(workspace, force=force), workspace.request.tool)
+    folder.create()
+
+    def on_progress(progress: Progress) -> None:
+        if task.is_asked_to_stop and progress.ops < progress.ops_before:
+            raise KeyboardInterrupt  # The reducer then returns the best that it has.
+        if task.is_asked_to_stop:
+            raise IrstepError("stopped before anything was removed")
+        task.tell_progress(f"{progress}; Esc keeps these")
+
+    def work() -> list[Line]:
+        task.tell_progress("checking that it fails")
+        settings = Settings(test, hang_seconds=workspace.request.rerun_seconds, progress=on_progress)
+        reduction = reduce_step(log, step if test or failure_of(log, step) else None, tool, settings)
+        outcome, *rest = reduction_in_words(reduction, folder.write_reduction(reduction))
+        ir = [line((text, "code")) for text in reduced_ir(reduction)]
+        return [line((outcome, "heading")), *_plain(rest), BLANK, *ir]
+
+    return task.run(work)
+
+
+def bisect(workspace: Workspace, numbers: range, command: Sequence[str], allowed: frozenset[str]) -> Iterator[TaskNews]:
+    task = Task(workspace, allowed)
+    test = _user_test(workspace, command)
+    log = workspace.log
+
+    def work() -> list[Line]:
+        task.tell_progress("running the test; Esc stops")
+        bisection = Bisection(log, test, [log.step(number) for number in numbers])
+        try:
+            for trial in bisection.search(task.tool):
+                words = trial_in_words(trial)
+                task.tell(line((words, _VERDICT_ROLES[trial.verdict]), target=Target(trial.moment.step.number)))
+                if task.is_asked_to_stop:
+                    break
+        except IrstepError as error:
+            if not task.is_asked_to_stop:
+                bisection.notes.append(str(error))
+        if step := bisection.blamed_step:
+            task.step_to_show = step.number
+        return [BLANK, *verdict_lines(bisection)]
+
+    task.on_stop = test.stop
+    return task.run(work)
+
+
+def report(workspace: Workspace, path: str, allowed: frozenset[str], *, force: bool) -> Iterator[TaskNews]:
+    from irstep.questions.why import Why
+    from irstep.report.bug_report import bug_report
+
+    task = Task(workspace, allowed)
+    writer = _writer(workspace, force=force)
+    writer.check(path)
+
+    def work() -> list[Line]:
+        task.tell_progress("writing")
+        text = bug_report(Why(markdown=True, tool=task.tool).answer(workspace.log))
+        writer.write(path, text.encode(errors="replace") + b"\n")
+        return [line((f"wrote {path}", "heading")), BLANK, *paragraph(text)]
+
+    if task.tool:
+        task.on_stop = task.tool.stop
+    return task.run(work)
+
+
+def _writer(workspace: Workspace, *, force: bool) -> Writer:
+    return Writer(workspace.request.inputs, force=force, force_option="!")
+
+
+def _user_test(workspace: Workspace, command: Sequence[str]) -> UserTest:
+    return UserTest(command, workspace.request.rerun_seconds or DEFAULT_SECONDS)
+
+
+def _plain(texts: Iterable[str]) -> list[Line]:
+    return [each for text in texts for each in paragraph(text)]
