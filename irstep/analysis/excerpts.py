@@ -58,6 +58,9 @@ class ShownSide:
     def functions(self) -> list[Excerpt]:
         return [self._cut(path) for path in self._spans if not holds_symbols(path[-1].op)]
 
+    def functions_in(self, module: OpPath) -> list[OpPath]:
+        return [path for path in self._spans if path[:-1] == module and not holds_symbols(path[-1].op)]
+
     def function_names(self) -> list[str]:
         return sorted(path[-1].symbol for path in self._spans if not holds_symbols(path[-1].op))
 

@@ -158,7 +158,19 @@ def _counterpart(near: Excerpt, near_side: ShownSide, far_side: ShownSide) -> Ex
     if not near.path[-1].symbol and rivals != len(far_side.namesakes(near.path)) and len(near.path) > 1:
         return None
     far = far_side.at(near.path)
-    return far_side.only_namesake(near.path) if not far and rivals == 1 else far
+    if not far and rivals == 1:
+        far = far_side.only_namesake(near.path)
+    if not far and near.is_function:
+        far = _renamed(near, near_side, far_side)
+    return far
+
+
+def _renamed(near: Excerpt, near_side: ShownSide, far_side: ShownSide) -> Excerpt | None:
+    """The only function of its module, on both sides. This spares a diff of the whole program."""
+    module = near.path[:-1]
+    functions = far_side.functions_in(module)
+    is_alone = len(functions) == 1 and len(near_side.functions_in(module)) == 1
+    return far_side.at(functions[0]) if is_alone else None
 
 
 def _moment(step: Step, side: Side) -> tuple[int, bool]:

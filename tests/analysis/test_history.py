@@ -2,11 +2,14 @@ import re
 
 import pytest
 
+from irstep.analysis.excerpts import ShownSide
 from irstep.analysis.history import creators, history
+from irstep.analysis.lineage import Direction, Trail
 from irstep.certainty import Certainty
 from irstep.ir.aliases import without_locations
+from irstep.pipeline.program import Side
 from irstep.questions.history import History
-from tests.helpers import dump, function, keep_only, module, raw, read
+from tests.helpers import constant, dump, function, keep_only, module, raw, read
 
 
 def line_of(log, number, text):
@@ -189,6 +192,14 @@ def test_many_heirs_are_counted_and_the_json_holds_them_all():
     answer = question.answer(log)
     last = question.as_json(answer)["events"][-1]
     assert f"{len(last['related']) - 5} more: llvm.intr.fmuladd x" in list(question.lines(answer))[-1].text
+
+
+def test_a_renamed_function_keeps_its_ops_in_place():
+    log = read(dump("A", module(constant(1, name="f"))) + dump("Rename", module(constant(1, name="g"))))
+    (hop,) = Trail(log, log.step(1), Side.AFTER, Direction.FORWARD).hops(
+        ShownSide(log, log.step(1), log.step(1).after).around(2)
+    )
+    assert hop.far.path[-1].symbol == "g"
 
 
 def test_what_a_pass_did_before_it_ran_another_is_its_own_work():
