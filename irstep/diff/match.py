@@ -9,6 +9,7 @@ from irstep.diff.pairs import Groups, Pairs, equal_groups, grouped
 from irstep.diff.sequences import align, longest_rising
 from irstep.diff.side import Reach, Side
 from irstep.diff.users import Likeness, follow_users
+from irstep.ir.locations import own_location
 
 
 def match(pairs: Pairs, locations: Sequence[list[bytes]] = ()) -> None:
@@ -91,8 +92,8 @@ def _by_location(pairs: Pairs, before_locations: list[bytes], after_locations: l
 
 
 def _name_and_location(side: Side, op: int, locations: list[bytes]) -> Hashable:
-    own_location = locations[side.program.last_line(op)].rpartition(b" loc(")[2]
-    return None if own_location in (b"", b"unknown)") else (side.names[op], own_location)
+    location = own_location(locations[side.program.last_line(op)])
+    return (side.names[op], location) if location else None
 
 
 def _by_count(pairs: Pairs, before_ops: list[int], after_ops: list[int]) -> None:

@@ -122,9 +122,10 @@ class SourceMap:
 
 
 def own_location(line: bytes) -> bytes:
-    """What stands in the `loc(...)` that ends the line. Any others on it belong to block arguments."""
+    """What stands in the `loc(...)` that ends the line, unless that is `unknown`. Others belong to block arguments."""
     _, keyword, location = line.rpartition(b" loc(")
-    return location[:-1] if keyword and location.endswith(b")") else b""
+    is_known = keyword and location.endswith(b")") and location != b"unknown)"
+    return location[:-1] if is_known else b""
 
 
 def _read(location: bytes, aliases: dict[bytes, tuple[Frame, ...]]) -> tuple[Frame, ...]:
