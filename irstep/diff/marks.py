@@ -39,6 +39,20 @@ def changed_tokens(
     return _unaligned(before_line, after_line)
 
 
+def gaps_facing(line: str, longer: str, inserted: Marks) -> Marks:
+    """For a line that only lacks the marked tokens of a longer one, an empty mark wherever they would be."""
+    ends = [0, *(token.end() for token in _TOKEN.finditer(line, 0, _LONGEST_COMPARED))]
+    marked = set(inserted)
+    places = set()
+    shared = 0
+    for token in _TOKEN.finditer(longer, 0, _LONGEST_COMPARED):
+        if token.span() in marked:
+            places.add(ends[min(shared, len(ends) - 1)])
+        else:
+            shared += 1
+    return [(place, place) for place in sorted(places)]
+
+
 class _Tokens:
     """The tokens of a line, each with the key by which it is compared."""
 

@@ -66,3 +66,9 @@ async def test_a_long_title_is_cut_visibly_before_its_counter(opened):
     async with opened(dump("A", constant(1)) + dump("B", constant(2))) as user:
         await user.types(":filter " + "b " * 30)
         await user.sees("\u2026 2/2")
+
+
+@pytest.mark.parametrize("ends", [("101", "101 fast"), ("101 fast", "101")])
+async def test_the_side_that_lacks_an_insertion_is_shortened_to_the_same_spot(opened, ends):
+    async with opened(changed_at_the_end(*ends)) as user:
+        await user.sees("101 fast : i32", "101 : i32")

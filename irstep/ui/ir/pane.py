@@ -5,7 +5,8 @@ from functools import lru_cache, partial
 
 from textual.strip import Strip
 
-from irstep.diff.marks import Marks
+from irstep.diff.marks import Marks, gaps_facing
+from irstep.diff.result import CHANGED, MOVED_AND_CHANGED
 from irstep.ir import references
 from irstep.report.document import Document
 from irstep.report.listing import Part
@@ -198,7 +199,12 @@ class IrPane(IrCursor):
 
     def _shown_line(self, side: Side, line: int, beside: int = -1) -> tuple[str, Marks]:
         assert self.document
-        return self.document.shown(side, line, self.shows_locations, beside)
+        text, marks = self.document.shown(side, line, self.shows_locations, beside)
+        partner = self.document.partner(side, line)
+        if not marks and self.document.kind(side, line) in (CHANGED, MOVED_AND_CHANGED):
+            # Or only the side with the insertion would be shortened, and the two would show different parts.
+            marks = gaps_facing(text, *self.document.shown(side.opposite, partner, self.shows_locations))
+        return text, marks
 
     # Widths
 
