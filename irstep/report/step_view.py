@@ -16,6 +16,8 @@ from irstep.report.document import KIND_SIGNS, Document, Options
 from irstep.report.listing import Line, counted, line
 from irstep.report.timeline import count_parts, summary_parts
 
+WHOLE_PIPELINE = "This is the input of a reproducer's whole pipeline. Add --tool PATH to step through that."
+
 _MOST_DIAGNOSTICS_PLACED = 40
 _MOST_IN_BANNER = 2
 _ROLES = {kind: "text" if name == "same" else name for kind, name in KIND_NAMES.items()}
@@ -32,12 +34,24 @@ def step_document(log: Log, step: Step, options: Options, base: Step | None = No
     if cut_off := cut_off_text(log, step):
         sides = Sides(None, cut_off, step.language) if step.after_dump else Sides(cut_off, None, step.language)
     banner = [line((caveat.value, "dim")) for caveat in log.caveats(step)]
+    if not step.header and (given := _input_of_reproducer(log, step)):
+        sides = Sides(given, None)
+        banner = [line((WHOLE_PIPELINE, "dim"))]
     document = Document(sides, (f"before {step.target}".strip(), f"after {step.label}"), banner, options)
     unplaced = _place_diagnostics(_diagnostics(log, step), document, sides.after or sides.before or b"")
     if step.marks("crash"):
         unplaced.insert(0, line(("The compiler crashed here.", "error")))
     banner[:0] = unplaced[:_MOST_IN_BANNER]
     return document, sides
+
+
+def _input_of_reproducer(log: Log, step: Step) -> bytes | None:
+    if not step.marks("reproducer"):
+        return None
+    from irstep.rerun.embedded import embedded_reproducer
+
+    reproducer = embedded_reproducer(log, step)
+    return reproducer.text if reproducer else None
 
 
 def _place_diagnostics(diagnostics: list[Diagnostic], document: Document, text: bytes) -> list[Line]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import constant, dump, module
+from tests.helpers import LOGS, constant, dump, module
 
 GROWING = "".join(dump(name, module(constant(value))) for value, name in enumerate("ABCDEF", 1))
 FAILING = dump("A", module(constant(1)), "Before") + "a.mlir:1:1: error: no\n" + dump("A Failed", module(constant(1)))
@@ -94,3 +94,8 @@ async def test_report_writes_markdown_but_never_over_the_log(opened, script, tmp
         await user.types("space", "B", "enter")
         await user.sees("wrote report.md")
         assert (tmp_path / "report.md").read_text().startswith("### What failed")
+
+
+async def test_a_reproducer_shows_its_ir_without_a_compiler(opened):
+    async with opened(LOGS / "reruns/triton-reproducer.log") as user:
+        await user.sees("tt.make_range", "Add --tool PATH")
