@@ -36,3 +36,11 @@ def test_two_patterns_on_ops_of_one_name_are_told_apart_by_what_they_insert():
 def test_a_pattern_that_is_registered_twice_does_not_start_another_visit():
     [execution] = read_actions(running("P", "module", attempt("A"), DONE, attempt("B"), DONE, attempt("A"), DONE))
     assert [visit.patterns for visit in visits_in(execution.attempts)] == [{"A", "B"}]
+
+
+def test_a_count_of_rewrites_that_agrees_by_chance_proves_nothing():
+    before = function("%0 = toy.a %x : i32", "%1 = toy.keep %0 : i32", "%2 = toy.a %1 : i64", "toy.use %2 : i32")
+    after = before.replace("toy.a %x", "toy.b %x")
+    trace = "".join(greedy_block("toy.a", address, "MakeB", "Insert  : 'toy.b'(0x20)") for address in (1, 2))
+    [group] = Changes(1).answer(read(dump("P", before, "Before") + trace + dump("P", after))).groups
+    assert (group.pattern, group.pattern_certainty) == ("MakeB", Certainty.INFERRED)

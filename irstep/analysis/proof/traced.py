@@ -12,6 +12,7 @@ from irstep.analysis.patterns import chain_name, trace_is_torn, trace_of
 from irstep.certainty import Certainty
 from irstep.diff.changes.result import Change, Pattern
 from irstep.diff.changes.sources import Sources
+from irstep.diff.result import SAME
 from irstep.log.trace import Node
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Step
@@ -48,6 +49,8 @@ class TracedPatterns:
         self._kinds = {name: Counter(map(_kind_of, fates)) for name, fates in self._fates.items()}
         before = sources.before
         self._given = Counter(_short(before.names[op].decode(errors="replace")) for op in before.program.ops)
+        unchanged = (op for op in before.program.ops if before.kinds[op] == SAME)
+        self._left_alone = {_short(name.decode(errors="replace")) for name in map(before.names.__getitem__, unchanged)}
 
     def _follow(self, node: Node) -> None:
         fate = self._fate_at.get(node.address) if node.address else None
@@ -73,7 +76,8 @@ class TracedPatterns:
         name = _short(before.names[change.source].decode(errors="replace"))
         kinds = self._kinds.get(name, Counter())
         patterns = {kind.pattern for kind in kinds}
-        befell_every_such_op = self._is_whole and kinds.total() == self._given[name]
+        # The count alone may agree by chance, where the pass's own code made more ops of this name.
+        befell_every_such_op = self._is_whole and kinds.total() == self._given[name] and name not in self._left_alone
         if len(patterns) == 1 and befell_every_such_op:
             return _named(patterns.pop(), Certainty.PROVEN_BY_LOG)
         ops = [op for op in change.after if op not in change.followers and after.program.op_of(op) == op]
