@@ -24,7 +24,13 @@ class LocatedOp(NamedTuple):
 def ops_at(log: Log, version: Version, position: Position) -> list[LocatedOp] | None:
     """None for IR that is printed without locations, as some dumps of a log with them are."""
     lines = _lines_with_locations(log, version)
-    return [_located_op(lines, line) for line in SourceMap(lines).ops_at(position)] if lines else None
+    if not lines:
+        return None
+    numbers = SourceMap(lines).ops_at(position)
+    # A model's entry point calls every op, so they are tidied in one go and not line by line.
+    joined = b"\n".join(lines[number].strip() for number in numbers)
+    texts = without_locations(shorten_constants(joined)).decode(errors="replace").split("\n")
+    return [LocatedOp(number + 1, op_name(text), text) for number, text in zip(numbers, texts, strict=False)]
 
 
 def positions_in(log: Log, version: Version) -> set[Position]:
@@ -35,8 +41,3 @@ def positions_in(log: Log, version: Version) -> set[Position]:
 def _lines_with_locations(log: Log, version: Version) -> Lines | None:
     text = log.texts.shown(version, blobs=False)
     return Lines(text) if has_locations(text) else None
-
-
-def _located_op(lines: Lines, line: int) -> LocatedOp:
-    text = without_locations(shorten_constants(lines[line])).strip().decode(errors="replace")
-    return LocatedOp(line + 1, op_name(text), text)

@@ -18,6 +18,7 @@ from irstep.syntax.tokens import ALIAS, STRING, unquoted
 
 _DEFINITION = re.compile(rb"\n(%s) = loc\((.*)\)" % ALIAS)
 _TO_END_OF_LINE = re.compile(rb" loc\(.*")
+_CLOSER = re.compile(rb" *\}")
 _POSITION = rb"(?P<file>%s):(?P<line>\d{1,10})(?::(?P<column>\d{1,10}))?" % STRING
 _RANGE_END = rb"(?: to (?P<end_line>\d{1,10})?:(?P<end_column>\d{1,10}))?"
 _PART = re.compile(rb"%s%s|%s|(?P<alias>%s)|(?P<call> at )" % (_POSITION, _RANGE_END, STRING, ALIAS))
@@ -94,12 +95,20 @@ class SourceMap:
         text = self._lines.text
         verdicts: dict[bytes, bool] = {}
         ops = []
+        line = 0
+        start = 0
         for found in _TO_END_OF_LINE.finditer(text):
             tail = found[0]
             if tail not in verdicts:
                 verdicts[tail] = any(frame.position.covers(wanted) for frame in self._frames(own_location(tail)))
-            if verdicts[tail] and not text.startswith(b"#", text.rfind(b"\n", 0, found.start()) + 1):
-                ops.append(first_line_of_op(self._lines, self._lines.line_at(found.start())))
+            if not verdicts[tail]:
+                continue
+            line += text.count(b"\n", start, found.start())
+            start = text.rfind(b"\n", 0, found.start()) + 1
+            if _CLOSER.match(text, start):
+                ops.append(first_line_of_op(self._lines, line))
+            elif not text.startswith(b"#", start):
+                ops.append(line)
         return sorted(ops)
 
     def positions(self) -> set[Position]:
