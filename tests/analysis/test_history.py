@@ -213,3 +213,22 @@ def test_what_a_pass_did_before_it_ran_another_is_its_own_work():
 def test_a_diff_that_llvm_printed_does_not_erase_the_lines_that_it_leaves_out():
     log = read(raw("opt-diff"))
     assert "erased" not in [each.kind for each in history(log, log.step(8), line_of(log, 8, b"define"))]
+
+
+def test_the_heir_to_follow_is_the_one_named_alike_or_else_one_that_computes():
+    def heir(*ops):
+        before = function('%0 = toy.exp %x loc("a":1:1)', 'return %0 loc("a":2:1)')
+        chain = (f'%{index + 1} = {op} %{index or "x"} loc("a":1:1)' for index, op in enumerate(ops))
+        log = read(dump("A", before) + dump("B", function(*chain, f'return %{len(ops)} loc("a":2:1)')))
+        return history(log, log.step(1), 2)[-1].op
+
+    assert heir("low.exp", "low.round") == "low.exp"
+    assert heir("low.power", "low.insert") == "low.power"
+
+
+def test_a_function_is_found_where_a_pass_with_no_dumps_moved_it():
+    flat = module(constant(1))
+    nested = module(module(constant(1)).replace("module", "module @device"))
+    edited = nested.replace("constant 1", "constant 2")
+    log = read(dump("A", flat, "Before") + dump("A", flat) + dump("C", nested, "Before") + dump("C", edited))
+    assert history(log, log.step(1), 3)[-1].step.name == "C"
