@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from irstep.analysis.compare.comparison import Comparison, Verdict
+from irstep.analysis.compare.verdicts import ComparedLogs, Verdict
 from irstep.certainty import Certainty
 from irstep.diff.result import Counts
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Status
 from irstep.questions.question import Question
-from irstep.report.listing import BLANK, Line, Part, Target, how_sure, line
+from irstep.report.listing import BLANK, Line, Part, Target, counted, how_sure, line
 from irstep.report.timeline import SIGNS, count_parts
 from irstep.syntax.tokens import VALUE, for_str
 
@@ -36,6 +36,8 @@ class ComparedStep(NamedTuple):
     verdict: str
     """`same`, `new`, `carried`, `only in A`, `only in B` or `unknown`."""
     differs: bool | None
+    beside: int
+    """The number of the nearest step in the first log."""
     reason: str | None = None
     """Set, with `certainty`, where a difference starts at this step."""
     certainty: Certainty | None = None
@@ -62,9 +64,13 @@ class Differences:
     names: tuple[str, str]
     inputs: FirstDumps | None
     steps: list[ComparedStep]
+    weights_differ: bool = False
+    """For weights that `irstep run` recorded apart from the dumps. Those in the dumps count as part of the IR."""
 
     @property
     def inputs_differ(self) -> bool | None:
+        if self.weights_differ:
+            return True
         return any(self.inputs.counts) if self.inputs else None
 
     @property
@@ -93,56 +99,86 @@ class Compare(Question[Differences]):
         return "Compared"
 
     def answer(self, log: Log) -> Differences:
-        comparison = Comparison(log, self.other, self.ignore)
-        steps = [_compared_step(comparison, verdict) for verdict in comparison.verdicts()]
-        return Differences((log.name, self.other.name), _first_dumps(comparison), steps)
+        compared = ComparedLogs(log, self.other, self.ignore)
+        return replace(_before_any_verdict(compared), steps=list(compared_steps(compared)))
 
     def lines(self, answer: Differences) -> Iterator[Line]:
-        """Enter leads to the step of the first log."""
-        yield line((f"A: {answer.names[0]}   B: {answer.names[1]}", "dim"))
-        yield _inputs_line(answer.inputs)
-        new = answer.new
-        if not new:
-            yield _no_divergence_line(answer)
-        for index, step in enumerate(new[:_MOST_EXPLAINED]):
-            yield from _new_difference_lines("Also new: " if index else "First to diverge: ", step)
-        if len(new) > _MOST_EXPLAINED:
-            yield line((f"{len(new) - _MOST_EXPLAINED} more differences start at the steps marked below.", "dim"))
-        yield BLANK
-        yield from map(_step_line, answer.steps)
+        return filter(None, _lines(replace(answer, steps=[]), answer.steps))
+
+    def lines_as_found(self, log: Log) -> Iterator[Line | None]:
+        compared = ComparedLogs(log, self.other, self.ignore)
+        return lines_as_judged(compared, compared_steps(compared))
 
     def as_json(self, answer: Differences) -> dict[str, object]:
         inputs, divergence = answer.inputs, answer.divergence
         return {
             "inputs_differ": answer.inputs_differ,
+            "weights_differ": answer.weights_differ,
             "inputs": _inputs_as_json(inputs) if inputs else None,
             "divergence": _step_as_json(divergence) if divergence else None,
             "steps": [_step_as_json(step) for step in answer.steps],
         }
 
 
-def _compared_step(comparison: Comparison, verdict: Verdict) -> ComparedStep:
+def compared_steps(compared: ComparedLogs) -> Iterator[ComparedStep]:
+    return (_compared_step(compared, verdict) for verdict in compared.verdicts())
+
+
+def lines_as_judged(compared: ComparedLogs, steps: Iterable[ComparedStep]) -> Iterator[Line | None]:
+    """None stands for a step that gives no line yet."""
+    return _lines(_before_any_verdict(compared), steps)
+
+
+def _before_any_verdict(compared: ComparedLogs) -> Differences:
+    names = compared.logs[0].name, compared.logs[1].name
+    return Differences(names, _first_dumps(compared), [], compared.weights_differ)
+
+
+def _lines(answer: Differences, steps: Iterable[ComparedStep]) -> Iterator[Line | None]:
+    """Adds the steps to the answer, and tells of each new difference at once."""
+    yield line((f"A: {answer.names[0]}   B: {answer.names[1]}", "dim"))
+    yield _inputs_line(answer.inputs)
+    if answer.weights_differ:
+        yield line(("The two inputs have different weights.", "heading"), " The dumps leave those out.")
+    new = 0
+    for step in steps:
+        answer.steps.append(step)
+        if step.reason:
+            new += 1
+        if step.reason and new <= _MOST_EXPLAINED:
+            yield from _new_difference_lines("First to diverge: " if new == 1 else "Also new: ", step)
+        yield None
+    if not new:
+        yield _no_divergence_line(answer)
+    if new > _MOST_EXPLAINED:
+        yield line((f"The steps marked below start {counted(new - _MOST_EXPLAINED, 'more difference')}.", "dim"))
+    yield BLANK
+    yield from map(_step_line, answer.steps)
+
+
+def _compared_step(compared: ComparedLogs, verdict: Verdict) -> ComparedStep:
     first, second = verdict.pairing.steps
     step = ComparedStep(
         verdict.pairing.label,
         next(each.target for each in (first, second) if each),
         first.number if first else None,
         second.number if second else None,
-        (comparison.logs[0].status(first) if first else None, comparison.logs[1].status(second) if second else None),
+        (compared.logs[0].status(first) if first else None, compared.logs[1].status(second) if second else None),
         verdict.kind,
         verdict.differs,
+        verdict.pairing.beside,
     )
     if new := verdict.new:
         return step._replace(reason=new.reason, certainty=new.certainty, examples=new.examples)
     return step
 
 
-def _first_dumps(comparison: Comparison) -> FirstDumps | None:
-    if not comparison.first_ir:
+def _first_dumps(compared: ComparedLogs) -> FirstDumps | None:
+    if not compared.first_ir:
         return None
-    pairing, is_before, diff = comparison.first_ir
+    pairing, is_before, diff = compared.first_ir
     assert pairing.first and pairing.second
-    are_the_inputs = is_before and pairing is comparison.pairings[0]
+    are_the_inputs = is_before and pairing is compared.pairings[0]
     numbers = pairing.first.number, pairing.second.number
     return FirstDumps(pairing.label, *numbers, is_before, are_the_inputs, diff.counts, diff.ops)
 
@@ -201,8 +237,8 @@ def _step_line(step: ComparedStep) -> Line:
     return line(*columns, verdict, step.pass_name, (f"  {step.target}", "dim"), mark, target=_target(step))
 
 
-def _target(step: ComparedStep) -> Target | None:
-    return Target(step.first) if step.first else None
+def _target(step: ComparedStep) -> Target:
+    return Target(step.beside, other_step=None if step.first else step.second)
 
 
 def _inputs_as_json(inputs: FirstDumps) -> dict[str, object]:

@@ -22,6 +22,8 @@ class Target(NamedTuple):
     log_line: int | None = None
     inserted: "Event | None" = None
     """Leads on to what became of this op."""
+    other_step: int | None = None
+    """Leads on to this step of the compared run."""
 
 
 class Rewrite(NamedTuple):

@@ -1,9 +1,12 @@
 import pytest
 
 import irstep
+from irstep.analysis.compare.verdicts import ComparedLogs
+from irstep.analysis.sides import Sides
 from irstep.certainty import Certainty
 from irstep.questions.compare import Compare
-from tests.helpers import LOGS, dump, function, module, raw, read
+from irstep.source.weights import WEIGHTS_HEADER
+from tests.helpers import LOGS, constant, dump, function, module, raw, read
 
 
 def pipeline(*stages):
@@ -153,4 +156,40 @@ def test_a_difference_from_a_pass_that_is_not_printed_is_not_passed_over():
         return read("".join(dump(name, function(line), when) for name, line, when in dumps))
 
     lines = Compare(log("toy.r")).lines_as_found(log("toy.q"))
-    assert "A difference goes into step 2" in "".join(each.text for each in lines)
+    assert "A difference goes into step 2" in "".join(each.text for each in lines if each)
+
+
+def test_a_difference_that_passes_only_carry_along_costs_no_diff(monkeypatch):
+    def build(cpu):
+        target = f'toy.target {{cpu = "{cpu}"}}'
+        return pipeline(("A", f"%0 = {target}"), ("B", "%0 = toy.p", f"%1 = {target}"), ("C", f"%0 = {target}"))
+
+    monkeypatch.delattr(Sides, "diff")
+    assert [verdict.kind for verdict in ComparedLogs(build("zen"), build("has")).verdicts()] == ["carried"] * 3
+
+
+def test_the_first_divergence_is_told_before_the_later_steps_are_judged():
+    first, second = (pipeline(("A", "toy.p"), ("B", op), *[("C", op)] * 50) for op in ("toy.q", "toy.r"))
+    shares = []
+    first.on_progress = shares.append
+    lines = filter(None, Compare(second).lines_as_found(first))
+    next(each for each in lines if "First to diverge: B" in each.text)
+    assert max(shares) < 0.1
+
+
+def test_weights_that_were_recorded_apart_from_the_dumps_are_part_of_the_inputs():
+    def run(blob):
+        section = f'{{-#\n  dialect_resources: {{\n    builtin: {{\n      w: "0x{blob}"\n    }}\n  }}\n#-}}'
+        return read(f"{WEIGHTS_HEADER.decode()}\nmodule {{\n}}\n\n{section}\n\n" + dump("A", constant(1)))
+
+    assert compare(run("0400AA"), run("0400AA")).inputs_differ is False
+    differences = compare(run("0400AA"), run("0400BB"))
+    assert differences.inputs_differ
+    assert any("different weights" in each.text for each in Compare(run("")).lines(differences))
+
+
+def test_a_step_that_only_the_second_log_has_stands_beside_its_own_functions_last_step():
+    start = dump("Start", module(constant(1, "f"), constant(1, "g")))
+    both = dump("A", constant(1, "f")) + dump("A", constant(1, "g"))
+    differences = compare(read(start + both), read(start + both + dump("B", constant(2, "f"))))
+    assert [step.beside for step in differences.steps if not step.first] == [2]

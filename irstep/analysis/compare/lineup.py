@@ -7,6 +7,7 @@ from typing import NamedTuple
 from irstep.analysis.compare.counterparts import number_ops
 from irstep.diff.sequences import align
 from irstep.pipeline.log import Log
+from irstep.pipeline.paths import OpPath
 from irstep.pipeline.steps import Step
 
 
@@ -17,6 +18,13 @@ class Pairing(NamedTuple):
     second: Step | None
     op_is_in_both: bool = True
     """False for the steps on a function or dispatch that only one compile has."""
+    follows: int = 0
+    """For a step that only the second log has: the first log's step that it comes after, or 0."""
+
+    @property
+    def beside(self) -> int:
+        """The number of the nearest step in the first log."""
+        return self.first.number if self.first else max(1, self.follows)
 
     @property
     def steps(self) -> tuple[Step | None, Step | None]:
@@ -35,12 +43,18 @@ def line_up(first: Log, second: Log) -> list[Pairing]:
 
     partner_numbers = {partner.number: step.number for step, partner in partners.items()}
     only_in_second: defaultdict[int, list[Pairing]] = defaultdict(list)
-    follows = 0
+    # By function or dispatch, since the step just before may be another thread's. The empty path stands for any.
+    latest: dict[OpPath, int] = {(): 0}
     for number, op in sorted(second_ops.items()):
-        if number in partner_numbers:
-            follows = partner_numbers[number]
+        step = second.step(number)
+        outermost = second.path(step)[1:2]
+        if number not in partner_numbers:
+            follows = latest.get(outermost, latest[()])
+            only_in_second[follows].append(Pairing(None, step, op in shared_ops, follows))
+        elif outermost:
+            latest[outermost] = latest[()] = partner_numbers[number]
         else:
-            only_in_second[follows].append(Pairing(None, second.step(number), op in shared_ops))
+            latest = {(): partner_numbers[number]}
 
     pairings = only_in_second[0]
     for number, op in sorted(first_ops.items()):

@@ -6,7 +6,7 @@ one that went in can account for it. Where the inputs differ, that is an inferen
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from irstep.analysis.sides import Sides
@@ -16,6 +16,7 @@ from irstep.syntax.tokens import BLOCK, DIALECT_OP_NAME, VALUE, op_name
 
 _WORD = re.compile(rb"%s|%s|(%s|[A-Za-z_]++|\d++)" % (VALUE, BLOCK, DIALECT_OP_NAME))
 """Captures every word but the names of values and blocks. A shape such as `4x8xf32` is several."""
+_VALUE = re.compile(VALUE)
 _NO_LINE = -1
 _REORDERS = "It puts the same ops in another order."
 
@@ -58,12 +59,40 @@ class Compared:
         counts = self.diff.counts
         return not (counts.added or counts.removed or counts.moved)
 
+    @cached_property
+    def all_differing_words(self) -> set[bytes]:
+        return set().union(*(self.differing_words(*lines) for lines in self.differences))
+
     def differing_words(self, first: int, second: int) -> set[bytes]:
         first_words, second_words = (set(_WORD.findall(text)) for text in self.text_of(first, second))
         return (first_words ^ second_words) - {b""}
 
     def text_of(self, first: int, second: int) -> tuple[bytes, bytes]:
         return _line(self.lines[0], first), _line(self.lines[1], second)
+
+
+def differs_in_the_same_lines(inputs: Sides, outputs: Sides) -> bool:
+    """Whether the outputs agree line by line, but for pairs of lines that went in just so. It needs no diff."""
+    coming_out = _unequal_lines(outputs)
+    if coming_out is None:
+        return False
+    return coming_out <= (_unequal_lines(inputs) or set())
+
+
+def _unequal_lines(sides: Sides) -> set[tuple[bytes, bytes]] | None:
+    """Without the names of values that are the same in both. None if the two texts differ in length."""
+    first_text, second_text = sides.before or b"", sides.after or b""
+    if first_text.count(b"\n") != second_text.count(b"\n"):
+        return None
+    unequal = set()
+    for first, second in zip(first_text.split(b"\n"), second_text.split(b"\n"), strict=True):
+        if first == second:
+            continue
+        if _VALUE.findall(first) == _VALUE.findall(second):
+            unequal.add((_VALUE.sub(b"%", first), _VALUE.sub(b"%", second)))
+        else:
+            unequal.add((first, second))
+    return unequal
 
 
 def new_difference(going_in: Compared, coming_out: Compared) -> NewDifference | None:
@@ -85,20 +114,26 @@ class _Treatment:
     def __init__(self, going_in: Compared, coming_out: Compared) -> None:
         self._going_in = going_in
         self._coming_out = coming_out
-        self._passes = [_diff_across_pass(going_in, coming_out, log) for log in (0, 1)]
-        self._known_words = set().union(*(going_in.differing_words(*lines) for lines in going_in.differences))
+        self._pass_in = cache(partial(_diff_across_pass, going_in, coming_out))
+        """The pass's own diff in a log. These two are half of the cost, and often not needed."""
 
     def unexplained(self) -> Iterator[tuple[str, int, int]]:
         """Each difference in the outputs that none in the inputs accounts for: the reason, and its two lines."""
+        if not self._going_in.has_the_same_ops and not self._edits_with_new_words():
+            return  # Where other ops go in, only that can be told from what they account for.
         if self._rebuilds_a_differing_op():
             return  # Whatever came of that op differs too, and the text does not tell what that is.
         for first, second in self._coming_out.differences:
             if reason := self._reason(first, second):
                 yield reason, first, second
 
+    def _edits_with_new_words(self) -> bool:
+        return any(_NO_LINE not in lines and self._has_new_words(*lines) for lines in self._coming_out.differences)
+
     def _rebuilds_a_differing_op(self) -> bool:
         """Whether the pass replaced it, or edited it while making new ops, as tiling does."""
-        for log, diff in enumerate(self._passes):
+        for log in (0, 1):
+            diff = self._pass_in(log)
             fates = {diff.before_kinds[lines[log]] for lines in self._going_in.differences if lines[log] != _NO_LINE}
             if REMOVED in fates or (diff.counts.added and fates & {CHANGED, MOVED_AND_CHANGED}):
                 return True
@@ -123,7 +158,7 @@ class _Treatment:
         return "It removes an op in one log and keeps it in the other."
 
     def _reason_for_a_surviving_op(self, first: int, second: int, source: int) -> str | None:
-        if self._passes[0].after_kinds[first] == self._passes[1].after_kinds[second] == SAME:
+        if self._pass_in(0).after_kinds[first] == self._pass_in(1).after_kinds[second] == SAME:
             return None
         kind = self._coming_out.diff.before_kinds[first]
         if kind in (MOVED, MOVED_AND_CHANGED) and self._going_in.has_the_same_ops:
@@ -139,11 +174,11 @@ class _Treatment:
 
     def _has_new_words(self, first: int, second: int) -> bool:
         """A pass that copies `cpu = "znver4"` to more places makes no new difference."""
-        return not self._coming_out.differing_words(first, second) <= self._known_words
+        return not self._coming_out.differing_words(first, second) <= self._going_in.all_differing_words
 
     def _source(self, log: int, line: int) -> int:
         """Where a line that comes out of the pass went in."""
-        return _NO_LINE if line == _NO_LINE else self._passes[log].after_partners[line]
+        return _NO_LINE if line == _NO_LINE else self._pass_in(log).after_partners[line]
 
 
 def _diff_across_pass(going_in: Compared, coming_out: Compared, log: int) -> Diff:

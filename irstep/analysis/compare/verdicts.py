@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from irstep.analysis.compare.lineup import Pairing, line_up
 from irstep.analysis.compare.texts import ComparedTexts
-from irstep.analysis.compare.treatment import Compared, NewDifference, new_difference
+from irstep.analysis.compare.treatment import Compared, NewDifference, differs_in_the_same_lines, new_difference
 from irstep.analysis.sides import Sides
 from irstep.certainty import Certainty
 from irstep.diff.result import Diff
@@ -15,6 +15,8 @@ from irstep.ir.outline import holds_symbols
 from irstep.pipeline.log import Log
 from irstep.pipeline.steps import Caveat
 
+_DIFFS_KEPT = 8
+"""One step's output is the input of the next on that op, and threads put a few other ops between them."""
 _RUNS_IN_ONE = NewDifference("It runs in only one of the logs, and changes the IR.", Certainty.INFERRED)
 _FAILS_IN_ONE = NewDifference("It fails in only one of the logs.", Certainty.PROVEN_BY_LOG)
 
@@ -49,7 +51,7 @@ class FirstIr(NamedTuple):
     diff: Diff
 
 
-class Comparison:
+class ComparedLogs:
     """Two logs, step beside step. `ignore` holds regular expressions for text that may differ."""
 
     def __init__(self, first: Log, second: Log, ignore: Sequence[str] = ()) -> None:
@@ -57,7 +59,7 @@ class Comparison:
         self.pairings = line_up(first, second)
         self.texts = ComparedTexts(first, second, ignore)
         self._parents = first.parents(), second.parents()
-        self._compared = lru_cache(2)(Compared)  # One step's output is the next one's input.
+        self._compared = lru_cache(_DIFFS_KEPT)(Compared)
 
     @cached_property
     def first_ir(self) -> FirstIr | None:
@@ -67,6 +69,12 @@ class Comparison:
             if sides := self.texts.outputs(pairing):
                 return FirstIr(pairing, False, self._compared(sides).diff)
         return None
+
+    @property
+    def weights_differ(self) -> bool:
+        """Of the weights that `irstep run` recorded apart from the dumps, where both logs have those."""
+        first, second = (log.weights(log.steps[-1]) if log.steps else () for log in self.logs)
+        return bool(first and second) and [dump.body.digest for dump in first] != [dump.body.digest for dump in second]
 
     def verdicts(self) -> Iterator[Verdict]:
         """One for each pairing, in order."""
@@ -112,7 +120,7 @@ class Comparison:
         if not differs or statuses == ["unchanged", "unchanged"]:
             return Verdict(pairing, differs)
         inputs, outputs = self.texts.inputs(pairing), self.texts.outputs(pairing)
-        if not (inputs and outputs):
+        if not (inputs and outputs) or differs_in_the_same_lines(inputs, outputs):
             return Verdict(pairing, differs)
         going_in, coming_out = self._compared(inputs), self._compared(outputs)
         return Verdict(pairing, bool(coming_out.differences), new_difference(going_in, coming_out))
