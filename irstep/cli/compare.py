@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> None:
         from irstep.source.source import open_source
 
         first_source, second_source = (open_source([name], options.max_size) for name in options.logs)
-        open_app(Request(first_source, other=second_source), options)
+        open_app(Request(first_source, other=second_source, ignore=tuple(options.ignore)), options)
         return
     from irstep.cli.ask import print_answer
     from irstep.questions.compare import Compare

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from irstep.report.theme import Theme
 from irstep.session.session import Session
 from irstep.ui.background import Background
-from irstep.ui.drawer.comparison import Comparison
+from irstep.ui.drawer.comparison import Comparer
 from irstep.ui.drawer.drawer import Drawer
 from irstep.ui.drawer.drilldown import Drilldown
 from irstep.ui.drawer.groups import Groups
@@ -97,12 +97,12 @@ class Parts:
         searcher = Searcher(state, session, background, self.panes, self.ir, self.keyboard.prompt)
         questions = Questions(state, session.request, drawer, viewer.place_in_step, self.keyboard.start_command)
         questions.bind_to(self.dispatcher)
-        comparison = Comparison(state, session.request, drawer, selection.select)
+        comparer = Comparer(state, session, background, drawer, self.listing, selection)
         return [
             self.keyboard,
             selection,
             # The drawer
-            comparison,
+            comparer,
             drawer,
             questions,
             raw_log,
@@ -127,7 +127,7 @@ class Parts:
             Clipboard(state, self.panes, host.copy),
             Saving(state, session, background, raw_log.open_stdout),
             TerminalHandover(state, session, background, viewer.place_in_step, host.leave_screen),
-            Compiler(state, session, background, comparison.do_compare),
+            Compiler(state, session, background, comparer.do_compare),
             Tasks(state, session, background, drawer, selection.select, self.keyboard.start_command),
         ]
 

@@ -14,6 +14,7 @@ from irstep.errors import IrstepError
 from irstep.report.document import Document, Options
 from irstep.report.listing import Part
 from irstep.report.timeline import Row
+from irstep.ui.compared_run import ComparedRun
 from irstep.ui.place import Place
 from irstep.ui.steps import Steps
 from irstep.ui.topic import Topic
@@ -25,13 +26,6 @@ class PaneName(Enum):
     TIMELINE = "timeline"
     IR = "ir"
     DRAWER = "drawer"
-
-
-class ComparedRun(NamedTuple):
-    """Each step is diffed against its counterpart in the other run."""
-
-    differing: frozenset[int] = frozenset()
-    """The steps whose results differ, once that is known."""
 
 
 class OpenRewrite(NamedTuple):

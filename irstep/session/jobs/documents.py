@@ -8,6 +8,7 @@ from irstep.diff.result import Counts
 from irstep.errors import IrstepError
 from irstep.pipeline.versions import Version
 from irstep.report.document import Document, Options
+from irstep.session.verdicts import Pair
 from irstep.session.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -22,17 +23,18 @@ class Subject(NamedTuple):
     step: int
     base: int | None = None
     """The marked step to diff against."""
-    against_other: bool = False
+    pair: Pair | None = None
+    """The steps to show in its place while two runs are compared."""
 
 
 def step(workspace: Workspace, subject: Subject, options: Options) -> Iterator[Document]:
     from irstep.report.step_view import step_document
 
     log = workspace.log
-    if subject.against_other:
-        from irstep.session.jobs.compare import against_other
+    if subject.pair:
+        from irstep.session.jobs.compare import pair_document
 
-        return staged(*against_other(workspace, subject.step, options), options)
+        return staged(*pair_document(workspace, subject.pair, options), options)
     base = log.step(subject.base) if subject.base else None
     return staged(*step_document(log, log.step(subject.step), options, base), options)
 

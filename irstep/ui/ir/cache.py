@@ -43,7 +43,8 @@ class DocumentCache:
     def key_of(self, row: Row) -> Key:
         state = self._state
         base = None if state.mark == row.number else state.mark
-        subject = Subject(row.number, base, against_other=state.compared_run is not None)
+        pair = state.compared_run.pair_of(row.number) if state.compared_run else None
+        subject = Subject(row.number, base, pair)
         return Key(state.steps.latest.generation, subject, without_view(state.options), row.stamp)
 
     def get(self, key: Key) -> Document | None:

@@ -35,8 +35,8 @@ class Changes:
 
     def _has_change(self, row: Row) -> bool:
         compared = self._state.compared_run
-        if compared and compared.differing:
-            return row.number in compared.differing
+        if compared and compared.verdicts.differing:
+            return row.number in compared.verdicts.differing
         return row.status in ("changed", "failed")
 
 

@@ -7,6 +7,8 @@ ACTIONS = [
         Group.STEP,
         ("next_step", "J", "next step; in the drilldown, next rewrite"),
         ("previous_step", "K", "previous step; in the drilldown, previous rewrite"),
+        ("next_difference", "] n", "next new difference from the compared run"),
+        ("previous_difference", "[ n", "previous new difference from the compared run"),
     ),
     *in_group(Group.FOLDS, ("toggle_unchanged", "z i", "show or fold the unchanged passes")),
     *in_group(
@@ -21,4 +23,5 @@ ACTIONS = [
 
 COMMANDS = [
     Command("filter", ":filter WORDS", "show only the passes with these words, or on and inside this @name"),
+    Command("ignore", ":ignore [REGEX]", "let this text differ from the compared run; alone, ignore nothing"),
 ]

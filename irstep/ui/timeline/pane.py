@@ -41,6 +41,8 @@ class TimelinePane(TimelineCursor):
         if isinstance(self.entry, Branch) and not self.is_on_fold():
             enter = ("enter", "close")
         hints = [("next_step", "pass"), enter, ("next_pane", "IR")]
+        if self.state.compared_run:
+            hints.append(("next_difference", "next new"))
         if is_large(self.state.steps):
             hints += [("sort_steps", "sort"), ("follow_op", "all ops" if self.filter.symbols else "follow")]
         return (*hints, ("toggle_unchanged", "unchanged"), ("why", "why"))

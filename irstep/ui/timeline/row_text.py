@@ -6,6 +6,7 @@ from typing import NamedTuple
 from irstep.pipeline.paths import Level
 from irstep.report.listing import Part
 from irstep.report.timeline import SIGNS, Row, count_parts, growth_parts, statistics_in_words, time_in_words
+from irstep.ui.compared_run import ComparedRun
 from irstep.ui.state import State
 from irstep.ui.timeline.arrangement import Order
 from irstep.ui.timeline.nodes import Leaf
@@ -141,8 +142,8 @@ def _figures(leaf: Leaf, setting: Setting, room: int) -> list[Part]:
 
 def _signs(row: Row, state: State) -> list[Part]:
     signs: list[Part] = []
-    if state.compared_run and row.number in state.compared_run.differing:
-        signs.append((" \u2260", "changed"))
+    if state.compared_run:
+        signs += _comparison_signs(row.number, state.compared_run)
     if row.number == state.mark:
         signs.append((" base", "accent"))
     if row.severity:
@@ -150,3 +151,18 @@ def _signs(row: Row, state: State) -> list[Part]:
     if row.traced:
         signs.append((" \u25c6", "dim"))
     return [*signs, (" ", "text")]
+
+
+def _comparison_signs(number: int, compared: ComparedRun) -> list[Part]:
+    signs: list[Part] = []
+    if compared.partners and number in compared.partners.only_in_a:
+        signs.append((" only A", "warning"))
+    if number in compared.verdicts.new_in_a:
+        signs.append((" \u2260new", "error"))
+    elif number in compared.verdicts.differing:
+        signs.append((" \u2260", "dim"))
+    if only_in_b := compared.only_in_b_beside(number):
+        signs.append((f" +{len(only_in_b)}B", "warning"))
+        if not compared.verdicts.new_in_b.isdisjoint(only_in_b):
+            signs.append(("\u2260new", "error"))
+    return signs

@@ -1,6 +1,6 @@
 """Which step is selected: as the user moves, and as the log grows or is read anew."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 
 from irstep.errors import IrstepError
@@ -60,7 +60,20 @@ class Selection:
         in_the_rows = (state.mark, state.compared_run, len(state.steps.counts), state.steps.figures)
         if in_the_rows != self._drawn_for:
             self._drawn_for = in_the_rows
+            self._take_new_differences()
             self._pane.redraw()
+
+    def _take_new_differences(self) -> None:
+        """They are counted in closed rows, and never folded away as unchanged."""
+        steps = self._state.steps
+        compared = self._state.compared_run
+        numbers = {stop.step for stop in compared.new_stops()} if compared else set()
+        if changed := numbers ^ steps.new_differences:
+            steps.new_differences = numbers
+            self._pane.take_changes(changed, self._chosen)
+
+    def steps_beyond(self, direction: Direction) -> Iterator[Row]:
+        return self._pane.steps_beyond(direction)
 
     def select(self, number: int) -> None:
         self._pane.go_to_number(number)
@@ -69,7 +82,7 @@ class Selection:
     def select_next(self, is_wanted: Callable[[Row], object], what: str, direction: Direction, count: int) -> None:
         """In the order of the timeline's rows. `what` names them in the error if there is none."""
         is_forward = direction is Direction.FORWARD
-        found = list(islice(filter(is_wanted, self._pane.steps_beyond(direction)), count))
+        found = list(islice(filter(is_wanted, self.steps_beyond(direction)), count))
         if not found:
             raise IrstepError(f"no {'later' if is_forward else 'earlier'} step has {what}")
         self.select(found[-1].number)
