@@ -14,6 +14,7 @@ _WORD = re.compile(rb"[A-Z]?[a-z]{2,}")
 _TYPE_LETTERS = re.compile(rb"^[fisu](?=add|sub|mul|div|rem|cmp|neg|ext)|[su]?[fi]$")
 _NUMBER = re.compile(rb"(?<![\w.])-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _NAMED_DATA = re.compile(RESOURCE_USE + b"|" + SYMBOL)
+_BLOB = re.compile(RESOURCE_USE)
 _RESULT_COUNT = re.compile(rb"%:(\d+)")
 _LONGEST_READ = 300
 _MOST_CACHED = 1 << 14
@@ -72,6 +73,12 @@ def same_data(before: Shape, after: Shape) -> bool:
     """Whether two ops that read nothing hold the same weights, symbol or first number."""
     data = _data(before)
     return data is not None and data == _data(after)
+
+
+def blob_name(shape: Shape) -> bytes | None:
+    """The name in the op's `dense_resource<...>`."""
+    found = _BLOB.search(shape.text, 0, _LONGEST_READ)
+    return found[1] if found else None
 
 
 def _data(shape: Shape) -> bytes | float | None:

@@ -10,8 +10,10 @@ from irstep.certainty import Certainty
 from irstep.compilers.ops import ends_a_region
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.inputs import StandIns
+from irstep.diff.changes.likeness import blob_name
 from irstep.diff.changes.places import Locations, Places
 from irstep.diff.changes.runs import Cutter, Run
+from irstep.diff.pairs import Groups, equal_groups, grouped
 from irstep.diff.prepare import Paired
 from irstep.diff.result import CHANGED, SAME, Replacements, Stretch
 from irstep.ir.shapes import CLOSER
@@ -40,6 +42,7 @@ class Sources:
         self._by_symbol()
         self._open_dissolved_regions()
         self._by_order()
+        self._by_weights()
         self._by_users()
         self._by_bodies()
         self._by_location()
@@ -175,6 +178,17 @@ class Sources:
         added = [inner for op in run.ops for inner in after.unpaired_inside(op)]
         if any(op in before.program.parts for op in removed) or not any(op in after.program.parts for op in added):
             self._cut_each_gap(removed, (op for op in added if not ends_a_region(after.names[op])))
+
+    def _by_weights(self) -> None:
+        """A constant with the blob of one removed constant came from it, whatever was folded in between."""
+
+        def by_blob(side: DiffSide) -> Groups:
+            constants = [op for op in side.unpaired if side.type_of(op) and side.is_constant(op)]
+            return grouped(constants, map(blob_name, side.shapes_of(constants)))
+
+        for removed, added in equal_groups(by_blob(self.before), by_blob(self.after)):
+            if len(removed) == 1:
+                self.of[added[0]] = removed[0]
 
     def _by_users(self) -> None:
         """What stands in another gap, as a folded constant does, is found from the users that read it now."""

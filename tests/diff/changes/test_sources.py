@@ -162,3 +162,10 @@ def test_a_long_chain_of_like_ops_is_shared_out_evenly(each):
 
     sources = Comparison(chain("high.p", 60), chain("low.q", 60 * each)).sources.of
     assert sources == {line: (line + each - 1) // each for line in range(1, 60 * each + 1)}
+
+
+def test_a_constant_comes_from_the_one_with_its_blob_and_not_from_the_op_folded_into_it():
+    weights = "dense_resource<w> : tensor<4xf32>"
+    before = function(f"%w = a.literal {weights}", "a.first", "%0 = a.scale %w : tensor<4xf32>", "a.use %0")
+    after = function("a.first", "a.second", f"%w = b.constant {weights}", "a.use %w")
+    assert Comparison(before.encode(), after.encode()).sources.of[3] == 1
