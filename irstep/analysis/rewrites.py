@@ -8,7 +8,7 @@ from typing import NamedTuple
 from irstep.analysis.patterns import trace_of
 from irstep.analysis.sides import Sides
 from irstep.compilers.ops import is_bridge
-from irstep.ir.units import Unit, find_unit
+from irstep.ir.units import cut, find_op
 from irstep.log.bodies import read_untidy, skip_lines
 from irstep.log.headers import Header
 from irstep.log.spans import Body
@@ -92,17 +92,22 @@ def rewrite_sides(log: Log, step: Step, dump_line: int, earlier_dump_lines: list
     body, after = _dump_at(log, step, dump_line)
     if not body.closed:
         return Sides(None, after or None)
-    like = Unit(body.op, body.symbol, after, 0)
+
+    def same_op_in(text: bytes) -> bytes | None:
+        span = find_op(text, (body.op, body.symbol), after, MLIR)
+        return cut(text, span, MLIR) if span else None
+
     recent = earlier_dump_lines[-_EARLIER_DUMPS_TRIED:]
     for index, line in enumerate(reversed(recent)):
         earlier, text = _dump_at(log, step, line)
         if earlier.closed and (earlier.op, earlier.symbol) == (body.op, body.symbol) and (body.symbol or not index):
             return Sides(text, after, spliced=True)
-        if earlier.closed and body.symbol and (unit := find_unit(text, like, MLIR)):
-            return Sides(unit.text, after, spliced=True)
+        if earlier.closed and body.symbol and (inside := same_op_in(text)):
+            return Sides(inside, after, spliced=True)
     whole = body.symbol or body.op == "module"
-    unit = find_unit(log.texts.shown(step.before, False), like, MLIR) if step.before and whole else None
-    return Sides(unit.text if unit and len(recent) == len(earlier_dump_lines) else None, after, spliced=True)
+    if step.before and whole and len(recent) == len(earlier_dump_lines):
+        return Sides(same_op_in(log.texts.shown(step.before, False)), after, spliced=True)
+    return Sides(None, after, spliced=True)
 
 
 def fate_of(log: Log, step: Step, inserted: Event) -> tuple[Step, Node] | None:

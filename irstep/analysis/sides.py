@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from irstep.diff.result import Diff
 from irstep.errors import IrstepError
 from irstep.ir.outline import holds_symbols
-from irstep.ir.units import Unit, find_unit
+from irstep.ir.units import cut, find_op
 from irstep.pipeline.steps import Step
 from irstep.syntax.language import MLIR, Language
 
@@ -68,8 +68,8 @@ def _shows_one_function(step: Step) -> bool:
 
 def _same_function(step: Step, function: bytes, module: bytes) -> bytes:
     """The step's function as `module` shows it, or all of `module` if it is not there."""
-    unit = find_unit(module, Unit(*step.op, function, 0), step.language)
-    return unit.text if unit else module
+    span = find_op(module, step.op, function, step.language)
+    return cut(module, span, step.language) if span else module
 
 
 def cut_off_text(log: "Log", step: Step) -> bytes | None:

@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from irstep.ir.aliases import expand, on_one_line, read_aliases
 from irstep.ir.outline import (
@@ -16,23 +15,12 @@ from irstep.ir.outline import (
     llvm_functions,
     op_bounds,
 )
-from irstep.log.bodies import skip_lines
 from irstep.log.mlir_body import op_identity
-from irstep.syntax.language import MLIR, Language
+from irstep.syntax.language import Language
 from irstep.syntax.tokens import SYMBOL, VALUE
 
 _VALUE_OR_MARGIN = re.compile(VALUE + b"|^ +", re.M)
 _SYMBOL = re.compile(SYMBOL)
-
-
-class Unit(NamedTuple):
-    """An op cut out of a text, with its aliases written out."""
-
-    op: str
-    symbol: str
-    text: bytes
-    first_line: int
-    """Where it starts in the text that it was cut from, counted from 0."""
 
 
 def alias_table(text: bytes) -> dict[bytes, bytes]:
@@ -47,7 +35,7 @@ def with_aliases_expanded(part: bytes, whole: bytes) -> bytes:
 
 def paths(text: bytes, language: Language) -> Iterator[tuple[OpSpan, ...]]:
     """Each op that passes can run on, with the ops around it, outermost first."""
-    if language is not MLIR:
+    if not language.nests_ops:
         module = OpSpan(MODULE, "", 0, len(text))
         yield (module,)
         yield from ((module, function) for function in llvm_functions(text))
@@ -65,38 +53,27 @@ def paths_from(text: bytes, *path: OpSpan) -> Iterator[tuple[OpSpan, ...]]:
             yield from paths_from(text, *path, inner)
 
 
-def cut(text: bytes, path: tuple[OpSpan, ...], language: Language) -> Unit:
-    """The last op of the path."""
-    span = path[-1]
-    op = text[span.start : span.end]
-    if language is MLIR:
-        op = with_aliases_expanded(dedented(op, 2 * len(path) - 2), text)
-    return Unit(span.op, span.symbol, op, text.count(b"\n", 0, span.start))
+def cut(text: bytes, span: OpSpan, language: Language) -> bytes:
+    """The op as a dump of it alone would show it: at the margin, with its aliases written out."""
+    op = dedented(text[span.start : span.end], span.indent)
+    return with_aliases_expanded(op, text) if language.has_aliases else op
 
 
-def unit_at(text: bytes, line: int, language: Language) -> Unit:
-    """The function around a line, or else the whole op."""
-    offset = skip_lines(text, 0, len(text), line)
-    around = [path for path in paths(text, language) if len(path) == 1 or path[-1].start <= offset < path[-1].end]
-    innermost = around[-1]
-    return cut(text, around[0] if holds_symbols(innermost[-1].op) else innermost, language)
-
-
-def find_unit(text: bytes, like: Unit, language: Language) -> Unit | None:
-    """Another version of `like`: the op of its name, and among several, the one that shares most lines with it."""
-    found = [cut(text, path, language) for path in paths(text, language) if _has_name_of(path, like)]
+def find_op(text: bytes, name: tuple[str, str], like: bytes, language: Language) -> OpSpan | None:
+    """For a text that no step's path describes. Among several ops of that name, the one most like `like`."""
+    found = [path[-1] for path in paths(text, language) if _has_name(path, *name)]
     if len(found) < 2:
         return found[0] if found else None
-    lines = masked_lines(like.text)
-    return max(found, key=lambda unit: likeness(lines, masked_lines(unit.text)))
+    lines = masked_lines(like)
+    return max(found, key=lambda span: likeness(lines, masked_lines(cut(text, span, language))))
 
 
-def _has_name_of(path: tuple[OpSpan, ...], like: Unit) -> bool:
+def _has_name(path: tuple[OpSpan, ...], op: str, symbol: str) -> bool:
     """A function keeps its symbol when a pass lowers it to another op, and the outermost op may change its symbol."""
     span = path[-1]
-    if like.symbol and not holds_symbols(like.op):
-        return span.symbol == like.symbol and not holds_symbols(span.op)
-    return span.op == like.op and (span.symbol == like.symbol or len(path) == 1)
+    if symbol and not holds_symbols(op):
+        return span.symbol == symbol and not holds_symbols(span.op)
+    return span.op == op and (span.symbol == symbol or len(path) == 1)
 
 
 def symbols_in(text: bytes, start: int = 0, end: int = sys.maxsize) -> frozenset[bytes]:

@@ -131,7 +131,7 @@ class Builder:
             run.unplaced = [each for each in run.unplaced if each.place and each.place.path()[0] is UNKNOWN_TOP]
             run.tree.has_placed_ops = False
         step.place = tracked.place if tracked else Place(Level(dump.body.op, dump.body.symbol))
-        if run.tree.loose and not dump.header.llvm:
+        if run.tree.loose and dump.language.nests_ops:
             run.unplaced.append(step)
 
     def _new_step(self, dump: Dump | None) -> Step:

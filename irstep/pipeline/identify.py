@@ -41,7 +41,7 @@ def identify(tree: OpTree, dump: Dump) -> Identified:
 
 def is_surely_of_the_top(dump: Dump) -> bool:
     """Only the top op is printed with aliases, and an LLVM module holds no other."""
-    return bool(dump.body.op_start or dump.header.scope or (dump.header.llvm and dump.body.op == MODULE))
+    return bool(dump.body.op_start or dump.header.scope or (dump.body.op == MODULE and not dump.language.nests_ops))
 
 
 def _may_have_moved_on(latest: TrackedOp, dump: Dump) -> bool:

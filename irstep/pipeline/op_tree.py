@@ -73,7 +73,7 @@ class OpTree:
             self._make_loose(tracked)
             return tracked, earlier
         self.top = tracked
-        if earlier and not dump.header.llvm and not any(holds_symbols(each.op) for each in self.loose):
+        if earlier and dump.language.nests_ops and not any(holds_symbols(each.op) for each in self.loose):
             earlier = self._with_deleted_functions(earlier)
         return tracked, earlier
 

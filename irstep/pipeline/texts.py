@@ -71,7 +71,7 @@ class Texts(RawText):
         if not holds_symbols(span.op) or span.indent > 2 * DEEPEST_OUTLINE:
             return
         text = self.ir(dump)
-        spans = llvm_functions(text) if dump.header.llvm else inner_ops(text, span.start, span.end, span.indent)
+        spans = inner_ops(text, span.start, span.end, span.indent) if dump.language.nests_ops else llvm_functions(text)
         for inner in spans:
             yield Version(dump, inner)
 

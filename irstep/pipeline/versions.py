@@ -34,7 +34,7 @@ class Version(NamedTuple):
     @property
     def is_spliced(self) -> bool:
         """Whether its numbering may come from text that it lacks. An LLVM function's metadata is defined outside it."""
-        return not self.is_whole_dump or (self.dump.header.llvm and self.span.op != MODULE)
+        return not self.is_whole_dump or (self.dump.language.numbers_each_function_anew and self.span.op != MODULE)
 
     def is_same_dump_as(self, other: "Version") -> bool:
         """Equal to the byte, which is known without reading either."""

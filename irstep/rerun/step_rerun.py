@@ -103,7 +103,7 @@ def logged_op(log: Log, step: Step, side: Side) -> bytes | None:
         return None
     if step.on_top and len(log.path(step)) > 1 and (program := Programs(log).at(step, side)):
         ops = program.needed()
-        return cut(ops.text, spans_down_to_op(ops), MLIR).text
+        return cut(ops.text, spans_down_to_op(ops)[-1], MLIR)
     return log.texts.expanded(version)
 
 

@@ -32,6 +32,8 @@ class Language:
     has_aliases = False
     """Whether there are aliases and resource blobs around the top op."""
     has_generic_form = False
+    nests_ops = False
+    """Whether passes run on ops at any depth. If not, there is one module, and its functions."""
     is_ssa = True
     """Whether each value is defined only once."""
     printer_number: re.Pattern[bytes]

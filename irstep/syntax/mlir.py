@@ -22,6 +22,7 @@ class Mlir(Language):
     suffix = ".mlir"
     has_aliases = True
     has_generic_form = True
+    nests_ops = True
     printer_number = re.compile(rb"(distinct\[\d+)")
     function_boundary = re.compile(rb'\n *"?[\w.]*func\b')
 

@@ -10,7 +10,7 @@ from irstep.analysis.reproduce import reproduce
 from irstep.analysis.reproducer_check import check
 from irstep.errors import IrstepError
 from irstep.ir.compare import same_ir
-from irstep.ir.units import Unit, find_unit
+from irstep.ir.units import cut, find_op
 from irstep.pipeline.log import Log
 from irstep.rerun.embedded import stepped_through
 from irstep.rerun.nesting import nesting_that_fits
@@ -23,8 +23,8 @@ pytestmark = pytest.mark.compilers
 
 def gives_the_logged_result(log, step, output):
     logged = log.texts.expanded(step.after)
-    found = find_unit(output.rstrip() + b"\n", Unit(*step.op, logged, 0), MLIR)
-    return same_ir(found.text, logged, spliced=True)
+    text = output.rstrip() + b"\n"
+    return same_ir(cut(text, find_op(text, step.op, logged, MLIR), MLIR), logged, spliced=True)
 
 
 def test_every_changed_step_of_a_lowering_reproduces(irstep, tmp_path):

@@ -18,7 +18,7 @@ from irstep.diff.sequences import align
 from irstep.errors import IrstepError
 from irstep.ir.aliases import without_locations
 from irstep.ir.compare import has_locations
-from irstep.ir.units import Unit, find_unit
+from irstep.ir.units import cut, find_op
 from irstep.log.actions import Attempt
 from irstep.pipeline.log import Log
 from irstep.pipeline.program import Side
@@ -30,6 +30,8 @@ from irstep.rerun.tool import INPUT, Tool
 from irstep.syntax.language import MLIR
 from irstep.syntax.tokens import RESULTS, op_name
 
+_Lines = list[tuple[int, bytes]]
+"""An op's lines, each with its number in the text around it."""
 _BEFORE_THE_NAME = re.compile(rb" *" + RESULTS)
 _WITH_LOCATIONS = ("--mlir-print-debuginfo", "--mlir-print-local-scope")
 
@@ -79,7 +81,7 @@ def rerun_with_locations(log: Log, step: Step, comparison: Comparison, tool: Too
     for op in filter(positions.__contains__, before.ops):
         locations_before[before.last_line(op)] = positions[op].location.encode()
     locations_after = [b""] * comparison.sources.after.program.size
-    for line, _, text in _same_lines(_op_in(sides.after, step, logged), op_after):
+    for line, _, text in _same_lines(_op_in(sides.after, step, logged), _numbered(op_after)):
         _, keyword, location = text.rpartition(b" loc(")
         locations_after[line] = keyword + location if keyword else b""
     execution = rerun.execution_in(result.files.get(ACTION_LOG, b""))
@@ -92,36 +94,39 @@ def _checked_op(result: Result, logged: bytes, rerun: StepRerun) -> bytes:
     if not result.succeeded:
         raise IrstepError(f"{rerun.tool.name} failed: {result.error}")
     output = result.stdout.partition(b"\n{-#")[0]
-    found = find_unit(without_locations(output), Unit(*rerun.step.op, logged, 0), MLIR)
-    if not found or not same_op(logged, found.text):
+    bare = without_locations(output)
+    span = find_op(bare, rerun.step.op, logged, MLIR)
+    if not span or not same_op(logged, cut(bare, span, MLIR)):
         raise IrstepError(f"it does not give the logged result. {rerun.why_it_may_differ}")
-    line_count = len(found.text.splitlines())
-    return b"\n".join(output.split(b"\n")[found.first_line : found.first_line + line_count])
+    first_line = bare.count(b"\n", 0, span.start)
+    line_count = len(bare[span.start : span.end].splitlines())
+    return b"\n".join(output.split(b"\n")[first_line : first_line + line_count])
 
 
-def _op_in(text: bytes, step: Step, like: bytes) -> Unit:
+def _op_in(text: bytes, step: Step, like: bytes) -> _Lines:
     """The text may have aliases above the step's op, or the whole module around it."""
-    unit = find_unit(text, Unit(*step.op, like, 0), MLIR)
-    if not unit:
+    span = find_op(text, step.op, like, MLIR)
+    if not span:
         raise IrstepError(f"{step.target} cannot be told from the IR around it")
-    return unit
+    return _numbered(cut(text, span, MLIR), text.count(b"\n", 0, span.start))
 
 
-def _same_lines(logged: Unit, printed: bytes) -> Iterator[tuple[int, int, bytes]]:
+def _numbered(op: bytes, first_line: int = 0) -> _Lines:
+    return list(enumerate(op.splitlines(), first_line))
+
+
+def _same_lines(logged: _Lines, printed: _Lines) -> Iterator[tuple[int, int, bytes]]:
     """For two prints of one op: a line's number in the step's text, and its number and text in `printed`."""
-    logged_lines = logged.text.splitlines()
-    printed_lines = printed.splitlines()
-    if len(logged_lines) == len(printed_lines):
-        pairs: Iterator[tuple[int, int]] = enumerate(range(len(printed_lines)))
+    if len(logged) == len(printed):
+        pairs: Iterator[tuple[int, int]] = enumerate(range(len(printed)))
     else:  # An attribute may take several lines where it is written out, and none where it has an alias.
-        pairs = align(list(map(op_name, logged_lines)), list(map(op_name, printed_lines)))
-    return ((logged.first_line + line, twin, printed_lines[twin]) for line, twin in pairs)
+        pairs = align([op_name(text) for _, text in logged], [op_name(text) for _, text in printed])
+    return ((logged[index][0], *printed[twin]) for index, twin in pairs)
 
 
-def _positions(logged: Unit, given: Unit, rerun: StepRerun) -> Iterator[tuple[int, Position]]:
+def _positions(logged: _Lines, given: _Lines, rerun: StepRerun) -> Iterator[tuple[int, Position]]:
     file_lines = rerun.reproducer.text.split(b"\n")
-    for line, twin, _ in _same_lines(logged, given.text):
-        number = given.first_line + twin
+    for line, number, _ in _same_lines(logged, given):
         before_the_name = _BEFORE_THE_NAME.match(file_lines[number])
         assert before_the_name  # It may be empty.
         yield line, Position(number + 1, before_the_name.end() + 1)
