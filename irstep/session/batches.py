@@ -65,13 +65,6 @@ class NotRun(NamedTuple):
     """For the text of each, why it is a risk."""
 
 
-class Verdicts(NamedTuple):
-    """For the timeline: which steps' results differ from the other log's, and where to go first."""
-
-    differing: frozenset[int]
-    first: int | None
-
-
 def batch_of(lines: Sequence[Line]) -> Batch:
     text = "".join(each.text + "\n" for each in lines).encode()
     depths = bytes(each.depth for each in lines)
