@@ -51,6 +51,7 @@ def staged(document: Document, sides: Sides, options: Options) -> Iterator[Docum
         document.texts[0] = before
     complete(document, sides)
     document.rows(options.view)
+    document.rows("unified")  # The example of a group is shown in this view.
     yield document
 
 

@@ -60,7 +60,8 @@ def pattern_of(group: Group) -> Part:
 
 
 def _certainty_of(groups: Sequence[Group]) -> Part:
-    return how_sure(least_sure(*{change.certainty for group in groups for change in group.changes}))
+    found = [change.certainty for group in groups for change in group.changes]
+    return how_sure(least_sure(*(certainty for certainty in Certainty if certainty in found)))
 
 
 def start_of(change: Change) -> Place:

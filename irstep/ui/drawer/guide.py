@@ -113,6 +113,8 @@ class Guide:
         """An error matters more than they do. Across several passes, what became what is too often a wrong guess."""
         if step.status == "failed" or step.severity == "error" or not self._is_own_diff():
             return False
+        if document.diff and sum(document.diff.counts) > _LONGEST_SHOWN_WHOLE:  # Far quicker than folding.
+            return True
         rows = Folds(len(document.rows("unified").kinds), document.folds("unified"))
         return len(rows) > _LONGEST_SHOWN_WHOLE
 
