@@ -107,3 +107,38 @@ def test_a_rerun_with_another_result_proves_nothing(tmp_path):
     with pytest.warns(match="does not give the logged result"):
         groups = api.open(path).steps[0].changes(tool=OPT)
     assert {(group.certainty, group.pattern) for group in groups} == {(Certainty.INFERRED, None)}
+
+
+def test_a_pattern_that_makes_no_op_is_named_if_it_kept_later_ones_from_being_tried(tmp_path):
+    ir = """func.func @f(%a: tensor<4xf32>, %b: tensor<?xi8>) -> (tensor<4xf32>, tensor<2xi8>) {
+      %wide = tensor.cast %a : tensor<4xf32> to tensor<?xf32>
+      %back = tensor.cast %wide : tensor<?xf32> to tensor<4xf32>
+      %kept = tensor.cast %b : tensor<?xi8> to tensor<2xi8>
+      return %back, %kept : tensor<4xf32>, tensor<2xi8>
+    }"""
+    groups = compiled(tmp_path, ir, "canonicalize").steps[0].changes(tool=OPT)
+    assert {group.pattern for group in groups} - {None} == {"ChainedTensorCast"}
+
+
+def test_what_a_pass_does_before_its_clean_up_is_not_credited_to_a_pattern_that_declined(tmp_path):
+    ir = """module attributes {transform.with_named_sequence} {
+      func.func @f(%a: i32, %b: i32) -> i32 {
+        %c0 = arith.constant 0 : index
+        %c1 = arith.constant 1 : index
+        %c2 = arith.constant 2 : index
+        %r = scf.for %i = %c0 to %c2 step %c1 iter_args(%sum = %a) -> i32 {
+          %next = arith.addi %sum, %b : i32
+          scf.yield %next : i32
+        }
+        return %r : i32
+      }
+      transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+        %loop = transform.structured.match ops{["scf.for"]} in %root : (!transform.any_op) -> !transform.any_op
+        transform.loop.unroll %loop {factor = 2} : !transform.any_op
+        %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+        transform.apply_patterns to %f { transform.apply_patterns.canonicalization } : !transform.any_op
+        transform.yield
+      }
+    }"""
+    groups = compiled(tmp_path, ir, "transform-interpreter").steps[0].changes(tool=OPT)
+    assert groups and patterns(groups) == {}
