@@ -125,6 +125,13 @@ async def test_a_group_of_one_stands_out(opened):
         assert user.line.startswith("%v100 = high.a")
 
 
+async def test_where_most_changes_are_one_of_a_kind_none_stands_out(opened):
+    steps = step_of(each_used(["high.a"] * 5), each_used(["low.b", "low.b", "low.c", "low.d", "low.e"]))
+    async with opened("".join(steps)) as user:
+        await user.types("enter")
+        await user.sees("x2  high.a -> low.b", "x1  high.a -> low.c")
+
+
 async def test_the_op_under_the_cursor_has_its_history_and_its_definitions(opened):
     async with opened(LAYERS) as user:
         await goes_to_softmax(user)
@@ -219,3 +226,19 @@ async def test_a_rerun_that_fails_leaves_the_groups_and_is_never_started_unasked
         assert not calls.exists()
         await user.types("enter")
         await user.sees("Not proven by a rerun", SOFTMAX, "(inferred)")
+
+
+async def test_the_groups_are_listed_under_a_risky_option_that_awaits_consent(opened, tmp_path):
+    calls = tmp_path / "calls"
+    tool = tmp_path / "toy-opt"
+    tool.write_text(f'#!/bin/sh\n[ "$1" = --help-hidden ] && exec echo "  --log-actions-to"\necho "$@" >> {calls}\n')
+    tool.chmod(0o755)
+    calls.touch()
+    log = "".join(step_of(*lowered())).replace("Lower (lower)", "Lower: lower{filename=notes.txt}")
+    async with opened(log, tool=str(tool)) as user:
+        await user.types("enter")
+        await user.sees("filename=notes.txt", ":allow", "x200  high.a -> low.b")
+        assert "notes.txt" not in calls.read_text()
+        await user.types(":allow")
+        await user.sees("x200", gone="was not run")
+        assert "filename=notes.txt" in calls.read_text()

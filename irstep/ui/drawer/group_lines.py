@@ -9,6 +9,7 @@ from irstep.report.listing import Line, Part, Target, counted, how_sure, line
 from irstep.ui.place import Place, Side
 
 _FOLDED_UNDER = {Rank.TYPES: "Only types changed", Rank.MINOR: "Constants, casts and locations"}
+_MOST_ODD_SHARE = 0.25
 _ODD_ONE = "only 1"
 
 
@@ -19,12 +20,12 @@ def totals(groups: Sequence[Group]) -> str:
 
 def group_lines(groups: Sequence[Group], step: int) -> Iterator[Line]:
     """The groups that say most come first. Each lesser rank stands under a heading, where it can be folded."""
-    has_repeats = any(len(group.changes) > 1 for group in groups if group.rank is groups[0].rank)
     for rank, of_rank in groupby(groups, key=lambda group: group.rank):
         members = list(of_rank)
         if rank is groups[0].rank:
+            has_a_rule = _mostly_repeat(members)
             for group in members:
-                is_odd = has_repeats and len(group.changes) == 1
+                is_odd = has_a_rule and len(group.changes) == 1
                 yield _odd_row(group, step) if is_odd else _row(group, step)
         else:
             heading = f"{_FOLDED_UNDER[rank]}: {totals(members)}"
@@ -36,6 +37,12 @@ def target_of(group: Group, step: int) -> Target:
     """No two groups share a line, so this also tells which group a row is about."""
     start = start_of(group.changes[0])
     return Target(step, start.line + 1, before=start.side is Side.BEFORE)
+
+
+def _mostly_repeat(groups: Sequence[Group]) -> bool:
+    """Where many changes are one of a kind, none of them is an exception."""
+    sizes = [len(group.changes) for group in groups]
+    return sizes.count(1) <= sum(sizes) * _MOST_ODD_SHARE
 
 
 def _row(group: Group, step: int) -> Line:
