@@ -129,6 +129,8 @@ class IrstepApp(App[None], inherit_bindings=False):
 
     def _catch_up(self) -> None:
         """One part may change what an earlier one shows, so it goes round until nothing changes."""
+        if not self.is_running:
+            return  # Workers still end while the app closes, when the panes are gone.
         self.is_behind = True
         while self.is_behind:
             self.is_behind = False
