@@ -83,9 +83,9 @@ def test_blobs_come_from_the_module_dump():
     weights = function("toy.weights dense_resource<w>, dense_resource<lost>")
     blobs = '\n{-#\n  dialect_resources: {\n    builtin: {\n      w: "0x01",\n      v: "0x02"\n    }\n  }\n#-}\n'
     found = program(read(dump("A", module(weights) + blobs) + dump("B", weights)), 2)
-    text, missing = found.blobs(found.needed().text)
-    assert text.decode() == blobs.replace(',\n      v: "0x02"', "")
-    assert missing == ("lost",)
+    needed = found.blobs(found.needed().text)
+    assert needed.text.decode() == blobs.replace(',\n      v: "0x02"', "")
+    assert needed.missing == ("lost",)
 
 
 def test_llvm_steps_have_no_program():
