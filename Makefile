@@ -29,7 +29,7 @@ lowest: .venv/ready
 	$(BIN)/uv pip install --quiet --python build/lowest hypothesis pyte pytest pytest-asyncio
 	build/lowest/bin/pytest --ignore tests/ui/test_snapshots.py
 
-bench: .venv/ready compilers
+bench: .venv/ready compilers build/torch/ready
 	$(BIN)/python -m compileall -q irstep .venv/lib > /dev/null || true
 	PATH="$(CURDIR)/$(BIN):$(CURDIR)/$(COMPILERS)/bin:$$PATH" $(BIN)/python -m benchmarks $(LOGS) $(ONLY)
 
@@ -63,4 +63,10 @@ $(COMPILERS)/ready:
 	$(PYTHON) -m venv $(COMPILERS)
 	$(COMPILERS)/bin/pip install --quiet --no-deps torch-mlir==20261001 triton==3.9.0 iree-base-compiler==3.14.0 \
 		iree-base-runtime==3.14.0 numpy
+	touch $@
+
+# Exports a real model for the benchmarks.
+build/torch/ready:
+	$(PYTHON) -m venv build/torch
+	build/torch/bin/pip install --quiet torch==2.13.0 transformers==5.27.1 torch-mlir==20261001
 	touch $@
