@@ -1,6 +1,8 @@
 """The form of a change: what two changes must have in common to be in one group."""
 
+import re
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from irstep.compilers.ops import only_changes_what_is_known
@@ -11,7 +13,10 @@ from irstep.diff.changes.likeness import is_container
 from irstep.diff.changes.main_ops import checks_on_constants
 from irstep.diff.changes.result import Rank
 from irstep.diff.changes.sources import Sources
+from irstep.syntax.tokens import DIALECT_OP_START
 
+_KEYWORD = re.compile(rb'%s +[<"]?([A-Za-z_]+)[>"]?,? %%' % DIALECT_OP_START)
+"""A word between an op's name and its first operand: `arith.cmpi slt, %`, `llvm.icmp "eq" %`, `reduction <add>, %`."""
 _OUTSIDE = -1
 ANY_CONSTANT = b"constants"
 ANY_BRIDGE = b"casts"
@@ -46,6 +51,8 @@ class Form(NamedTuple):
     survivor: Survivor | None = None
     wiring: tuple[int, ...] = ()
     fate: Fate = Fate.UNKNOWN
+    keywords: tuple[bytes, ...] = ()
+    """Those that choose what the added ops compute, such as `cmpf ogt`."""
 
 
 def form_of(change: Members, sources: Sources) -> Form:
@@ -69,7 +76,9 @@ def form_of(change: Members, sources: Sources) -> Form:
         removed = [op for op in removed if op == change.source or not _is_scaffolding(op, before)]
     # How long a chain of ops went with its last one says nothing about the rewrite.
     removed_names = tuple(dict.fromkeys(_names(before, _with_fused_bodies(removed, change, before))))
-    return Form(rank, removed_names, _names(after, added), survivor, _wiring(added, after), fate)
+    return Form(
+        rank, removed_names, _names(after, added), survivor, _wiring(added, after), fate, _keywords(added, after)
+    )
 
 
 def main_removed(change: Members, before: DiffSide) -> list[int]:
@@ -91,7 +100,7 @@ def without_checks(form: Form, example: Members, after: DiffSide) -> Form:
         return form
     kept = [op for op in added if op not in checks]
     names = _names(after, kept) + tuple(sorted(set(_names(after, list(checks)))))
-    return form._replace(added=names, wiring=_wiring(kept, after))
+    return form._replace(added=names, wiring=_wiring(kept, after), keywords=_keywords(kept, after))
 
 
 def _is_scaffolding(op: int, side: DiffSide) -> bool:
@@ -106,6 +115,16 @@ def _with_fused_bodies(removed: list[int], change: Members, before: DiffSide) ->
 
 def _names(side: DiffSide, ops: list[int]) -> tuple[bytes, ...]:
     return tuple(map(side.names.__getitem__, ops))
+
+
+def _keywords(ops: list[int], side: DiffSide) -> tuple[bytes, ...]:
+    return tuple(filter(None, (_keyword(side.program.shapes[op].text) for op in ops)))
+
+
+@lru_cache(maxsize=4096)
+def _keyword(line: bytes) -> bytes:
+    found = _KEYWORD.match(line)
+    return b"%s %s" % (found[1].rpartition(b".")[2], found[2]) if found else b""
 
 
 def _survivor(op: int, before: DiffSide, after: DiffSide) -> Survivor:

@@ -37,6 +37,8 @@ def difference_from(usual: Form, form: Form) -> str:
     parts = [f"{count:+} {name.partition('.')[2] or name}" for name, count in counts.items() if count]
     if parts:
         return _shortened(parts, _MOST_WORDS + 1)
+    if keywords := Counter(form.keywords) - Counter(usual.keywords):
+        return _shortened(_decoded(keywords), _MOST_WORDS)
     return "wired differently" if form.survivor == usual.survivor else "another edit"
 
 

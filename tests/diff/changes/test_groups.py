@@ -191,3 +191,19 @@ def test_an_op_that_combines_tensors_is_not_said_to_be_folded():
     inputs = [f"%{name} = toy.load {number} : tensor<4xf32>" for number, name in enumerate("ab")]
     before = function(*inputs, "%0 = toy.dot %a, %b : tensor<4xf32>", "toy.use %0")
     assert titles(compared(before, function(*inputs, "toy.use %a"))) == {"removed toy.dot": 1}
+
+
+def test_a_layer_that_got_another_predicate_stands_out():
+    def lowered(predicates):
+        lines = []
+        for layer, predicate in enumerate(predicates):
+            lines.append(f"%c{layer} = arith.cmpi {predicate}, %v{layer}, %y : i32")
+            lines.append(f"%v{layer + 1} = arith.select %c{layer}, %v{layer}, %y : i32")
+        return lines
+
+    arguments = "%v0: i32, %y: i32"
+    before = function(*(f"%v{n + 1} = toy.max %v{n}, %y : i32" for n in range(4)), "return %v4", arguments=arguments)
+    after = function(*lowered(["sgt", "sgt", "slt", "sgt"]), "return %v4", arguments=arguments)
+    usual, odd = compared(before, after).changes.groups
+    assert (len(usual.changes), len(odd.changes)) == (3, 1)
+    assert odd.title == f"{usual.title} (cmpi slt)"
