@@ -189,6 +189,8 @@ def _may_be_one_op(pairs: Pairs, before_op: int, after_op: int, rivals: int) -> 
         return True
     if not before.names[before_op] or before.program.shapes[before_op].symbol != after.program.shapes[after_op].symbol:
         return False
+    if not before.program.is_ssa:
+        return True  # Register allocation replaces every operand, so the order is all that there is.
     before_operands = before.program.operands[before_op]
     after_operands = after.program.operands[after_op]
     if not set(map(before.partners.__getitem__, before_operands)).isdisjoint(after_operands):

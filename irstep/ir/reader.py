@@ -21,7 +21,8 @@ class Program:
         masked, names = mask(text)
         self.shapes: list[Shape] = list(map(shapes.__getitem__, masked.split(b"\n")))
         self.size = len(self.shapes)
-        self.names = [] if shapes.language.is_ssa else names
+        self.is_ssa = shapes.language.is_ssa
+        self.names = [] if self.is_ssa else names
         """Every name in order. Kept only where a value may have several definitions, so that its id says too little."""
         reader = _Reader(self.shapes, names, shapes.free_names, {})
         if reader.mistaken:

@@ -190,3 +190,8 @@ def test_registers_are_renamed_by_their_definitions_and_not_by_their_uses():
     assert machine_kinds("%0 = A; USE %0", "%0 = A; %1 = B; USE %1")[2] == CHANGED
     assert machine_kinds("%1 = B; USE %1", "USE %7")[0] == CHANGED
     assert machine_kinds("USE %7", "%1 = B; USE %1")[1] == CHANGED
+
+
+def test_assigning_physical_registers_changes_instructions_and_does_not_replace_them():
+    kinds = machine_kinds("%0:gpr = LUI 1; %1:gpr = ADDI %0:gpr, 1", "$x11 = LUI 1; $x12 = ADDI $x11, 1")
+    assert list(kinds) == [CHANGED, CHANGED]
