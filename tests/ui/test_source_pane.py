@@ -37,3 +37,10 @@ async def test_the_source_command_leads_to_the_op(opened):
         await user.sees("1 op: toy.b")
         await user.types("enter")
         await user.waits(lambda: "toy.b" in user.line)
+
+
+async def test_news_that_comes_while_the_app_shuts_down_is_ignored(opened):
+    async with opened(dump("A", IR)) as user:
+        pane = user.app.query_one("#source")
+    pane.catch_up()
+    assert not pane.display

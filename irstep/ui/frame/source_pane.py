@@ -42,7 +42,9 @@ class SourcePane(Bar):
         self._state.say(f"source lines {'shown, where ops have locations' if self._is_wanted else 'hidden'}")
 
     def catch_up(self) -> None:
-        most_rows = max(1, self.screen.size.height // _SCREEN_LINES_PER_ROW)
+        if not self.is_attached:  # A job may report while the app shuts down.
+            return
+        most_rows = max(1, self.app.size.height // _SCREEN_LINES_PER_ROW)
         place = self._ir.place()
         subject = (self._ir.document, place and (place.side, place.line), most_rows)
         if self._is_wanted and subject != self._subject:
