@@ -6,7 +6,7 @@ output the user gets.
 
 import os
 import subprocess
-from collections.abc import Generator, Mapping, Sequence, Set
+from collections.abc import Generator, Iterable, Mapping, Sequence, Set
 from contextlib import closing
 
 from xxhash import xxh3_128
@@ -31,10 +31,11 @@ def logged_run(
     flags = log_flags.dump_flags(command, known)
     if log_flags.may_add_locations(command, known):
         flags.append(log_flags.LOCATIONS)
+    weight_dumps: Iterable[bytes] = ()
     if log_flags.may_leave_out_blobs(command, known) and (weights := heavy_weights_in(input_file)):
         flags.append(log_flags.NO_BLOBS)
         if weights.size < limit * _MOST_FOR_WEIGHTS:
-            yield from weights.as_dumps()
+            weight_dumps = weights.as_dumps()
     command = [*without_output(command), *flags]
     has_traces = not options_in(command).isdisjoint(log_flags.CHOOSES_TRACES)
 
@@ -42,9 +43,13 @@ def logged_run(
         return standard_error_of(command, rewound(input_file), subprocess.DEVNULL, cwd=cwd)
 
     if log_flags.DUMP_FOLDER not in known or input_file.size() < _LARGE_INPUT or has_traces:
+        yield from weight_dumps
         return (yield from slow_run())
+    quick_run = quick_dumps(command, rewound(input_file), cwd)
+    yield next(quick_run)  # The compiler starts, and reads the weights while they are being copied.
+    yield from weight_dumps
     beginning = _Beginning()
-    status = yield from beginning.noting(quick_dumps(command, rewound(input_file), cwd))
+    status = yield from beginning.noting(quick_run)
     if status is None:
         status = yield from beginning.skipping(slow_run())
     if status is None:  # The compiler does not do the same each time, so the log gets a whole second compile.

@@ -35,6 +35,7 @@ def quick_dumps(command: Sequence[str], stdin: int, cwd: str | None) -> Generato
     with tempfile.TemporaryDirectory(prefix="irstep-", ignore_cleanup_errors=True) as name:
         folder = DumpFolder(Path(name))
         with _running([*command, f"{DUMP_FOLDER}={name}"], stdin, cwd, messages, Path(name)) as process:
+            yield b""  # Lets the caller get on with other work.
             while not _ends_within(_LOOK_SECONDS, process):
                 if not folder.look():
                     return None

@@ -163,5 +163,6 @@ def test_dumps_come_while_it_runs_and_a_slow_run_goes_on_from_them(program, tmp_
     source = Compile([tool, "in.mlir"], DEFAULT_LIMIT).source
     for chunk in source.producer(False):
         source.append(chunk)
-        (tmp_path / "seen").touch()
+        if chunk:
+            (tmp_path / "seen").touch()
     assert " ".join(step.name for step in Log.read(source._replace(producer=None)).steps) == names
