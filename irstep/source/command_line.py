@@ -1,10 +1,12 @@
 """Reads and edits a compiler's command line, in every spelling that LLVM's option parser takes."""
 
 import os
+import re
 from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
 STANDARD_INPUT = "-"
+_DESCRIPTOR = re.compile(r"/dev/fd/(\d+)$")
 
 
 class Option(NamedTuple):
@@ -68,6 +70,12 @@ def can_run_twice(command: Sequence[str]) -> bool:
     if any(word.startswith("@") or word == "--" for word in command):
         return False
     return not any(_is_stream(word.rpartition("=")[2]) for word in without_output(command))
+
+
+def descriptors_named_in(command: Sequence[str]) -> list[int]:
+    """The shell passes `<(...)` as `/dev/fd/63`, which a child has only if it inherits that descriptor."""
+    named = (_DESCRIPTOR.search(word) for word in command)
+    return [int(found[1]) for found in named if found and os.path.exists(found[0])]
 
 
 def _is_stream(path: str) -> bool:

@@ -12,7 +12,7 @@ from irstep.compilers.scripts import ADVICE, script_environment
 from irstep.errors import IrstepError
 from irstep.source import log_flags
 from irstep.source.command_files import files_read_by
-from irstep.source.command_line import STANDARD_INPUT, can_run_twice, input_of, options_in
+from irstep.source.command_line import STANDARD_INPUT, can_run_twice, descriptors_named_in, input_of, options_in
 from irstep.source.compiler_input import RepeatableInput
 from irstep.source.launch import Kind, launch_of
 from irstep.source.logged_run import logged_run, rewound, standard_error_of
@@ -144,7 +144,10 @@ class Compile:
     def _run_as_written(self, stdin: int | None, logged_status: int) -> None:
         messages = Store.temporary()
         command = log_flags.without_dumps(self.command)
-        status = subprocess.call(command, stdin=stdin, stdout=self.stdout.descriptor, stderr=messages.descriptor)
+        inherited = descriptors_named_in(command)
+        status = subprocess.call(
+            command, stdin=stdin, stdout=self.stdout.descriptor, stderr=messages.descriptor, pass_fds=inherited
+        )
         self._end(status)
         if status != logged_status:
             said = messages.read(0, _MOST_QUOTED).decode(errors="replace").strip().partition("\n")[0]

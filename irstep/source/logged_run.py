@@ -12,7 +12,7 @@ from contextlib import closing
 from xxhash import xxh3_128
 
 from irstep.source import log_flags
-from irstep.source.command_line import options_in, without_output
+from irstep.source.command_line import descriptors_named_in, options_in, without_output
 from irstep.source.quick_dumps import quick_dumps
 from irstep.source.source import read_pipe
 from irstep.source.store import Store
@@ -110,8 +110,9 @@ def standard_error_of(
     cwd: str | None = None,
 ) -> Generator[bytes, None, int]:
     """Returns the exit status."""
+    inherited = descriptors_named_in(command)
     with subprocess.Popen(
-        command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, env=environment, cwd=cwd
+        command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, env=environment, cwd=cwd, pass_fds=inherited
     ) as process:
         assert process.stderr
         yield from read_pipe(process.stderr.fileno())

@@ -86,6 +86,15 @@ def test_both_runs_get_standard_input(compile_with, tmp_path):
     assert (tmp_path / "read").read_text() == "model\nmodel\n"
 
 
+def test_a_process_substitution_reaches_the_compiler(compile_with):
+    reading, writing = os.pipe()
+    os.write(writing, b"model")
+    os.close(writing)
+    compilation, _, runs = compile_with(f"/dev/fd/{reading}", body='cat "$1"')
+    os.close(reading)
+    assert b"".join(compilation.stdout.chunks()) == b"model" and len(runs) == 1
+
+
 def test_the_status_is_the_plain_commands_and_a_difference_is_told(compile_with):
     compilation, log, _ = compile_with("in.mlir", body="[ $# = 1 ] && echo a race >&2 && exit 3; exit 0")
     assert compilation.status == 3
