@@ -95,7 +95,7 @@ def test_the_drilldown_of_a_release_build():
     with Terminal(f"irstep run -- torch-mlir-opt {MODEL} --torch-decompose-complex-ops") as terminal:
         terminal.shows("exit status 0", "after DecomposeComplexOps")
         terminal.send("\r")
-        terminal.shows("by replay", "DecomposeAtenSoftmaxIntOp", "before the rewrite", seconds=120)
+        terminal.shows("by DecomposeAtenSoftmaxIntOp", "proven by a rerun", seconds=120)
 
 
 def test_quitting_early_leaves_the_compilers_output_whole(tmp_path):
