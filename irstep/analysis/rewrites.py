@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from irstep.analysis.patterns import trace_of
 from irstep.analysis.sides import Sides
-from irstep.compilers.ops import is_bridge
+from irstep.compilers.ops import ends_a_region, is_bridge, makes_a_constant
 from irstep.ir.units import cut, find_op
 from irstep.log.bodies import read_untidy, skip_lines
 from irstep.log.headers import Header
@@ -81,10 +81,20 @@ def _not_done_by(visit: Node, before: Counter[str], after: Counter[str]) -> Coun
 
     Nothing is dumped when the driver erases a dead op, or when a pass changes the IR without a pattern.
     """
-    events = [event for node, _ in visit.walk() for event in node.events]
+    kept = (node for node, is_undone in visit.walk() if not is_undone and node.outcome != "rolled back")
+    events = [event for node in kept for event in node.events]
     inserted = Counter(event.op for event in events if event.action == "Insert")
-    erased = Counter([visit.op, *(event.op for event in events if event.action in ("Erase", "Replace"))])
-    return (after - before - inserted) + (before - after - erased)
+    gone = {(event.address, event.op) for event in events if event.action in ("Erase", "Replace")}
+    erased = Counter(op for _, op in gone | {(visit.address, visit.op)})
+    # An inserted op may hide that one of its name died unseen. The ops of a split block count as inserted, though.
+    splits_blocks = any(event.action == "Insert Block" for event in events)
+    added = Counter(op for op in inserted.elements() if op in before and not splits_blocks and _is_sure_to_show(op))
+    return (after - before - inserted) + (before + added - after - erased)
+
+
+def _is_sure_to_show(op: str) -> bool:
+    """A terminator may be implicit, and a constant may be merged with an equal one."""
+    return not (ends_a_region(op.encode()) or makes_a_constant(op.encode()))
 
 
 def rewrite_sides(log: Log, step: Step, dump_line: int, earlier_dump_lines: list[int]) -> Sides:

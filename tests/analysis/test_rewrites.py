@@ -64,3 +64,14 @@ def test_a_pattern_shows_its_own_ops_though_those_nested_in_it_are_dumped_first(
     log = read(dump("Lower", before, "Before") + trace + dump("Lower", done))
     outer = next(view for node, view in views(log, "Lower") if node.op == "toy.a")
     assert b"toy.a" in outer.sides.before
+
+
+def test_a_dead_op_that_went_between_two_dumps_is_noted_though_one_of_its_name_was_inserted():
+    found = list(views(read(raw("proof/gram")), "TritonGPURemoveLayoutConversions"))
+    shrunk = [
+        view
+        for node, view in found
+        if any(event.action == "Insert" for event in node.events)
+        and view.sides.before.count(b"convert_layout") == view.sides.after.count(b"convert_layout") + 1
+    ]
+    assert shrunk and all(view.note for view in shrunk)
