@@ -37,7 +37,7 @@ class TimelinePane(TimelineCursor):
 
     @property
     def hints(self) -> Hints:
-        enter = ("enter", "open" if self.is_on_fold() else "patterns")
+        enter = ("enter", "open" if self.is_on_fold() else "explain")
         if isinstance(self.entry, Branch) and not self.is_on_fold():
             enter = ("enter", "close")
         hints = [("next_step", "pass"), enter, ("next_pane", "IR")]
