@@ -46,7 +46,7 @@ class Prefetcher:
             self._working.cancel()
             self._started_for = None
             return
-        surroundings = (self._cache.key_of(step), self._timeline.folds)
+        surroundings = (self._cache.key_of(step), self._timeline.folds, self._timeline.size)
         if surroundings != self._started_for and not self._working.is_running:
             self._started_for = surroundings
             self._working.start(self._work_ahead)
