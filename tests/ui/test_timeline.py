@@ -1,3 +1,4 @@
+import random
 import re
 
 from tests.helpers import LOGS, constant, dump, function, module, raw
@@ -104,3 +105,16 @@ async def test_following_opens_the_newest_step_and_a_cursor_at_rest_stays(opened
         await grows(user, 450, 560)
         await cursor_shows(user, f"{step} ")
         assert user.step == step
+
+
+async def test_the_cursor_is_always_on_the_line_of_the_selected_step(opened):
+    actions = "down up next_step previous_step left right open_folds close_folds toggle_unchanged toggle_fold"
+    actions += " sort_steps follow_op next_change previous_change bottom top half_down select copy"
+    chance = random.Random(0)
+    async with opened(LOG, size=(80, 24)) as user:
+        timeline = user.timeline
+        for _ in range(500):
+            user.app.perform(chance.choice(actions.split()), chance.choice([None, None, 3, 400]))
+            timeline.draw_frame(chance.randrange(3, 70), 20)
+            assert user.step in [leaf.row.number for leaf in timeline.entry.leaves()]
+        await user.waits(lambda: not user.is_busy())
