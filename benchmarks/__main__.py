@@ -7,13 +7,14 @@ from benchmarks.commands import api, changes, listing, others, questions, stat
 from benchmarks.growth import growth
 from benchmarks.logs import Logs, make_logs
 from benchmarks.reruns import reruns
-from benchmarks.screen import first_frame, jump, keys, long_lines, memory, pipe
+from benchmarks.screen import first_frame, jump, keys, long_lines, memory, pipe, tree
 
 SECTIONS = (
     first_frame,
     listing,
     keys,
     jump,
+    tree,
     pipe,
     memory,
     long_lines,

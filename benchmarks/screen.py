@@ -82,6 +82,28 @@ def jump(logs):
     )
 
 
+def tree(logs):
+    """From a key to the frame that shows its result, in the timeline of an IREE compile."""
+    steps = len(ask("list", logs.bert)["steps"])
+    moves = {
+        "sort": (" S", "Passes by growth"),
+        "open the stretch": ("\r", r"dispatch_\d+"),
+        "open a dispatch": ("j\r", "LLVMCPU"),
+        "follow": ("F", "by growth on"),
+        "go back": ("F", "Passes by growth"),
+        "open all": ("zR", ""),
+    }
+    samples = {name: [] for name in moves}
+    for _ in range(5):
+        with Terminal(f"irstep {logs.bert}") as terminal:
+            terminal.prints(f"{steps:,} steps")
+            for name, (keys, text) in moves.items():
+                terminal.rest(1)
+                samples[name].append(key_to_text(terminal, keys, text)[0] if text else key_to_frame(terminal, keys))
+    times = ", ".join(f"{name} {median(seconds) * 1000:.0f} ms" for name, seconds in samples.items())
+    report(f"The tree of {steps:,} steps", times)
+
+
 def pipe(logs):
     with tempfile.TemporaryDirectory() as scratch:
         os.mkfifo(fifo := f"{scratch}/pipe")
