@@ -8,6 +8,7 @@ from benchmarks.growth import growth
 from benchmarks.logs import Logs, make_logs
 from benchmarks.reruns import reruns
 from benchmarks.screen import first_frame, jump, keys, long_lines, memory, pipe, tree
+from benchmarks.weights import weights
 
 SECTIONS = (
     first_frame,
@@ -25,6 +26,7 @@ SECTIONS = (
     growth,
     others,
     reruns,
+    weights,
 )
 
 folder, *wanted = sys.argv[1:]
