@@ -71,7 +71,7 @@ def test_a_dead_op_that_went_between_two_dumps_is_noted_though_one_of_its_name_w
     shrunk = [
         view
         for node, view in found
-        if any(event.action == "Insert" for event in node.events)
+        if ("Insert", "ttg.convert_layout") in {event[:2] for event in node.events}
         and view.sides.before.count(b"convert_layout") == view.sides.after.count(b"convert_layout") + 1
     ]
     assert shrunk and all(view.note for view in shrunk)
