@@ -31,7 +31,7 @@ CRASH = re.compile(
 _REPORT = re.compile(
     rb"\.\.\. (?:Execution time|Pass statistics) report \.\.\.|^[ .]*Pass execution timing report|\"name\": \"Total"
 )
-_REPRODUCER = re.compile(rb"\s*mlir_reproducer: \{")
+_REPRODUCER = re.compile(rb"\bmlir_reproducer: \{")
 _COMMAND = re.compile(rb"^Args: \S")
 
 _NEEDLES = (
@@ -87,7 +87,7 @@ def _classify(line: bytes) -> MarkKind | None:
         return _SEVERITIES.get(diagnostic["severity"])
     if _REPORT.search(line):
         return "report"
-    if _REPRODUCER.match(line):
+    if match_outside_quotes(_REPRODUCER, line):
         return "reproducer"
     return "command" if _COMMAND.search(line) else None
 

@@ -12,7 +12,8 @@ from irstep.source.store import Store
 
 _BLOCK = 4 << 20
 _LONG_LINE = 4096
-_TRACE_RULE = re.compile(rb"(.*?)(?:\[(?:greedy-rewriter|dialect-conversion):\d\] +)?//===-+===//(.*)\n(?=(.*))")
+_TRACE_RULE = rb"(?:\[(?:greedy-rewriter|dialect-conversion):\d\] +)?//===-+===//"
+_LANDMARK = re.compile(rb"(.*?)(?:%s|\{-#)(.*)\n(?=(.*))" % _TRACE_RULE)
 
 
 class RawText:
@@ -37,7 +38,7 @@ class RawText:
         end = min(max(gap.span.end, mark.offset + _LONG_LINE), mark.offset + _BLOCK // 8)
         wrapper = gap.span.wrapper
         if wrapper == BARE and gap.traced:
-            wrapper = _wrapper_of_trace(self.store.read(max(gap.span.start, mark.offset - _BLOCK // 8), end))
+            wrapper = _wrapper_shown_in(self.store.read(max(gap.span.start, mark.offset - _BLOCK // 8), end))
         return unwrap(self.store.read(mark.offset, end), wrapper)
 
     def unwrapped(self, span: Span) -> Iterator[tuple[int, bytes]]:
@@ -54,18 +55,23 @@ class RawText:
             if start + len(raw) < span.end:
                 raw = raw[: raw.rfind(b"\n") + 1] or raw
             if wrapper == BARE:
-                wrapper = _wrapper_of_trace(raw)
+                wrapper = _wrapper_shown_in(raw)
             yield line, unwrap(raw, wrapper)
             start += len(raw)
             if start < span.end:
                 line += sz.count(raw, b"\n")
 
 
-def _wrapper_of_trace(raw: bytes) -> Wrapper:
-    """A log of traces may have no header to learn its wrapper from, but the rule above each block serves too."""
+def _wrapper_shown_in(raw: bytes) -> Wrapper:
+    """A log may have no header to learn its wrapper from. The rule above a block of a trace serves too.
+
+    So does the line that opens a reproducer's resources.
+    """
     at = raw.find(b"//===---")
+    if at < 0:
+        at = raw.find(b"{-#")
     if at < 0:
         return BARE
     start = raw.rfind(b"\n", 0, at) + 1
-    rule = _TRACE_RULE.match(without_terminal_noise(raw[start : at + 1024]))
-    return learn(rule[1], rule[2], rule[3]) if rule and rule[1].strip() + rule[2].strip() else BARE
+    found = _LANDMARK.match(without_terminal_noise(raw[start : at + 1024]))
+    return learn(found[1], found[2], found[3]) if found and found[1].strip() + found[2].strip() else BARE
