@@ -29,7 +29,8 @@ _FOREIGN_LINE = re.compile(rb"\n(?!%s|\Z)" % _OWN_LINE)
 _IS_OWN_LINE = re.compile(_OWN_LINE)
 _INSTRUCTION = re.compile(rb"%|[a-z#][a-z_\d]*(?: |\(|$)|\]")
 _MACHINE = re.compile(rb"# Machine code for function (.*?):")
-_MACHINE_END = re.compile(rb"\n# End machine code.*\n")
+_MACHINE_END = re.compile(rb"\n# End machine code.*\. *\n")
+_HALF_A_SIGNATURE = re.compile(rb"define [^{}]*$|declare [^)]*$")
 _PATCH = re.compile(rb"(?:(?:[ +-].*|\*\*\* IR for function .*|)\n)+")
 _PATCH_START = re.compile(rb" \n|[+-]|\*\*\* IR for function| # Machine code| %s:\n" % NAME_OR_STRING)
 _PREAMBLE = re.compile(rb"\n*(?: ?\((?:loop|function|scc): .*\)\n+)?")
@@ -74,6 +75,7 @@ def _describe_patch(patch: bytes, unit: str) -> Body:
 def _describe(ir: bytes, unit: str) -> Body:
     last_line = blank_strings(ir[ir.rfind(b"\n", 0, -1) + 1 :]).partition(b";")[0]
     closed = bool(ir) and ir.rfind(b"\n}") >= ir.rfind(b"{\n") and not is_cut_short(last_line)
+    closed = closed and not _HALF_A_SIGNATURE.match(last_line)
     if ir.startswith((b"; Preheader:", b"; Loop:")):
         return Body(LOOP, unit, closed=closed)
     if first := DEFINITION.match(ir):

@@ -34,6 +34,7 @@ _LATER_REGION = rb"(?!module\b|func\b)[a-z_]+(?:[ (].*)?\{\n"
 _GOES_ON = re.compile(rb" +\S|[\])]|" + _LATER_REGION)
 _CLOSES_LIST = re.compile(rb" *[\])]")
 _CUT_SHORT = re.compile(rb"(?:[:,=-]|->)$")
+_HALF_A_LOCATION = re.compile(rb"(?:^| )(?:l|lo|loc)\n")
 _GENERIC_TYPE = re.compile(rb" : \(.*\) ?-> ?\S")
 _LONG_LINE = 1 << 16
 
@@ -174,6 +175,8 @@ def _ends_whole(data: bytes, op_start: int, op_stop: int, aliases_end: int) -> b
     if data.startswith(b'"', op_start) and not _GENERIC_TYPE.search(last_line):
         return False
     last_line = last_line.lstrip(b"}])> ")  # These close what earlier lines opened.
+    if _HALF_A_LOCATION.search(last_line[-8:]):
+        return False
     return not is_cut_short(last_line) and not is_cut_short(_last_line(data, op_stop, aliases_end))
 
 
