@@ -30,7 +30,9 @@ def run(options: argparse.Namespace) -> None:
     text = whole if whole is not None else _cut_off_text(log.internals, step.number, options.before)
     notes = step.notes
     if text is None and (text := _reproducer_text(log.internals, step.number)):
-        notes = ["This is the input of a reproducer's whole pipeline. Add --tool PATH to step through that."]
+        from irstep.report.step_view import WHOLE_PIPELINE
+
+        notes = [WHOLE_PIPELINE]
     if options.json:
         print_json({"step": step.number, "text": text, "notes": notes})
         return

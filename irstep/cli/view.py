@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     from irstep.source.source import open_source
 
     if options.tool:
-        from irstep.source.compiler import find_tool
+        from irstep.source.programs import find_tool
 
         find_tool(options.tool)
     if options.actions:

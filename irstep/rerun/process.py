@@ -7,16 +7,15 @@ import subprocess
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from irstep.errors import IrstepError
+from irstep.source.janitor import ended_afterwards, kill_group
 
 DEFAULT_SECONDS = 300.0
 
-# The app kills a job outright when the user moves on. That closes this shell's input, and it cleans up instead.
-_JANITOR = 'read -r _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
 _CAUSES = (
     re.compile(r"^.*(?:\berror: |Assertion .* failed|LLVM ERROR|UNREACHABLE executed).*", re.M),
     re.compile(
@@ -96,28 +95,18 @@ class Runner:
         with self._lock:
             self._stops += 1
             for group in self._running:
-                _kill_group(group)
+                kill_group(group)
 
     @contextmanager
     def _watching(self, process: subprocess.Popen[bytes], folder: Path) -> Iterator[None]:
-        janitor = subprocess.Popen(
-            ["/bin/sh", "-c", _JANITOR, "irstep", str(process.pid), str(folder)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        try:
+        with ended_afterwards(process, folder):
             with self._lock:
                 self._running.add(process.pid)
-            yield
-        finally:
-            with self._lock:
-                self._running.discard(process.pid)
-            _kill_group(process.pid)
-            process.wait()
-            janitor.kill()
-            janitor.communicate()
+            try:
+                yield
+            finally:
+                with self._lock:
+                    self._running.discard(process.pid)
 
 
 def _wait(process: subprocess.Popen[bytes], seconds: float) -> bool:
@@ -126,7 +115,7 @@ def _wait(process: subprocess.Popen[bytes], seconds: float) -> bool:
 
     def give_up() -> None:
         timed_out.set()
-        _kill_group(process.pid)
+        kill_group(process.pid)
 
     timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), give_up)
     timer.start()
@@ -135,8 +124,3 @@ def _wait(process: subprocess.Popen[bytes], seconds: float) -> bool:
     finally:
         timer.cancel()
     return timed_out.is_set() and process.returncode != 0
-
-
-def _kill_group(group: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, signal.SIGKILL)

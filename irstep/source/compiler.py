@@ -16,11 +16,9 @@ from irstep.source.command_line import STANDARD_INPUT, can_run_twice, descriptor
 from irstep.source.compiler_input import RepeatableInput
 from irstep.source.launch import Kind, launch_of
 from irstep.source.logged_run import logged_run, rewound, standard_error_of
-from irstep.source.programs import find_tool, options_of, options_with_values
+from irstep.source.programs import find_tool, options_with_values
 from irstep.source.source import FlawedLogError, read_pipe, recorded
 from irstep.source.store import Store
-
-__all__ = ["Compile", "find_tool", "options_of"]
 
 _MOST_QUOTED = 300
 

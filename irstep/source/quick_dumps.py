@@ -5,9 +5,7 @@ Files are buffered, but they do not show which function came first, or where a m
 So they are used only up to the first such doubt. From there on, the caller needs the slow way.
 """
 
-import os
 import re
-import signal
 import subprocess
 import tempfile
 from collections.abc import Generator, Iterator, Sequence
@@ -15,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from irstep.source.dump_folder import DumpFolder
+from irstep.source.janitor import ended_afterwards
 from irstep.source.log_flags import DUMP_FOLDER
 from irstep.source.store import Store
 
@@ -25,8 +24,6 @@ _LONGEST_MESSAGES = 16 << 20
 _DIAGNOSTIC = re.compile(rb"^(?:\S.*: )?(?:error|warning|remark): ", re.M)
 _STARTS_WITH_ERROR = re.compile(rb"(?:\S.*: )?error: ")
 _STARTS_WITH_CRASH = re.compile(rb"PLEASE submit a bug report|Stack dump|.*Assertion .* failed|LLVM ERROR: ")
-# irstep may be killed outright. That closes this shell's input, and it cleans up instead.
-_JANITOR = 'read -r _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
 
 
 def quick_dumps(command: Sequence[str], stdin: int, cwd: str | None) -> Generator[bytes, None, int | None]:
@@ -87,18 +84,5 @@ def _running(
     process = subprocess.Popen(
         command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=messages.descriptor, cwd=cwd, process_group=0
     )
-    janitor = subprocess.Popen(
-        ["/bin/sh", "-c", _JANITOR, "irstep", str(process.pid), str(folder)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    try:
+    with ended_afterwards(process, folder):
         yield process
-    finally:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-        janitor.kill()
-        janitor.communicate()
