@@ -41,6 +41,8 @@ _REWRITE_DUMPS = (b"Dump After Pattern Application", b"Dump After Successful Fol
 
 
 class Header(NamedTuple):
+    """What the line above a dump says."""
+
     when: When
     """`Start` is LLVM's dump of the input; `Inside` is a dump that a pass prints of its own progress.
 

@@ -12,6 +12,8 @@ MarkKind = Literal["error", "warning", "remark", "crash", "report", "command", "
 
 
 class Span(NamedTuple):
+    """A stretch of the log: its offsets, its first line, and what stands around each line."""
+
     start: int
     end: int
     line: int

@@ -18,6 +18,8 @@ _SHORTEST_START_NANOSECONDS = 10_000_000
 
 
 class _File(NamedTuple):
+    """One dump of the folder."""
+
     path: Path
     """Relative to the folder."""
     time: int

@@ -37,6 +37,8 @@ _NO_REPEAT = _Repeat(0, 0, 0, 0, 0)
 
 
 class Recording(Store):
+    """A store that keeps each block of a large constant once, and reads back as the original bytes."""
+
     def __init__(self) -> None:
         super().__init__(temporary_descriptor())
         self._table = Store.temporary()

@@ -29,6 +29,8 @@ _DETAILS = re.compile(
 
 
 class LlvmIr(Language):
+    """What `opt` prints, and `llc` before instruction selection."""
+
     constant = "LLVM_IR"
     name = "LLVM IR"
     suffix = ".ll"

@@ -24,6 +24,8 @@ _DETAILS = re.compile(
 
 
 class MachineIr(Language):
+    """What `llc` prints after instruction selection."""
+
     constant = "MACHINE_IR"
     name = "machine IR"
     suffix = ".mir"

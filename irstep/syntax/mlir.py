@@ -17,6 +17,8 @@ _IMPLIED_DIALECT = re.compile(rb"^((?:%[^=]*= )?)func\.")
 
 
 class Mlir(Language):
+    """Any dialect, in custom or generic form."""
+
     constant = "MLIR"
     name = "MLIR"
     suffix = ".mlir"
