@@ -95,3 +95,11 @@ def test_a_pass_that_fails_silently_after_its_driver_gave_up():
 
 def test_a_driver_that_gave_up_is_told_without_a_trace():
     assert "converge" in screen(GAVE_UP + PASSES)
+
+
+def test_an_exception_counts_where_it_ends_a_compile_and_not_where_the_compile_goes_on():
+    raised = 'Traceback (most recent call last):\n  File "a.py", line 1\ntoy.OutOfRoom: no\n'
+    first, second = (PASSES.replace("module", f"module @{name}") for name in "ab")
+    failure = only_failure(first + raised + second)
+    assert (failure["message"], failure["line"]) == ("toy.OutOfRoom: no", first.count("\n") + 3)
+    assert why(first + raised + first)["outcome"] == "ok"

@@ -39,10 +39,24 @@ def final_failure(log: Log, others: Sequence[Failure]) -> Failure | None:
         return None
     tail = _tail(log, log.scanner.gap)
     if words := read_last_words(tail):
-        return _from_last_words(log, last, words, _last_line(log) - tail.count(b"\n"))
+        return _from_last_words(log, last, words, _last_line(log, log.scanner.gap) - tail.count(b"\n"))
     if not last:
         return None
     return _never_ended(log, last, tail) or _gave_up_at_the_end(log, last) or _left_open(log, last)
+
+
+def exceptions_between_compiles(log: Log, others: Sequence[Failure]) -> Iterator[Failure]:
+    """A test runner goes on to the next compile after one has raised."""
+    failed_runs = {failure.shown_in.run for failure in others if failure.shown_in}
+    last_steps = {step.run: step for step in log.steps}
+    for step in last_steps.values():
+        if step is log.steps[-1] or step.run in failed_runs or not step.gaps or not step.dump:
+            continue
+        gap = step.gaps[-1]
+        tail = _tail(log, gap) if gap.span.start >= step.dump.span.end else b""
+        words = read_last_words(tail)
+        if words and words.ending is Ending.EXCEPTION:
+            yield _from_last_words(log, step, words, _last_line(log, gap) - tail.count(b"\n"))
 
 
 def silent_failure(log: Log, step: Step, blame: Blame) -> Failure:
@@ -78,9 +92,9 @@ def _tail(log: Log, gap: Gap) -> bytes:
     return b"".join(text for _, text in log.texts.unwrapped(span))
 
 
-def _last_line(log: Log) -> int:
-    """Counts the lines after the last dump, which may be many, so it is called only for a failure."""
-    span = log.scanner.gap.span
+def _last_line(log: Log, gap: Gap) -> int:
+    """Counts the gap's lines, which may be many, so it is called only for a failure."""
+    span = gap.span
     line = span.line
     for first_line, text in log.texts.unwrapped(span):
         line = first_line + sz.count(text, b"\n")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from irstep.analysis.failures.blame import Scene, command_of_run, first_with_op
-from irstep.analysis.failures.endings import final_failure, silent_failure
+from irstep.analysis.failures.endings import exceptions_between_compiles, final_failure, silent_failure
 from irstep.analysis.failures.failure import Blame, Failure, Kind
 from irstep.analysis.failures.messages import crashes_of, diagnostics_of
 from irstep.certainty import Certainty
@@ -36,6 +36,7 @@ def find_failures(log: Log) -> list[Failure]:
         for _, step, message in of_run:
             sorter.add(step, message)
         failures += sorter.finish()
+    failures += list(exceptions_between_compiles(log, failures))
     if final := final_failure(log, failures):
         failures.append(final)
     return sorted(failures, key=lambda failure: failure.line)
