@@ -55,6 +55,7 @@ class Document:
             None if text is None else Text(text, title, sides.language, options.constants)
             for text, title in zip((sides.before, sides.after), titles, strict=True)
         ]
+        self.language = sides.language
         self.banner = banner
         self.exact = options.exact
         self.diff: Diff | None = None

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import FORWARD, SAMPLES, TRACES, raw
+from tests.helpers import FORWARD, LOGS, SAMPLES, TRACES, raw
 
 LAYERS = SAMPLES / "layers.log.xz"
 SOFTMAX = "torch.aten.softmax.int -> max.dim"
@@ -242,3 +242,9 @@ async def test_the_groups_are_listed_under_a_risky_option_that_awaits_consent(op
         await user.types(":allow")
         await user.sees("x200", gone="was not run")
         assert "filename=notes.txt" in calls.read_text()
+
+
+async def test_llvm_ir_has_groups_and_no_offer_of_a_rerun(opened):
+    async with opened(LOGS / "dialects/opt.log") as user:
+        await user.types("J", "enter")
+        await user.sees("gained nonnull", gone="--tool")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from irstep.session import jobs
 from irstep.session.batches import Heading, NotRun, batch_of, note
 from irstep.session.session import Session
+from irstep.syntax.language import MLIR
 from irstep.ui.drawer.group_lines import group_lines, totals
 from irstep.ui.drawer.tour import Tour
 from irstep.ui.topic import CloseFolds, Content, StartOver, Topic
@@ -50,6 +51,8 @@ class GroupList(Topic):
         """The compiler is run only when the user has asked, and then only once for a diff."""
         tour = self.tour
         if not (tour and tour.groups and self.is_own_diff) or tour.was_rerun:
+            return
+        if tour.document.language is not MLIR:  # Traces and reruns are MLIR's.
             return
         number = tour.step.number
         if session.request.tool and self.was_asked_for:
