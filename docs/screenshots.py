@@ -25,7 +25,7 @@ class Screen(NamedTuple):
 
 
 SCREENS = (
-    Screen("changes", "layers.log.xz", ("}", "}", "i", "i"), size=(140, 28)),
+    Screen("changes", "layers.log.xz", ("}", "}", "i", "i"), size=(160, 29)),
     Screen("diff", "forward.log"),
     Screen("why", "failed.log", ("space", "w"), theme="light"),
     Screen("rewrites", "traces.log.xz", ("/TritonToTritonGPU", "enter", "J", "J")),
