@@ -118,3 +118,11 @@ async def test_the_cursor_is_always_on_the_line_of_the_selected_step(opened):
             timeline.draw_frame(chance.randrange(3, 70), 20)
             assert user.step in [leaf.row.number for leaf in timeline.entry.leaves()]
         await user.waits(lambda: not user.is_busy())
+
+
+async def test_a_parent_does_not_repeat_its_childrens_counts(opened):
+    async with opened(LOGS / "iree-both.log.xz", size=(200, 30)) as user:
+        await user.types(":825")
+        await user.waits(lambda: user.state.steps.counts.get(825))
+        await user.waits_for_everything()
+        await cursor_shows(user, r"825 ~ OpPipelineAdaptor module$")
