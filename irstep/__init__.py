@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from irstep.api import Certainty, Diff, Log, Row, Step, open
 
 __all__ = ["Certainty", "Diff", "IrstepError", "Log", "Row", "Step", "open"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:
