@@ -87,6 +87,22 @@ CASES = {
         "%a = t.make @a; %b = t.make {b}; t.use %a @c",
         "%b = t.make {c}; %a = t.make %x @a; t.use %a @c",
     ),
+    "an op with a constant, or a cast of one, hands its other operand on": (
+        "%a = t.f %x @a; %b = t.f %y {b}; t.use %a @c",
+        "%b = t.f %z {c}; %k = t.const; %l = t.cast %k; %a = t.f %z, %z @a; %n = t.mul %l, %a; t.use %n @c",
+    ),
+    "a user looks into a region by what it yields": (
+        "%a = t.f %x @a; %b = t.f %y {b}; t.use %a @c",
+        "%b = t.f %z {c}; %a = t.f %z, %z @a; %n = t.scope { ; t.yield %a; }; t.use %n @c",
+    ),
+    "an op that lost its operand is no constant": (
+        "%a = t.make %x @a; %b = t.make {b}; t.use %a @c",
+        "%b = t.make {c}; %a = t.make @a; t.use %a @c",
+    ),
+    "regions that look alike are paired line by line": (
+        "t.loop { @l; %a = t.const @a; %b = t.const @b; t.end %a @e; }",
+        "t.loop { @l; %a = t.const @a; %b = t.const @b; t.end %b @e; }",
+    ),
 }
 
 
@@ -195,3 +211,12 @@ def test_registers_are_renamed_by_their_definitions_and_not_by_their_uses():
 def test_assigning_physical_registers_changes_instructions_and_does_not_replace_them():
     kinds = machine_kinds("%0:gpr = LUI 1; %1:gpr = ADDI %0:gpr, 1", "$x11 = LUI 1; $x12 = ADDI $x11, 1")
     assert list(kinds) == [CHANGED, CHANGED]
+
+
+def test_an_op_is_counted_in_its_own_function_though_the_functions_changed_places():
+    def named(name, tag, last):
+        return function(f"t.a  @{tag}", last, name=name)
+
+    before = module(named("f", "a", "t.old"), named("g", "b", "t.old"))
+    after = module(named("g", "b", "t.new"), named("h", "", "t.new"), named("f", "a", "t.new"))
+    check_texts(before, after)
