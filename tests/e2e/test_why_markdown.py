@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from irstep.rerun.tool import Tool
 from tests.analysis.test_bug_report import report
 from tests.analysis.why_helpers import recorded
 
@@ -11,7 +12,7 @@ pytestmark = pytest.mark.compilers
 
 
 def test_a_maintainer_can_run_the_report(tmp_path):
-    text = report(recorded("unlowered"), tool="torch-mlir-opt")
+    text = report(recorded("unlowered"), tool=Tool("torch-mlir-opt"))
     blocks = dict(re.findall(r"^```(sh|mlir)\n(.*?)^```", text, flags=re.M | re.S))
     assert "reduced from" in text and "LLVM version" in text and blocks["mlir"].count("\n") < 10
     (tmp_path / "input.mlir").write_text(blocks["mlir"])
