@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from irstep.certainty import Certainty
 from irstep.compilers.passes import runs_other_passes
 from irstep.errors import IrstepError
+from irstep.ir.outline import MODULE
 from irstep.log.headers import Header
 from irstep.log.scanner import Scanner
 from irstep.log.spans import Dump, Gap
@@ -19,7 +20,7 @@ from irstep.pipeline.steps import INFERRING, MAY_HOLD_OTHERS_WORK, Caveat, Statu
 from irstep.pipeline.texts import Texts
 from irstep.pipeline.unprinted import unprinted_work
 from irstep.source.source import Source
-from irstep.syntax.language import MACHINE_IR
+from irstep.syntax.language import LLVM_IR, MACHINE_IR
 
 Progress = Callable[[float], None]
 
@@ -178,7 +179,9 @@ class Log:
         if self._statuses.has_skipped_regions(step):
             return Caveat.SKIPPED_REGIONS
         if step.before and step.after:
-            return Caveat.GENERIC if differ_in_form(step.before, step.after) else None
+            if differ_in_form(step.before, step.after):
+                return Caveat.GENERIC
+            return Caveat.UNDEFINED_NUMBERS if self._only_undefined_numbers_differ(step) else None
         if step.after and step.language is MACHINE_IR:
             return Caveat.FIRST_MACHINE_IR
         if step.before and self._builder.has_after_dumps:
@@ -186,6 +189,16 @@ class Log:
         if header.llvm:
             return Caveat.NO_LLVM_SIDE
         return Caveat.NO_OUTPUT if step.before else Caveat.NO_INPUT
+
+    def _only_undefined_numbers_differ(self, step: Step) -> bool:
+        """A dump of less than an LLVM module uses attribute groups and metadata, and leaves out their definitions."""
+        before, after = step.before, step.after
+        if not (before and after) or step.language is not LLVM_IR or after.span.op == MODULE:
+            return False
+        if not before.is_whole_dump or before.is_same_dump_as(after) or self.status(step) != "unchanged":
+            return False
+        numbers = [LLVM_IR.printer_number.findall(self.texts.op(side)) for side in (before, after)]
+        return numbers[0] != numbers[1]
 
     def _add(self, found: list[tuple[Gap, Dump]]) -> None:
         for gap, dump in found:

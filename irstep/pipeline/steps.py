@@ -55,6 +55,10 @@ class Caveat(Enum):
         "This step is taken to go on with an earlier compile, because its IR looks like that one's. "
         "Print both before and after all passes to be sure."
     )
+    UNDEFINED_NUMBERS = (
+        "Only numbers such as #2 or !7 differ. This dump does not define them, so what they stand for may have "
+        "changed. Add -print-module-scope."
+    )
     FIRST_MACHINE_IR = "This is the function's first dump as machine IR, which is never compared with LLVM IR."
     NO_AFTER_DUMP = "The log has After dumps of other passes, but does not show this op after this one."
     BETWEEN_PASSES = (

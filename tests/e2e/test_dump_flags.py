@@ -87,7 +87,9 @@ def commands(log, folder):
     yield ["compare", folder / "a.log"]
     yield ["export", "-o", folder / "page.html"]
     yield ["split", "-o", folder / "steps"]
-    yield ["diff", f"{changed[0]}..{changed[-1]}"]
+    language = log.step(changed[-1]).language
+    first = next(number for number in changed if log.step(number).language is language)
+    yield ["diff", f"{first}..{changed[-1]}"]
     for number in changed[:: len(changed) // 2 + 1]:
         yield from (["show", number], ["diff", number], ["changes", number], ["history", number, 5])
         yield ["repro", number, "-o", folder / f"repro{number}"]
