@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from benchmarks.bug_reports import bisect, reduce, source
 from benchmarks.commands import api, changes, listing, others, questions, stat
 from benchmarks.growth import growth
 from benchmarks.logs import Logs, make_logs
@@ -25,6 +26,9 @@ SECTIONS = (
     api,
     growth,
     others,
+    source,
+    reduce,
+    bisect,
     reruns,
     weights,
 )
