@@ -176,6 +176,8 @@ class Log:
     def _why_not_compared(self, step: Step, header: Header) -> Caveat | None:
         if any(dump and not dump.body.closed for dump in (step.before_dump, step.after_dump)):
             return Caveat.CUT_OFF
+        if self._statuses.lacks_last_aliases(step):
+            return Caveat.CUT_OFF
         if self._statuses.has_skipped_regions(step):
             return Caveat.SKIPPED_REGIONS
         if step.before and step.after:

@@ -1,5 +1,6 @@
 """A step's status, from comparing its two sides as text. It runs no diff, so it is cheap enough for every step."""
 
+import re
 from collections import deque
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from irstep.pipeline.texts import Texts
 from irstep.pipeline.versions import Version
 
 _COMPARISONS_REMEMBERED = 4
+_LOCATION_ALIAS = re.compile(rb"(?<=loc\()#loc\d*(?=\))")
 
 
 class _Comparison(NamedTuple):
@@ -42,8 +44,19 @@ class Statuses:
             if differ_in_form(before, after):
                 return "unknown"
             if not self._are_same(before, after):
-                return "changed"
+                return "unfinished" if self.lacks_last_aliases(step) else "changed"
         return "unknown" if Caveat.ONLY_PARTS in step.caveats or self.has_skipped_regions(step) else "unchanged"
+
+    def lacks_last_aliases(self, step: Step) -> bool:
+        """Locations are defined below their op, so a log may end in a dump that only looks whole."""
+        before, after = step.before, step.after
+        if not before or not after or after.dump.span.end < self._texts.store.size():
+            return False
+        return self._uses_undefined_locations(after) and not self._uses_undefined_locations(before)
+
+    def _uses_undefined_locations(self, version: Version) -> bool:
+        used = _LOCATION_ALIAS.findall(self._texts.ir(version.dump))
+        return not self._texts.aliases(version.dump).keys() >= set(used)
 
     def has_skipped_regions(self, step: Step) -> bool:
         """The flag holds for a whole compile, so one dump with a region in it spares reading the others."""
