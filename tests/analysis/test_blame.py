@@ -67,3 +67,24 @@ def test_a_frame_that_only_resembles_the_running_pass_proves_nothing():
 
 def test_llvm_users_are_told_their_own_flag():
     assert only_failure(LLVM_DUMP.format("After") + "LLVM ERROR: no\n")["basis"].endswith("add -print-before-all")
+
+
+@pytest.mark.parametrize(
+    ("dumps", "arguments", "basis"),
+    [
+        (dump("CSE", IR, "Before") + dump("CSE", IR), "toy", "it came after the last pass in the log, CSE"),
+        ("", "toy --mlir-print-ir-before-all", "it came before the first pass began"),
+        (dump("CSE", IR, "Before"), "toy --mlir-print-ir-before=cse", "only some passes were dumped, so it may be CSE"),
+        (BEGUN + dump("Inliner", IR), "toy", "it came after the last pass in the log"),
+    ],
+    ids=["the last pass ended", "no pass began", "filtered", "the parent pass ended"],
+)
+def test_where_no_pass_is_blamed_the_answer_says_what_the_log_does_show(dumps, arguments, basis):
+    failure = only_failure(dumps + stack_dump(arguments=arguments))
+    assert failure["pass"] is None
+    assert failure["basis"].startswith(basis)
+
+
+def test_a_repeated_pass_is_no_sign_of_a_filter_when_every_before_dump_was_asked_for():
+    log = dump("CSE", IR, "Before") * 2 + stack_dump(arguments="toy --mlir-print-ir-before-all")
+    assert only_failure(log)["pass"] == "CSE"

@@ -154,6 +154,15 @@ def test_the_causes_of_a_cast(body, causes):
     assert [cause["operation"] for cause in failure["causes"]] == causes
 
 
+@pytest.mark.parametrize("ir", ["", dump("A Failed", function("%0 = builtin.unrealized_conversion_cast %x"))])
+def test_a_cast_whose_user_the_error_names_is_not_said_to_have_none(ir):
+    user = 'a.mlir:2:1: note: see existing live user here: "toy.b"(%0) : (i32) -> ()\n'
+    told = screen(CAST + user + ir)
+    assert "toy.b" in told
+    assert "No op uses it" not in told
+    assert "No dump here shows its users" not in told
+
+
 @pytest.mark.parametrize(
     "log",
     [
@@ -175,6 +184,12 @@ def test_several_ops_of_one_origin_are_counted():
     twice = function("%0 = toy.a", "%1 = toy.a", "return")
     log = dump("A", function("return")) + dump("B", twice) + ABOUT_OP + dump("C Failed", twice)
     assert "2 ops fit" in only_failure(log)["origin_note"]
+
+
+def test_an_op_in_the_first_dump_is_not_said_to_come_from_that_step():
+    twice = function("%0 = toy.a", "%1 = toy.a", "return")
+    log = dump("A", WITH_OP) + dump("B", twice) + ABOUT_OP + dump("C Failed", twice)
+    assert "they come from the input, step 2." in only_failure(log)["origin_note"]
 
 
 def test_the_op_is_not_looked_for_in_a_dump_below_the_error():
@@ -199,6 +214,29 @@ def test_what_a_rolled_back_pattern_inserted_made_no_op():
 
 def test_the_fatal_chain_skips_the_new_ops_that_were_legalized():
     assert "toy.index" not in str(only_failure(FAILED_CONVERSION)["chain"])
+
+
+def test_the_fatal_chain_skips_a_dead_end_that_another_pattern_got_around():
+    dead_end = f"""\
+      * Pattern : 'toy.index -> ()' {{
+        {RULE}
+        Legalizing operation : 'toy.detour'(0x400) {{
+        }} -> FAILURE : no matched legalization pattern
+        {RULE}
+      }} -> FAILURE : failed to legalize generated operation 'toy.detour'(0x0000000000000400)
+    }} -> FAILURE : pattern failed to match
+"""
+    way_around = "      * Pattern : 'toy.index -> ()' {\n"
+    chain = str(only_failure(FAILED_CONVERSION.replace(way_around, dead_end + way_around))["chain"])
+    assert "toy.gather" in chain
+    assert "toy.detour" not in chain
+
+
+def test_a_pattern_that_applied_is_not_said_to_have_declined():
+    declined = '::FastLoad" result 0\n  } -> FAILURE : pattern failed to match'
+    applied = '::FastLoad" result 1\n  } -> SUCCESS : pattern applied successfully'
+    assert "FastLoad on toy.load declined" in screen(FAILED_CONVERSION)
+    assert "FastLoad on toy.load declined" not in screen(FAILED_CONVERSION.replace(declined, applied))
 
 
 def test_a_later_op_of_that_name_that_was_legalized_is_not_the_fatal_one():
