@@ -111,3 +111,10 @@ def test_a_loose_op_without_symbols_is_followed_through_its_pipeline():
 def test_loose_variants_of_one_name_are_different_ops_when_they_hold_different_functions():
     first, second = (module(constant(1, name)).replace("module", "hal.executable.variant @cpu", 1) for name in "fg")
     assert statuses(read(dump("A", first) + dump("B", second))) == ["unknown", "unknown"]
+
+
+def test_an_executable_does_not_take_in_a_loose_variant_that_only_has_the_name_of_its_own():
+    variant = module(constant(1, "in_b")).replace("module", "hal.executable.variant @cpu", 1)
+    log = read(dump("A", variant) + dump("B", executable("a", constant(2, "in_a"))))
+    assert statuses(log) == ["unknown", "unknown"]
+    assert "a" not in [level.symbol for level in log.path(log.step(1))]

@@ -250,6 +250,21 @@ def test_a_step_is_reported_again_when_a_warning_turns_out_to_be_its_own():
     assert log.step(1).marks("warning")
 
 
+def test_a_step_fails_when_its_error_arrives_while_the_next_dump_is_being_written():
+    long_function = function(*["toy.op"] * 100, name="g")
+    failing = dump("A", constant(1), "Before") + "in.mlir:1:1: error: no\n"
+    text = (failing + dump("B", long_function, "Before") + dump("C", long_function, "Before")).encode()
+    middle_of_dump = len(failing) + 500
+    log = Log(source_of(text))
+    log.feed(text[:middle_of_dump])
+    log.settle()
+    log.refresh()
+    assert statuses(log)[0] == "unknown"
+    log.feed(text[middle_of_dump:])
+    assert 0 in log.refresh()
+    assert statuses(log)[0] == "failed"
+
+
 def test_blobs_that_arrive_after_a_pause_change_the_status():
     blobs = '\n{-#\n  dialect_resources: {\n    builtin: {\n      w: "0x0%d"\n    }\n  }\n#-}\n'
     whole = module(constant(1))
