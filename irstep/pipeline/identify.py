@@ -73,6 +73,6 @@ def _by_likeness(tree: OpTree, same_name: SameName, dump: Dump) -> Identified:
         has_no_symbols = not dump.body.first_symbol_inside
         if likeness <= _SAME_LOOSE_OP or (has_no_symbols and starts_pipeline):
             return Identified(None)
-    if len(closest) == 1 and likeness:
+    if len(closest) == 1:
         return Identified(closest[0])
     return Identified(same_name.closest_by_lines(version, closest).ops[0], Certainty.INFERRED)

@@ -188,7 +188,7 @@ class Scene:
         last = self._dumped[-1] if self._dumped else None
         flag = "-print-before-all" if last and last.header and last.header.llvm else "--mlir-print-ir-before-all"
         advice = "leave out the filter" if asks_for_every(self._command, "before") else f"add {flag}"
-        if last and last.before_dump and not last.after_dump and self._dumps_are_filtered():
+        if last and not last.after_dump and self._dumps_are_filtered():
             basis = f"only some passes were dumped, so it may be {last.label} or any later one; {advice}"
         elif last and (last.before_dump or asks_for_every(self._command, "before")):
             basis = f"it came after the last pass in the log, {last.label}, had ended"
