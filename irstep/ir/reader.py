@@ -220,7 +220,8 @@ class _Reader:
 
     def _is_argument(self, shape: Shape, position: int, name: bytes) -> bool:
         if name in self._scope:
-            return bool(shape.symbol) and position in shape.typed  # A function's argument may hide an outer name.
+            # Only a function's argument may hide an outer name. Other ops write their operands in the same way.
+            return shape.is_function and position in shape.typed
         if self._defined_later and any(name in self._defined_later.get(each.opened_at, ()) for each in self._regions):
             return False
         return position in shape.possible_arguments

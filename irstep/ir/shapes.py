@@ -48,6 +48,10 @@ class Shape:
         self.plain = not has_structure and self.results < 2
         """Whether the line only uses values and defines at most one, as nearly all do."""
 
+    @property
+    def is_function(self) -> bool:
+        return bool(self.symbol) and self.name.endswith(b"func")
+
     @cached_property
     def typed(self) -> frozenset[int]:
         """The names that are written as a function's arguments are: `%arg0: i32`."""

@@ -220,3 +220,16 @@ def test_an_op_is_counted_in_its_own_function_though_the_functions_changed_place
     before = module(named("f", "a", "t.old"), named("g", "b", "t.old"))
     after = module(named("g", "b", "t.new"), named("h", "", "t.new"), named("f", "a", "t.new"))
     check_texts(before, after)
+
+
+def test_names_in_scope_are_operands_even_after_a_symbol():
+    before = function("toy.op @name(%x: i32, %y: i32) {", "  toy.end", "}")
+    after = function("toy.op @name(%y: i32, %x: i32) {", "  toy.end", "}")
+    assert diff_ops(before.encode(), after.encode()).rewired == {1: {0, 1}}
+
+
+def test_the_arguments_of_an_inner_function_may_hide_outer_names():
+    def nested(name):
+        return function(f"func.func @inner({name}: i32) {{", f"  toy.use {name}", "}").encode()
+
+    assert set(diff_ops(nested("%x"), nested("%y")).after_kinds) == {SAME}
