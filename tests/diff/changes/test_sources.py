@@ -169,3 +169,26 @@ def test_a_constant_comes_from_the_one_with_its_blob_and_not_from_the_op_folded_
     before = function(f"%w = a.literal {weights}", "a.first", "%0 = a.scale %w : tensor<4xf32>", "a.use %0")
     after = function("a.first", "a.second", f"%w = b.constant {weights}", "a.use %w")
     assert Comparison(before.encode(), after.encode()).sources.of[3] == 1
+
+
+def sources_of(before, after):
+    """Each side is a function's body, with `; ` between its lines."""
+    return Comparison(*(function(*body.split("; ")).encode() for body in (before, after))).sources.of
+
+
+def test_an_op_whose_users_read_another_value_now_did_not_become_the_new_op():
+    before = "%0 = a.p %y : f32; %1 = a.q %y : f32; return %1, %x, %0"
+    assert sources_of(before, "%1 = b.n %y : f32; return %1, %x, %y") == {1: 2}
+
+
+def test_an_op_whose_result_is_needed_did_not_become_an_op_that_nobody_reads():
+    before = "%0 = a.p %x : i32; %1 = a.q %0 : f32; %2 = a.r %0 : i32; return %2, %x"
+    assert sources_of(before, "%1 = b.n %x : f32; return %x, %x") == {1: 2}
+
+
+def test_an_unused_op_without_a_type_may_just_vanish():
+    assert sources_of("%0 = a.p %y; %1 = a.q %y; return %1", "%1 = b.m %y; return %1") == {1: 2}
+
+
+def test_an_unused_op_still_gets_the_op_that_fits_it():
+    assert sources_of("%0 = a.p %y; %1 = a.q %y; return %1", "%0 = b.n %y; %1 = b.k %y; return %1") == {1: 1, 2: 2}

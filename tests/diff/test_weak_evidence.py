@@ -1,0 +1,113 @@
+"""Where the matcher's weaker evidence must count, and where it must not. Tags are as in `test_matcher`."""
+
+import pytest
+
+from irstep.diff.diff import diff_ops
+from irstep.diff.result import SAME
+from tests.diff.test_matcher import check, check_texts
+from tests.helpers import function
+
+CASES = {
+    "a name is not followed through an op with two operands": (
+        "%a = t.f %x @; t.use %a @c",
+        "%a = t.f %y, %y @; %n = t.add %a, %y @; t.use %n @c",
+    ),
+    "a region that yields nothing hands on its operand": (
+        "%a = t.f %x @a; %b = t.f %y {b}; t.use %a @c",
+        "%b = t.f %z {c}; %a = t.f %z, %z @a; %n = t.scope %a {; t.yield; }; t.use %n @c",
+    ),
+    "an op that reads only constants leads to the first": (
+        "%a = t.const @a; %b = t.const @b; t.p %a; t.q %b",
+        "%b = t.const @b; %a = t.const @a; %m = t.mul %a, %a; %n = t.mul %b, %b; t.p %m; t.q %n",
+    ),
+    "an op that lost or gained its operand is found behind a cast": (
+        "%a = t.make %x @a; %b = t.make {b}; t.use %a @c",
+        "%b = t.make {c}; %a = t.make @a; %n = t.cast %a; t.use %n @c",
+    ),
+    "constants of one value pair before a user pairs two of different values": (
+        "%a = t.const 1 @a; %b = t.const 1 @b; t.use %a @c",
+        "%a = t.const 1 @a; %b = t.const 1 @b; %n = t.const 2 @; t.use %n @c",
+    ),
+    "a loop's argument leads to the value that it starts as": (
+        '%a = t.f %x 1 @a; %b = t.f %x 2 @b; %o = t.old; t.loop %i = %x {; t.use %a, %o @c; } loc("m":1:1)',
+        '%b = t.f %x 3 @b; %a = t.f %x 4 @a; %n = t.new; t.loop %i = %a {; t.use %i, %n @c; } loc("m":1:1)',
+    ),
+    "an op with a region is no constant": (
+        "%a = t.f { @a; t.end; }; t.old %a",
+        "%a = t.f 1 @a; t.new %a",
+    ),
+    "the only op of its look is itself though it left a loop": (
+        't.loop {; %a = t.f %x, %y @a; t.use %a @c; } loc("m":1:1)',
+        '%a = t.f %y, %x @a; t.loop {; %n = t.f %x {fast} @; t.use %n @c; } loc("m":1:1)',
+    ),
+    "lines without an op name share no name": (
+        "[1] @",
+        "[2] @",
+    ),
+    "operands tell which of several like loops is left": (
+        "%a = t.cast %x; %b = t.neg %x; t.loop %a {; t.p; }; t.loop %b { @a; t.p; }; t.loop %a {; t.p; }",
+        "%a = t.cast %x; %b = t.neg %x; t.loop %b { @a; t.p; }; t.loop %b 2 {; t.q; }",
+    ),
+    "having no paired ancestor is nothing in common": (
+        "%p = t.p; %a = t.f %p @; t.old %a",
+        "%q = t.q; %a = t.f %q, %q @; t.new %a",
+    ),
+    "having no paired operand is nothing in common": (
+        "%p = t.p; t.loop %p, %p { @; t.a; }; t.kept %x @k",
+        "%q = t.q; t.kept %x @k; t.loop %q, %q { @; t.b; }",
+    ),
+    "a value from outside a region does not say which region it is": (
+        "%a = t.loop %y { @a; %b = t.f %y, %y @b; %c = t.loop %x { @c; t.yield; }; t.yield %c; }; t.use %a",
+        "%a = t.loop %y, %y { @a; %b = t.f %y, %y @b; %c = t.loop %x { @c; t.yield %b; }; t.yield %c; }; t.use %a",
+    ),
+    "pairing line by line does not take an op from its partner": (
+        't.loop { @l; t.p loc("m":1:1) @a; }',
+        't.p loc("m":1:1) @a; t.loop { @l; t.p loc("m":2:1) @; }',
+    ),
+    "a second result tells two users apart": (
+        "%a, %b = t.two; t.p %a @; t.p %b @p",
+        "%a, %b = t.two; t.p %b @p",
+    ),
+    "a copy in a new region does not count against the op outside it": (
+        "t.p %x, %y @a",
+        "t.scope {; t.p %x, %y @; }; t.p %x, %y @a",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_pairs_in_both_directions(case):
+    before, after = CASES[case]
+    check(before, after)
+    check(after, before)
+
+
+def test_an_op_that_was_copied_has_one_partner():
+    check("%a = t.const @a; t.p %a; t.q %a", "%n = t.const @; %a = t.const @a; t.p %n; t.q %a")
+
+
+def test_the_terminator_of_a_large_region_is_followed_before_weaker_evidence_is_heard():
+    def loop(steps, body):
+        return f"%r = t.loop {steps} {{; " + "t.filler; " * 130 + body + f"; t.yield %y, %a {steps}; }}; t.use %r"
+
+    check(loop(1, "%a = t.f %x 1 @a; %b = t.f %x 2 @b"), loop(2, "%b = t.f %x 3 @b; %a = t.f %x 4 @a"))
+
+
+def test_top_ops_pair_in_order_though_they_share_only_a_name():
+    before = "t.top 1 {  @a\n  t.p\n}\nt.top 2 {  @b\n  t.q\n}\n"
+    check_texts(before, "t.top 3 {  @a\n  t.r\n}\nt.top 4 {  @b\n  t.s\n}\n")
+
+
+def test_regions_that_look_alike_but_define_more_values_keep_their_inner_arguments():
+    def nest(outer):
+        return function(f"t.outer {outer} {{", "t.inner %j {", "t.use %j", "}", "}").encode()
+
+    assert diff_ops(nest("%x"), nest("%i")).after_kinds[3] == SAME
+
+
+def test_a_body_stays_with_its_loop_when_operands_suggest_another_loop():
+    def loops(*values):
+        return function(*(f"t.loop {value}, {value} {{\n  t.p\n}}" for value in values), "t.end").encode()
+
+    partners = diff_ops(loops("%x", "%y"), loops("%y", "%x")).after_partners
+    assert [partners[2], partners[5]] == [partners[1] + 1, partners[4] + 1]
