@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--pipeline", metavar="TEXT", help="run this, where the log lacks the pass's name or options")
     parser.add_argument("-j", "--jobs", metavar="N", type=_jobs, help="the most runs at once (default: up to 8 cores)")
-    add_rerun_limits(parser)
+    add_rerun_limits(parser, default_timeout="a few times as long as the input takes to parse")
 
 
 def run(options: argparse.Namespace) -> None:

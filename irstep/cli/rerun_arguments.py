@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from irstep.source.source import Source
 
 
-def add_rerun_limits(parser: argparse.ArgumentParser) -> None:
+def add_rerun_limits(parser: argparse.ArgumentParser, default_timeout: str = "300") -> None:
     """Goes with `--tool`."""
     parser.add_argument(
         "--allow",
@@ -24,7 +24,7 @@ def add_rerun_limits(parser: argparse.ArgumentParser) -> None:
         help="pass on this option from the log, though it may name a file or a command",
     )
     parser.add_argument(
-        "--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each rerun (default: 300)"
+        "--timeout", metavar="SECONDS", type=_seconds, help=f"the time limit of each rerun (default: {default_timeout})"
     )
 
 
