@@ -157,9 +157,7 @@ class Log:
         """What the log does not prove about the step."""
         if not step.header:
             return [Caveat.BETWEEN_PASSES if self._builder.has_before_dumps else Caveat.NO_HEADER]
-        caveats = list(step.caveats)
-        if step.header.scope and self._scoped_paths.is_inferred(step):
-            caveats.append(Caveat.ORDER)
+        caveats = self._caveats_of_its_place(step)
         if lack := self._why_not_compared(step, step.header):
             caveats.append(lack)
         if not step.after_dump and not step.header.llvm and runs_other_passes(step.header.name):
@@ -171,7 +169,15 @@ class Log:
 
     def certainty(self, step: Step) -> Certainty:
         """How sure it is which compile and which op the step belongs to. Its caveats say what was inferred."""
-        return Certainty.PROVEN_BY_LOG if INFERRING.isdisjoint(self.caveats(step)) else Certainty.INFERRED
+        is_inferred = step.header and not INFERRING.isdisjoint(self._caveats_of_its_place(step))
+        return Certainty.INFERRED if is_inferred else Certainty.PROVEN_BY_LOG
+
+    def _caveats_of_its_place(self, step: Step) -> list[Caveat]:
+        """Those that need no look at the IR."""
+        caveats = list(step.caveats)
+        if step.header and step.header.scope and self._scoped_paths.is_inferred(step):
+            caveats.append(Caveat.ORDER)
+        return caveats
 
     def _why_not_compared(self, step: Step, header: Header) -> Caveat | None:
         if any(dump and not dump.body.closed for dump in (step.before_dump, step.after_dump)):
