@@ -77,7 +77,7 @@ class Log:
             if wants_statuses:
                 statuses.offer(log._builder.steps, log.scanner.size)
             progress(log.scanner.size / max(size, log.scanner.size))
-        statuses.collect()
+        statuses.finish(log._builder.steps)
         log.finish()
         log.refresh()
         return log

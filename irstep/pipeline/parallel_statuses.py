@@ -37,17 +37,26 @@ class ParallelStatuses:
 
     def offer(self, steps: Sequence[Step], scanned: int) -> None:
         if self._worker and select.select([self._worker.pipe], [], [], 0)[0]:
-            self.collect()
+            self._collect()
         if self._worker or scanned - self._scanned_at_fork < _WORTH_A_FORK:
             return
-        found = steps[self._steps_handed_out :]
-        self._worker = self._fork(
-            [_Task(step, step.before, step.after) for step in found if step.before and step.after]
-        )
+        self._worker = self._fork(self._tasks_left(steps))
         self._steps_handed_out = len(steps)
         self._scanned_at_fork = scanned
 
-    def collect(self) -> None:
+    def finish(self, steps: Sequence[Step]) -> None:
+        """Does the steps that the last worker was not given, instead of only waiting for it."""
+        if self._worker:
+            for task in self._tasks_left(steps):
+                if not task.step.marks("crash"):
+                    self._status_of(task.step)
+        self._collect()
+
+    def _tasks_left(self, steps: Sequence[Step]) -> list[_Task]:
+        left = steps[self._steps_handed_out :]
+        return [_Task(step, step.before, step.after) for step in left if step.before and step.after]
+
+    def _collect(self) -> None:
         worker = self._worker
         if not worker:
             return
