@@ -50,8 +50,7 @@ def keys(logs):
             scroll, page = paced(terminal, "j" * 100, 0.03), paced(terminal, "\x04" * 40, 0.03)
             step = paced(terminal, "JJJKKK" * 7, 0.3)
             report(f"Key to frame, p95, {log.stem}", f"line {scroll}, half page {page}, next step {step}")
-            terminal.send("\t")
-            (search,) = key_to_text(terminal, "\t/addf\r", r"/addf  \d+ of")
+            (search,) = key_to_text(terminal, "/addf\r", r"/addf  \d+ of")
             (narrowed,) = key_to_text(terminal, ":filter cse\r", "Passes with cse")
             report(f"In the app, {log.stem}", f"search {search * 1000:.0f} ms, filter {narrowed * 1000:.0f} ms")
     with Terminal(f"irstep {logs.folder / 'iree-bert-x10.log'}") as terminal:
@@ -69,7 +68,7 @@ def jump(logs):
             terminal.prints(IR_ON_SCREEN)
             terminal.send(":filter decompose\r")  # Out of sight, the step is not worked on ahead.
             terminal.rest(1)
-            samples.append(key_to_text(terminal, f":{steps[-1]}\r", r"after CSE\w* [\s\S]*%\w", r"lines the same"))
+            samples.append(key_to_text(terminal, f":{steps[-1]}\r", r"after CSE\w* [\s\S]*%\w", r"changes in \d"))
     with tempfile.TemporaryDirectory() as scratch:
         for side in ("before", "after"):
             text = ask("show", logs.llama, steps[-1], *["--before"] * (side == "before"))["text"]
@@ -136,7 +135,7 @@ def memory(logs):
         terminal.rest(2)
         sizes = []
         for number in range(1, 1001):
-            key_to_text(terminal, "J", r"after \w")
+            key_to_frame(terminal, "J")
             del terminal.output[:]
             sizes += [megabytes(terminal.pid)] * (number % 10 == 0)
     quarters = ", ".join(f"{max(sizes[start : start + 25]):.0f}" for start in range(0, 100, 25))
