@@ -10,7 +10,8 @@ from irstep.certainty import Certainty
 from irstep.errors import IrstepError
 from irstep.log.actions import Attempt
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Programs, Side
+from irstep.pipeline.program import Programs
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import MAY_HOLD_OTHERS_WORK, Step
 from irstep.rerun.search import Search, Verdict, verdict_of
 from irstep.rerun.standalone import Standalone, standalone, with_op_replaced
@@ -30,7 +31,7 @@ class Moment(NamedTuple):
         return self.step.number if self.side is Side.AFTER else 0
 
     def __str__(self) -> str:
-        return f"{self.side.value} step {self.step.number}"
+        return f"{self.side.word} step {self.step.number}"
 
 
 class Trial(NamedTuple):

@@ -13,7 +13,7 @@ from irstep.errors import IrstepError
 from irstep.ir.op_lines import first_line_of_op
 from irstep.ir.outline import op_bounds
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 
 
@@ -68,7 +68,7 @@ def _creators_in(function: Excerpt, trail: Trail) -> Iterator[dict[int, int]]:
 def _shown(log: Log, step: Step, side: Side) -> ShownSide:
     version = side.of(step)
     if not version:
-        raise IrstepError(f"the log does not show the IR {side.value} step {step.number}")
+        raise IrstepError(f"the log does not show the IR {side.word} step {step.number}")
     return ShownSide(log, step, version)
 
 

@@ -9,7 +9,7 @@ from irstep.diff.diff import Comparison
 from irstep.ir.compare import same_ir
 from irstep.pipeline.log import Log
 from irstep.pipeline.paths import UNKNOWN_TOP, Level
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 from irstep.pipeline.versions import Version
 

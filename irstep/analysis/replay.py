@@ -17,7 +17,7 @@ from irstep.diff.sequences import align
 from irstep.errors import IrstepError
 from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 from irstep.rerun.step_rerun import StepRerun, logged_op, same_op
 from irstep.rerun.tool import Tool

@@ -4,7 +4,8 @@ from irstep.analysis.failures import Failure, find_failures
 from irstep.analysis.failures.command_line import passes_named
 from irstep.errors import IrstepError
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Programs, Side
+from irstep.pipeline.program import Programs
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Caveat, Step
 from irstep.pipeline.versions import Version
 from irstep.rerun.embedded import embedded_reproducer

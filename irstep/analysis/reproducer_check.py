@@ -5,7 +5,7 @@ from typing import NamedTuple
 from irstep.analysis.failures import Failure, Kind, failures_in
 from irstep.analysis.reproduce import failure_of
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 from irstep.rerun import lit
 from irstep.rerun.process import Result

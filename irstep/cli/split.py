@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from irstep.cli.output import print_json, say
-    from irstep.pipeline.program import Programs, Side
+    from irstep.pipeline.program import Programs
+    from irstep.pipeline.side import Side
     from irstep.rerun.standalone import standalone
     from irstep.source.writer import Writer
 

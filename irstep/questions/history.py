@@ -12,7 +12,7 @@ from irstep.analysis.history import history
 from irstep.analysis.moments import Edit, Kind, Moment
 from irstep.certainty import Certainty
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.questions.question import InApp, Question, flag, positional
 from irstep.report.listing import Line, Part, Target, how_sure, line
 from irstep.report.ops import changed_parts, tally

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from irstep.analysis.bisect import BadRewrite, Bisection, Trial
 from irstep.analysis.patterns import display_name
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 from irstep.report.document import Options
 from irstep.report.listing import BLANK, Line, Target, counted, how_sure, line

@@ -12,7 +12,8 @@ from irstep.ir.compare import same_but_for_names
 from irstep.ir.units import cut
 from irstep.log.actions import Execution, read_actions
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Programs, Side
+from irstep.pipeline.program import Programs
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 from irstep.rerun.process import Result
 from irstep.rerun.reproducer import Reproducer

@@ -4,16 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-
-class Side(IntEnum):
-    """A side of a diff. The value is its index in `Document.texts`."""
-
-    BEFORE = 0
-    AFTER = 1
-
-    @property
-    def opposite(self) -> "Side":
-        return Side(1 - self)
+from irstep.pipeline.side import Side
 
 
 class Place(NamedTuple):

@@ -7,7 +7,7 @@ from irstep.analysis.history import creators, history
 from irstep.analysis.lineage import Direction, Trail
 from irstep.certainty import Certainty
 from irstep.ir.aliases import without_locations
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.questions.history import History
 from tests.helpers import constant, dump, function, keep_only, module, raw, read
 

@@ -4,7 +4,8 @@ from irstep.ir.compare import same_ir
 from irstep.ir.outline import op_bounds
 from irstep.ir.units import with_aliases_expanded
 from irstep.pipeline.given_input import read_input
-from irstep.pipeline.program import Doubt, Programs, Side
+from irstep.pipeline.program import Doubt, Programs
+from irstep.pipeline.side import Side
 from tests.helpers import constant, dump, function, keep_only, module, raw, read
 
 

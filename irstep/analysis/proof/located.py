@@ -21,7 +21,7 @@ from irstep.ir.compare import has_locations
 from irstep.ir.units import cut, find_op
 from irstep.log.actions import Attempt
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 from irstep.rerun.process import Result
 from irstep.rerun.standalone import bare_of_locations

@@ -13,7 +13,7 @@ from irstep.analysis.why.dataflow import Dataflow
 from irstep.analysis.why.suspects import Suspect
 from irstep.certainty import Certainty
 from irstep.pipeline.log import Log
-from irstep.pipeline.program import Side
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 from irstep.syntax.tokens import start_of_op_named
 

@@ -4,6 +4,5 @@ from irstep.pipeline.program.blobs import Blobs
 from irstep.pipeline.program.doubts import Doubt
 from irstep.pipeline.program.program import Program, ProgramText
 from irstep.pipeline.program.programs import Programs
-from irstep.pipeline.program.states import Side
 
-__all__ = ["Blobs", "Doubt", "Program", "ProgramText", "Programs", "Side"]
+__all__ = ["Blobs", "Doubt", "Program", "ProgramText", "Programs"]

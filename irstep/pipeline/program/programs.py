@@ -7,7 +7,8 @@ from irstep.pipeline.log import Log
 from irstep.pipeline.program.blobs import BlobStore
 from irstep.pipeline.program.printed import PrintedOps
 from irstep.pipeline.program.program import Moment, Program
-from irstep.pipeline.program.states import Side, States, shown_path, time_of
+from irstep.pipeline.program.states import States, shown_path, time_of
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Caveat, Step
 from irstep.syntax.language import MLIR
 

@@ -2,26 +2,16 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from enum import Enum
 from typing import NamedTuple
 
 from irstep.compilers.passes import runs_other_passes
 from irstep.pipeline.log import Log
 from irstep.pipeline.paths import Level, OpPath
+from irstep.pipeline.side import Side
 from irstep.pipeline.steps import Step
 from irstep.pipeline.versions import Version
 
 BEFORE_THE_LOG = -2
-
-
-class Side(Enum):
-    """The IR that a pass was given, or the IR that it left."""
-
-    BEFORE = "before"
-    AFTER = "after"
-
-    def of(self, step: Step) -> Version | None:
-        return step.before if self is Side.BEFORE else step.after
 
 
 class State(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 
 from irstep.diff.changes.result import Group
 from irstep.diff.result import ADDED, REMOVED
+from irstep.pipeline.side import Side
 from irstep.report.document import Document
 from irstep.report.listing import how_sure, line
 from irstep.syntax.tokens import op_name
 from irstep.ui.drawer.group_lines import pattern_of, start_of
 from irstep.ui.ir.excerpt import Excerpt, Share
-from irstep.ui.place import Side
 
 _MOST_SHOWN_WHOLE = 4
 

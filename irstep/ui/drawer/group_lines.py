@@ -5,8 +5,9 @@ from itertools import groupby
 
 from irstep.certainty import Certainty, least_sure
 from irstep.diff.changes.result import Change, Group, Rank
+from irstep.pipeline.side import Side
 from irstep.report.listing import Line, Part, Target, counted, how_sure, line
-from irstep.ui.place import Place, Side
+from irstep.ui.place import Place
 
 _FOLDED_UNDER = {Rank.TYPES: "Only types changed", Rank.MINOR: "Constants, casts and locations"}
 _MOST_ODD_SHARE = 0.25

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Self
 
 from irstep.errors import IrstepError
+from irstep.pipeline.side import Side
 from irstep.questions.question import InApp, Question
 from irstep.questions.table import QUESTIONS, Listed, Shortcut
 from irstep.report.timeline import Row
@@ -15,7 +16,7 @@ from irstep.session.workspace import Request
 from irstep.ui.drawer.drawer import Drawer
 from irstep.ui.keys.action import Typed
 from irstep.ui.keys.dispatcher import Dispatcher
-from irstep.ui.place import Place, Side
+from irstep.ui.place import Place
 from irstep.ui.state import State
 from irstep.ui.topic import Content, Topic
 

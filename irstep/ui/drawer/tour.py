@@ -4,13 +4,14 @@ from functools import lru_cache
 from operator import attrgetter
 
 from irstep.diff.changes.result import Group
+from irstep.pipeline.side import Side
 from irstep.report.document import Document
 from irstep.report.listing import Target
 from irstep.report.timeline import Row
 from irstep.ui.drawer.examples import excerpt_of
 from irstep.ui.drawer.group_lines import start_of, target_of
 from irstep.ui.ir.excerpt import Excerpt
-from irstep.ui.place import Place, Side
+from irstep.ui.place import Place
 
 _outcome = attrgetter("number", "status", "severity", "traced")
 

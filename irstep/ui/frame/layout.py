@@ -4,9 +4,10 @@ from textual.containers import Horizontal
 from textual.geometry import Size
 from textual.widget import Widget
 
+from irstep.pipeline.side import Side
 from irstep.ui.drawer.pane import ListingPane
 from irstep.ui.ir.pane import IrPane
-from irstep.ui.place import Direction, Side
+from irstep.ui.place import Direction
 from irstep.ui.state import PaneName, State
 from irstep.ui.timeline.pane import TimelinePane
 

@@ -6,11 +6,12 @@ from itertools import islice
 
 from irstep.diff.layout import Rows, View, one_side
 from irstep.errors import IrstepError
+from irstep.pipeline.side import Side
 from irstep.report.document import Document
 from irstep.report.listing import counted
 from irstep.syntax.tokens import NAME, for_str
 from irstep.ui.ir.excerpt import Excerpt
-from irstep.ui.place import Direction, Place, Side
+from irstep.ui.place import Direction, Place
 from irstep.ui.state import PaneName, State
 from irstep.ui.widgets.brush import Brush
 from irstep.ui.widgets.folds import Folds

@@ -2,10 +2,10 @@
 
 from textual.strip import Strip
 
+from irstep.pipeline.side import Side
 from irstep.report.document import Document
 from irstep.ui.ir.cursor import IrCursor
 from irstep.ui.ir.widths import even_widths, side_by_side
-from irstep.ui.place import Side
 
 _TALLEST_BANNER = 6
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from irstep.ir import references
 from irstep.ir.lines import Lines
+from irstep.pipeline.side import Side
 from irstep.report.document import Document
 from irstep.syntax.tokens import for_str, whole_name
-from irstep.ui.place import Place, Side
+from irstep.ui.place import Place
 
 _ALL_LINES = range(1 << 60)
 

@@ -8,6 +8,7 @@ from textual.strip import Strip
 from irstep.diff.marks import Marks, gaps_facing
 from irstep.diff.result import CHANGED, MOVED_AND_CHANGED
 from irstep.ir import references
+from irstep.pipeline.side import Side
 from irstep.report.document import Document
 from irstep.report.listing import Part
 from irstep.syntax.tokens import SYMBOL, for_str
@@ -16,7 +17,7 @@ from irstep.ui.ir.cursor import IrCursor
 from irstep.ui.ir.heading import draw_heading
 from irstep.ui.ir.names import Reference, on_both_sides
 from irstep.ui.ir.widths import even_widths, rows_to_widen, side_by_side, widened
-from irstep.ui.place import Direction, Place, Side
+from irstep.ui.place import Direction, Place
 from irstep.ui.state import State
 from irstep.ui.topic import Hints
 from irstep.ui.widgets.brush import Brush, spans_of

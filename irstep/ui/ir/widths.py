@@ -6,7 +6,7 @@ from itertools import groupby
 from textual.strip import Strip
 
 from irstep.diff.layout import Rows
-from irstep.ui.place import Side
+from irstep.pipeline.side import Side
 from irstep.ui.widgets.brush import Brush
 
 _COLUMNS_OF_HATCHING = 2

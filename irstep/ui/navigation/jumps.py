@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from irstep.errors import IrstepError
 from irstep.ir import references
+from irstep.pipeline.side import Side
 from irstep.report.document import Document
 from irstep.report.listing import Target
 from irstep.ui.drawer.pane import ListingPane
@@ -12,7 +13,7 @@ from irstep.ui.drawer.raw_log import RawLog
 from irstep.ui.ir import names
 from irstep.ui.ir.pane import IrPane
 from irstep.ui.keys.action import Typed
-from irstep.ui.place import Place, Side
+from irstep.ui.place import Place
 from irstep.ui.state import PaneName, State
 from irstep.ui.timeline.selection import Selection
 from irstep.ui.widgets.pane import Panes

@@ -12,10 +12,11 @@ from pathlib import Path
 from textual.app import SuspendNotSupported
 
 from irstep.errors import IrstepError, explain
+from irstep.pipeline.side import Side
 from irstep.session.jobs import documents
 from irstep.session.session import Session
 from irstep.ui.background import Background
-from irstep.ui.place import Place, Side
+from irstep.ui.place import Place
 from irstep.ui.state import State
 
 _EDITORS_THAT_TAKE_A_LINE = ("vi", "vim", "nvim", "view", "nano", "emacs", "micro", "kak")
