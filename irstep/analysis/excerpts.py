@@ -72,15 +72,15 @@ class ShownSide:
         excerpt = self._cut(min(found, key=len))
         return replace(excerpt, path=wanted) if excerpt.path[0] == UNKNOWN_TOP else excerpt
 
-    def namesakes(self, path: OpPath) -> list[OpPath]:
+    def all_named_like(self, path: OpPath) -> list[OpPath]:
         """The ops that have the symbol of the one at `path`, or like it have none."""
         last = path[-1]
         alike = (each for each in self._spans if _name(each[-1]) == _name(last))
         return [each for each in alike if holds_symbols(each[-1].op) == holds_symbols(last.op)]
 
-    def only_namesake(self, path: OpPath) -> Excerpt | None:
+    def only_one_named_like(self, path: OpPath) -> Excerpt | None:
         """A function keeps its symbol when a pass puts it into another module."""
-        found = self.namesakes(path)
+        found = self.all_named_like(path)
         return self._cut(found[0]) if len(found) == 1 else None
 
     def _outline(self, step_path: OpPath, step: Step) -> dict[OpPath, OpSpan]:

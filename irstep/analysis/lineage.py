@@ -88,7 +88,7 @@ class Trail:
         for step in self.steps[self.steps.index(at) :]:
             version = step.before if step is at else step.after or step.before
             side = self._shown(step, version) if may_change(self.log.path(step), wanted) else None
-            if side and (function := side.only_namesake(wanted)):
+            if side and (function := side.only_one_named_like(wanted)):
                 return function
         return None
 
@@ -149,17 +149,17 @@ class Trail:
 
 def _moved(known: Excerpt, side: ShownSide) -> Excerpt | None:
     """A pass with no dump may have moved the function. Only a dump of the whole program can tell."""
-    return side.only_namesake(known.path) if side.is_whole_program and known.path[-1].symbol else None
+    return side.only_one_named_like(known.path) if side.is_whole_program and known.path[-1].symbol else None
 
 
 def _counterpart(near: Excerpt, near_side: ShownSide, far_side: ShownSide) -> Excerpt | None:
     """None where paths do not settle it: when one of several initializers goes, the others take other places."""
-    rivals = len(near_side.namesakes(near.path))
-    if not near.path[-1].symbol and rivals != len(far_side.namesakes(near.path)) and len(near.path) > 1:
+    rivals = len(near_side.all_named_like(near.path))
+    if not near.path[-1].symbol and rivals != len(far_side.all_named_like(near.path)) and len(near.path) > 1:
         return None
     far = far_side.at(near.path)
     if not far and rivals == 1:
-        far = far_side.only_namesake(near.path)
+        far = far_side.only_one_named_like(near.path)
     if not far and near.is_function:
         far = _renamed(near, near_side, far_side)
     return far
