@@ -186,7 +186,7 @@ def _failure_as_json(failure: Explanation) -> dict[str, object]:
         "certainty": failure.certainty.value if failure.certainty else None,
         "operation_certainty": failure.operation_certainty.value if failure.origin else None,
         "notes": failure.notes,
-        "further_errors": [error.head.message for error in failure.errors if error.head.line != failure.line],
+        "further_errors": failure.further_errors,
         "live_user": _origin_as_json(failure.live_user) if failure.live_user else None,
         "live_user_note": failure.live_user_note or None,
         "causes": causes,

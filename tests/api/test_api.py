@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import irstep
+from irstep.questions.why import Why
 from tests.helpers import FAILED, FORWARD, LOGS, constant, dump
 
 
@@ -76,3 +77,12 @@ print(len(log.steps) > 1000, log.steps[-1].status, log.why().outcome, "textual" 
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["True", "unchanged", "ok", "False"]
+
+
+def test_a_failure_has_each_field_of_its_json():
+    with irstep.open(FAILED) as log:
+        verdict = log.why()
+    (failure,) = verdict.failures
+    (fields,) = Why().as_json(verdict)["failures"]
+    assert [name for name in fields if not hasattr(failure, name)] == ["pass"]
+    assert failure.origin_certainty.value == fields["origin_certainty"]

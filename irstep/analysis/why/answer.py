@@ -111,6 +111,18 @@ class Explanation:
         return self.origin.introduced_at if self.origin else None
 
     @property
+    def origin_certainty(self) -> Certainty | None:
+        return self.origin.certainty if self.origin else None
+
+    @property
+    def inserted_by(self) -> tuple[Finding, ...]:
+        return self.origin.inserted_by if self.origin else ()
+
+    @property
+    def further_errors(self) -> list[str]:
+        return [error.head.message for error in self.errors if error.head.line != self.line]
+
+    @property
     def origin_note(self) -> str | None:
         return self.origin.note or None if self.origin else None
 
