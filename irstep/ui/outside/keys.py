@@ -7,7 +7,7 @@ ACTIONS = [
     *in_group(
         Group.ASK,
         ("rerun", "space r", "rerun the compiler"),
-        ("rerun_without_pass", "space W", "rerun without this pass, and compare"),
+        ("rerun_without_pass", "space W", "rerun without this pass"),
         ("editor", "space e", "open the IR in $EDITOR"),
         ("repro", "space R", "write a reproducer of the step"),
         ("reduce", "space M", "minimize the failing input"),
