@@ -111,3 +111,14 @@ def test_a_body_stays_with_its_loop_when_operands_suggest_another_loop():
 
     partners = diff_ops(loops("%x", "%y"), loops("%y", "%x")).after_partners
     assert [partners[2], partners[5]] == [partners[1] + 1, partners[4] + 1]
+
+
+def test_the_search_behind_a_value_stops_at_the_first_ops_that_look_alike():
+    check(
+        "%p = t.g %x; %a = t.g %p @a; %q = t.g %a; %b = t.f %a 1 @; t.use %b",
+        "%m = t.f %x 1 @; %n = t.f %x 1 @; %a = t.g %n @a; t.use %a",
+    )
+
+
+def test_an_op_that_left_a_long_loop_is_found_without_its_loop():
+    check("t.q %y @; t.loop {; " + "t.filler; " * 130 + "t.q %x @a; }", "t.q %x @a")

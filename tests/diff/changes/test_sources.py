@@ -192,3 +192,9 @@ def test_an_unused_op_without_a_type_may_just_vanish():
 
 def test_an_unused_op_still_gets_the_op_that_fits_it():
     assert sources_of("%0 = a.p %y; %1 = a.q %y; return %1", "%0 = b.n %y; %1 = b.k %y; return %1") == {1: 1, 2: 2}
+
+
+def test_an_op_is_not_called_fused_away_while_a_new_op_reads_its_operand():
+    before = "%0 = a.p %x : f32; %1 = a.q %y : i32; return %1, %0"
+    after = "%0 = b.p %x : f32; %1 = b.q %y : f32; %2 = b.r %0 : f32; return %2, %1"
+    assert sources_of(before, after).get(1) == 1
