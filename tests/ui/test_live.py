@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from irstep.session.session import Session
 from tests.helpers import constant, dump, looping_trace, raw
 
 START = dump("Alpha", constant(101)) + dump("Beta", constant(202))
@@ -122,3 +123,19 @@ async def test_a_killed_indexer_stays_on_the_screen_after_a_key(opened):
         await user.types("k")
         assert "2 steps" in user.screen.splitlines()[0]
         assert "was killed" in user.screen.splitlines()[0]
+
+
+async def test_a_loop_is_named_though_the_new_size_is_known_before_the_new_rows(opened, tmp_path, monkeypatch):
+    updates = Session.updates
+
+    async def size_first(session):
+        earlier = None
+        async for update in updates(session):
+            if earlier:
+                yield earlier._replace(rows=(), scanned=0, size=update.size)
+            yield (earlier := update)
+
+    monkeypatch.setattr(Session, "updates", size_first)
+    async with opened(START) as user:
+        append(tmp_path / "test.log", looping_trace(30))
+        await user.sees("Rewrite loop", "AToB")

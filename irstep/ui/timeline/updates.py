@@ -28,18 +28,22 @@ class Updates:
 
     async def _pull(self) -> None:
         steps = self._state.steps
+        has_reached_the_end = False  # It stays so: text that is added later may take several updates to scan.
         async for update in self._session.updates():
             previous = steps.latest
-            is_growing = previous.is_open or (previous.size > 0 and not previous.is_scanning)
+            has_reached_the_end |= previous.size > 0 and not previous.is_scanning
+            is_growing = previous.is_open or has_reached_the_end
             self._selection.take(update)
             self._state.on_change()
             ends_in_trace = bool(steps.rows) and steps.rows[-1].traced
             if is_growing and update.rows and ends_in_trace and not self._loop_check.is_running:
-                self._loop_check.start(self._check_for_loop, update.total)
+                self._loop_check.start(self._check_for_loop)
             await asyncio.sleep(_SECONDS_BETWEEN_WHILE_SCANNING if update.is_scanning else _SECONDS_BETWEEN)
 
-    async def _check_for_loop(self, number: int) -> None:
+    async def _check_for_loop(self) -> None:
         await asyncio.sleep(_SECONDS_BEFORE_LOOP_CHECK)
-        if number == len(self._state.steps.rows):
+        rows = self._state.steps.rows  # More may have come meanwhile, and they started no check of their own.
+        if rows and rows[-1].traced:
+            number = rows[-1].number
             async for words in self._session.ask_idly(jobs.rewrites.loop, number):
                 self._state.say(f"Step {number}: {words}", "error")
