@@ -1,6 +1,7 @@
 """Picks the command, and turns every expected problem into one line and an exit status."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -89,6 +90,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Once glibc has freed a block this large, it reuses smaller ones and stops faulting in fresh pages for each chunk.
     bytes(24 << 20)
     gc.set_threshold(1_000_000)  # An index is many small objects that all stay alive.
+    atexit.register(gc.freeze)  # Or Python would free them one by one, just before the process ends anyway.
     try:
         options.run(options)
         sys.stdout.flush()
