@@ -1,9 +1,10 @@
 """The ops that only move data about. Of all that an op became, they say the least about what it computed."""
 
-import re
 from functools import cache
 
-_MOVES_DATA = re.compile(
+from irstep.regex import regex
+
+_MOVES_DATA = regex(
     rb"load|store|read|write|insert|extract|broadcast|splat|shuffle|shape|cast|view|copy|fill|alloc|getelementptr|yield"
 )
 

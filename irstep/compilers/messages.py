@@ -2,21 +2,23 @@
 
 import re
 
-_AFTERMATH = re.compile(
+from irstep.regex import regex
+
+_AFTERMATH = regex(
     r"Failures have been detected while processing|A signal was caught|Module does not conform to"
     r"|failed to run (?:translation|configuration) of source executable|failed to serialize executable"
     r"|conversion to vm\.module failed"
 )
-_FAILED_PIPELINE = re.compile(
+_FAILED_PIPELINE = regex(
     r"PassManager::run failed|Failure while executing pass pipeline|failed with the following diagnostics"
     r"|Error invoking IREE compiler tool|Failed to run pass manager"
 )
-_LEFT_OVER = re.compile(
+_LEFT_OVER = regex(
     r"failed to legalize|illegal|unrealized_conversion_cast|LLVM Translation failed"
     r"|not (?:supported|legal)|unsupported"
 )
-_OPERAND = re.compile(r"\b(?:(Condition) arg #|argument #|operand (?:#|number |index )?)(\d+)\b", re.I)
-_TRANSLATION = re.compile(r"LLVM Translation failed|cannot be converted to LLVM IR")
+_OPERAND = regex(r"\b(?:(Condition) arg #|argument #|operand (?:#|number |index )?)(\d+)\b", re.I)
+_TRANSLATION = regex(r"LLVM Translation failed|cannot be converted to LLVM IR")
 
 
 def only_repeats_a_failure(message: str) -> bool:

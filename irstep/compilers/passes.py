@@ -3,13 +3,15 @@
 import re
 from functools import cache
 
-_PARENTS = re.compile(
+from irstep.regex import regex
+
+_PARENTS = regex(
     r"Inliner|CompositeFixedPoint|LowerToBackendContract|FixedPointIterator|OpPipelineAdaptor|ConversionPipeline"
     r"|(?:Configure|Translate|Link|Serialize)\w*Executable|LowerExecutableTarget"
 )
-MARK_OF_A_PARENT = re.compile(rb"iree\.fixedpoint\.iteration = \d+")
+MARK_OF_A_PARENT = regex(rb"iree\.fixedpoint\.iteration = \d+")
 """IREE's FixedPointIterator counts its rounds on the op that its children run on."""
-_CLEANUPS = re.compile(r"Canonicaliz|CSE|DCE|Inliner")
+_CLEANUPS = regex(r"Canonicaliz|CSE|DCE|Inliner")
 
 
 @cache

@@ -9,6 +9,7 @@ from importlib import import_module
 
 from irstep.errors import explain
 from irstep.pipeline.log import Log
+from irstep.regex import compile_all
 from irstep.session import jobs
 from irstep.session.job_process import run_job
 from irstep.session.messages import LARGEST_ORDER, Problem, Quit, Rerun, StartJob, StopJob, send
@@ -66,7 +67,7 @@ class Indexer:
         timeout = self._runs.read_some()
         if self._is_update_wanted:
             self._send_update()
-        if self._import_ahead():
+        if self._import_for_jobs():
             timeout = 0
         channels: list[socket.socket | Recorder] = [self._updates, self._orders]
         if recorder := self._runs.running_recorder:
@@ -79,7 +80,7 @@ class Indexer:
         if self._orders in readable:
             self._take_order()
 
-    def _import_ahead(self) -> bool:
+    def _import_for_jobs(self) -> bool:
         """Imports one more module here, so that no job has to. Tells whether there was one to import."""
         modules = self._modules_for_first_frame
         if not modules and self._has_first_frame:
@@ -87,6 +88,7 @@ class Indexer:
         if not modules:
             return False
         import_module(modules.pop())
+        compile_all()
         return True
 
     def _take_request_for_update(self) -> None:
