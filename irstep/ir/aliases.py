@@ -4,7 +4,7 @@ from xxhash import xxh3_64_hexdigest
 
 from irstep.regex import regex
 from irstep.syntax.language import MLIR
-from irstep.syntax.strings import Code, any_string_holds, bracket_end, strings_in
+from irstep.syntax.strings import Code, any_string_holds, bracket_end, text_of_strings
 from irstep.syntax.tokens import ALIAS, NAME_CHARACTER, STRING
 
 Aliases = dict[bytes, bytes]
@@ -15,8 +15,7 @@ _DEFINITION = regex(rb"\n(%s) = (.*(?:%s)?)" % (ALIAS, _FURTHER_LINES))
 # With a dot or a body, the name is a dialect's: `#gpu.x`, `!foo<1>`.
 _ALIAS_NAME = rb"[A-Za-z_][\w$-]*+(?![.<])"
 _USE = {sigil: regex(b"(%s%s)" % (sigil, _ALIAS_NAME)) for sigil in (b"#", b"!")}
-_ANY_USE = regex(b"[#!]" + _ALIAS_NAME)
-_USE_OUTSIDE_STRINGS = Code(_ANY_USE.pattern)
+_USE_OUTSIDE_STRINGS = Code(b"[#!]" + _ALIAS_NAME)
 _MOST_GROWTH = 1 << 13
 _LONGEST_COPIED = 1 << 16
 
@@ -92,7 +91,10 @@ def _sigils(table: Aliases) -> set[bytes]:
 
 
 def _expand(text: bytes, table: Aliases, sigils: set[bytes]) -> bytes:
-    if not table.keys().isdisjoint(_ANY_USE.findall(b"".join(strings_in(text)))):  # Rare, and much slower.
+    sigils = {sigil for sigil in sigils if sigil in text}
+    strings = text_of_strings(text) if sigils else b""
+    names_in_strings = (name for sigil in sigils if sigil in strings for name in _USE[sigil].findall(strings))
+    if not table.keys().isdisjoint(names_in_strings):  # Rare, and much slower.
         return _USE_OUTSIDE_STRINGS.sub(lambda found: table.get(found[0], found[0]), text)
     for sigil in sigils:
         parts = _USE[sigil].split(text)

@@ -18,7 +18,7 @@ from irstep.ir.reader import Program
 from irstep.ir.shapes import Shapes
 from irstep.regex import regex
 from irstep.syntax.language import MLIR, Language
-from irstep.syntax.strings import Code, strings_in
+from irstep.syntax.strings import Code, text_of_strings
 from irstep.syntax.tokens import STRING
 
 _FIRST_LEAP = 2048
@@ -63,9 +63,11 @@ def same_line(before: bytes, after: bytes) -> bool:
     after = MLIR.without_details(after.removeprefix(b"builtin."))
     if len(before) == len(after):
         return before == after
+    if text_of_strings(before) != text_of_strings(after):
+        return False
     before_parts = _ATTRIBUTE_NAME.split(before)
     after_parts = _ATTRIBUTE_NAME.split(after)
-    if before_parts[::2] != after_parts[::2] or strings_in(before) != strings_in(after):
+    if before_parts[::2] != after_parts[::2]:
         return False
     names = zip(before_parts[1::2], after_parts[1::2], strict=True)
     return all(None in pair or pair[0] == pair[1] for pair in names)

@@ -58,13 +58,17 @@ def is_in_code(text: bytes, offset: int) -> bool:
     return b'"' not in without_strings and b"//" not in without_strings
 
 
-def strings_in(text: bytes) -> list[bytes]:
-    return _STRING.findall(text)
+def text_of_strings(text: bytes) -> bytes:
+    """What the strings hold, with a quote between each two."""
+    # Splitting at quotes is several times quicker than the pattern, which counts where a string holds weights.
+    inside = b'"'.join(text.split(b'"')[1::2])
+    do_quotes_pair_up = b"\n" not in inside and b'\\"' not in inside and not inside.endswith(b"\\")
+    return inside if do_quotes_pair_up else b'"'.join(string[1:-1] for string in _STRING.findall(text))
 
 
 def any_string_holds(text: bytes, words: Collection[bytes]) -> bool:
     """Much quicker than searching with `Code`, and nearly always False, so that a plain search will do."""
-    strings = b"".join(strings_in(text))
+    strings = text_of_strings(text)
     return any(word in strings for word in words)
 
 

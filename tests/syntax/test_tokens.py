@@ -3,7 +3,15 @@ import re
 import pytest
 
 from irstep.syntax import tokens
-from irstep.syntax.strings import Code, blank_strings, bracket_end, split_list, symbol_names, without_comments
+from irstep.syntax.strings import (
+    Code,
+    blank_strings,
+    bracket_end,
+    split_list,
+    symbol_names,
+    text_of_strings,
+    without_comments,
+)
 
 
 @pytest.mark.parametrize(
@@ -44,6 +52,19 @@ def test_code_skips_strings_and_comments():
 
 def test_a_stray_quote_hides_nothing_on_later_lines():
     assert Code(tokens.VALUE).findall(b'a " b\n%x "c"') == [b"%x"]
+
+
+@pytest.mark.parametrize(
+    ("text", "inside"),
+    [
+        (b'a = "x", b = "#y"\nc = ""', b'x"#y"'),
+        (b'a = "x\\" #y", #z', b'x\\" #y'),
+        (b'a = "x\\\\", #z', b"x\\\\"),
+        (b'// 5" disk\n#z = "x"\n', b"x"),
+    ],
+)
+def test_text_of_strings_with_escapes_and_stray_quotes(text, inside):
+    assert text_of_strings(text) == inside
 
 
 def test_comments_go_and_addresses_stay():
