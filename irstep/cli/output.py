@@ -3,13 +3,16 @@
 import os
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from irstep.ir.display import inert
 
 if TYPE_CHECKING:
     from irstep.report.listing import Line
+
+_ITEMS_AT_ONCE = 500
 
 
 class _Progress:
@@ -52,10 +55,29 @@ def say(message: str) -> None:
     print("irstep:", "\n".join(map(inert, message.split("\n"))), file=sys.stderr)
 
 
-def print_json(answer: object) -> None:
+def print_json(answer: Mapping[str, object]) -> None:
+    """A value that is an iterator is printed as a list, and is never in memory as a whole."""
+    for part in _json_parts(answer):
+        clear_progress()
+        sys.stdout.buffer.write(part.encode())
+
+
+def _json_parts(answer: Mapping[str, object]) -> Iterator[str]:
     import json
 
-    print_text(json.dumps(answer))
+    yield "{"
+    for index, (name, value) in enumerate(answer.items()):
+        yield f"{', ' if index else ''}{json.dumps(name)}: "
+        if not isinstance(value, Iterator):
+            yield json.dumps(value)
+            continue
+        yield "["
+        separator = ""
+        while items := list(islice(value, _ITEMS_AT_ONCE)):
+            yield separator + json.dumps(items)[1:-1]
+            separator = ", "
+        yield "]"
+    yield "}\n"
 
 
 def print_text(text: str) -> None:

@@ -26,7 +26,7 @@ class StepList:
         self._path_text = cache(path_text)  # Thousands of steps share a path.
 
     def as_json(self) -> dict[str, object]:
-        answer: dict[str, object] = {"steps": [self._step_as_json(step) for step in self._steps]}
+        answer: dict[str, object] = {"steps": map(self._step_as_json, self._steps)}
         if self._log.notice:
             answer["notice"] = self._log.notice
         return answer

@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from irstep.cli.main import COMMANDS
+from irstep.cli.output import print_json
 from tests.helpers import FAILED, FORWARD, LOGS, TRACES, constant, dump, function, raw
 
 IRSTEP = f"{shlex.quote(sys.executable)} -m irstep"
@@ -147,6 +148,12 @@ def many_steps(tmp_path_factory):
     path = tmp_path_factory.mktemp("many") / "many.log"
     path.write_text("".join(dump(f"P{n % 7}", constant(n // 2, f"f{n // 4}")) for n in range(100_000)))
     return path
+
+
+@pytest.mark.parametrize("count", [0, 1, 500, 1001])
+def test_json_that_is_printed_in_parts_is_one_object(count, capsys):
+    print_json({"steps": iter(range(count)), "notice": "caf\xe9"})
+    assert capsys.readouterr().out == json.dumps({"steps": list(range(count)), "notice": "caf\xe9"}) + "\n"
 
 
 def test_100000_steps_piped_into_head(many_steps):
