@@ -4,6 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from irstep.ir.compare import same_blobs, same_but_for_names, same_ir, skips_regions
+from irstep.log.spans import Dump
 from irstep.pipeline.steps import Caveat, Status, Step
 from irstep.pipeline.texts import Texts
 from irstep.pipeline.versions import Version
@@ -29,6 +30,7 @@ class Statuses:
         self._texts = texts
         self._recent: deque[_Comparison] = deque(maxlen=_COMPARISONS_REMEMBERED)
         self._runs_with_regions: set[int] = set()
+        self._log_size = 0
 
     def of(self, step: Step) -> Status:
         header, before, after = step.header, step.before, step.after
@@ -50,9 +52,15 @@ class Statuses:
     def lacks_last_aliases(self, step: Step) -> bool:
         """Locations are defined below their op, so a log may end in a dump that only looks whole."""
         before, after = step.before, step.after
-        if not before or not after or after.dump.span.end < self._texts.store.size():
+        if not before or not after or not self._ends_the_log(after.dump):
             return False
         return self._uses_undefined_locations(after) and not self._uses_undefined_locations(before)
+
+    def _ends_the_log(self, dump: Dump) -> bool:
+        """A log only grows, so the system is asked for its size only for a dump at the end that was last seen."""
+        if dump.span.end >= self._log_size:
+            self._log_size = self._texts.store.size()
+        return dump.span.end >= self._log_size
 
     def _uses_undefined_locations(self, version: Version) -> bool:
         used = _LOCATION_ALIAS.findall(self._texts.ir(version.dump))

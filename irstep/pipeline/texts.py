@@ -38,6 +38,14 @@ class Texts(RawText):
         """The first lines of the dump, without reading the rest."""
         return self._read(dump, 0, min(dump.body.op_end, _BEGINNING))
 
+    def first_line(self, version: Version) -> bytes:
+        """Of the op, with its newline. Where that is short, the rest of the dump is not read."""
+        dump, start = version.dump, version.span.start
+        text = self._read(dump, start, start + _BEGINNING) if dump.body.tidy else b""
+        if b"\n" not in text:
+            text = self.ir(dump)[start:]
+        return text[: text.find(b"\n") + 1]
+
     def resources(self, dump: Dump) -> bytes:
         return self._read(dump, dump.body.resources_start, dump.body.size)
 
@@ -98,7 +106,8 @@ class Texts(RawText):
             text = self._read(dump, 0, body.resources_start)
             if body.op == llvm_body.PATCH:
                 text = llvm_body.one_side(text, b"-" if dump.header.when == "Before" else b"+")
-            entry = text, read_aliases(text[: body.op_start] + text[body.op_end :])
+            definitions = text[: body.op_start] + text[body.op_end :]
+            entry = text, read_aliases(definitions) if definitions else {}
             self._cached_bytes += len(text)
             # A module that is larger than the cache must outlast the dumps of its functions.
             self._largest = max(self._largest, len(text))

@@ -25,9 +25,7 @@ def unprinted_work(step: Step, texts: Texts) -> Caveat | None:
 
 
 def _marks(version: Version, texts: Texts) -> list[bytes]:
-    text = texts.ir(version.dump)
-    start = version.span.start
-    return MARK_OF_A_PARENT.findall(text, start, text.find(b"\n", start))
+    return MARK_OF_A_PARENT.findall(texts.first_line(version))
 
 
 def _functions(module: Version, texts: Texts) -> int:
