@@ -71,7 +71,7 @@ class Log:
         log.notice = notice
         log.on_progress = progress
         size = source.store.size()
-        statuses = ParallelStatuses(log.status)
+        statuses = ParallelStatuses(log._statuses.of)
         for chunk in source.store.chunks():
             log.feed(chunk)
             if wants_statuses:

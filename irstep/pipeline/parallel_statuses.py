@@ -19,6 +19,12 @@ class _Task(NamedTuple):
     before: Version
     after: Version
 
+    def keep(self, status: Status) -> None:
+        """Unless the log has since shown more of the step: another side, or a crash."""
+        step = self.step
+        if step.before is self.before and step.after is self.after and not step.marks("crash"):
+            step.known_status = status
+
 
 class _Worker(NamedTuple):
     pid: int
@@ -34,6 +40,8 @@ class ParallelStatuses:
         self._steps_handed_out = 0
         self._scanned_at_fork = 0
         self._worker: _Worker | None = None
+        self._ending: int | None = None
+        """The process of the last worker. Its memory takes a while to free, so it is waited for later."""
 
     def offer(self, steps: Sequence[Step], scanned: int) -> None:
         if self._worker and select.select([self._worker.pipe], [], [], 0)[0]:
@@ -48,9 +56,9 @@ class ParallelStatuses:
         """Does the steps that the last worker was not given, instead of only waiting for it."""
         if self._worker:
             for task in self._tasks_left(steps):
-                if not task.step.marks("crash"):
-                    self._status_of(task.step)
+                task.keep(self._status_of(task.step))
         self._collect()
+        self._wait_for_ending()
 
     def _tasks_left(self, steps: Sequence[Step]) -> list[_Task]:
         left = steps[self._steps_handed_out :]
@@ -63,11 +71,16 @@ class ParallelStatuses:
         self._worker = None
         with open(worker.pipe, "rb") as pipe:
             answer = pipe.read()
-        os.waitpid(worker.pid, 0)
+        self._wait_for_ending()
+        self._ending = worker.pid
         statuses = pickle.loads(answer) if answer else []
-        for (step, before, after), status in zip(worker.tasks, statuses, strict=False):
-            if step.before is before and step.after is after and not step.marks("crash"):
-                step.known_status = status
+        for task, status in zip(worker.tasks, statuses, strict=False):
+            task.keep(status)
+
+    def _wait_for_ending(self) -> None:
+        if self._ending:
+            os.waitpid(self._ending, 0)
+        self._ending = None
 
     def _fork(self, tasks: list[_Task]) -> _Worker:
         reading, writing = os.pipe()

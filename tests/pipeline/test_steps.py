@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from irstep.pipeline import parallel_statuses, status, texts
@@ -169,6 +171,18 @@ def test_statuses_worked_out_on_another_core_are_the_same(monkeypatch):
     log = Log.read(source_of(raw("iree-both")), wants_statuses=True)
     assert any(step.known_status for step in log.steps)
     assert statuses(log) == statuses(read(raw("iree-both")))
+
+
+def test_every_process_that_works_out_statuses_is_waited_for(monkeypatch):
+    monkeypatch.setattr(parallel_statuses, "_WORTH_A_FORK", 1)
+    monkeypatch.setattr("irstep.source.store.CHUNK", 2000)
+    forked, fork = [], os.fork
+    monkeypatch.setattr(os, "fork", lambda: forked.append(fork()) or forked[-1])
+    Log.read(source_of(raw("iree-both")), wants_statuses=True)
+    assert forked
+    for pid in forked:
+        with pytest.raises(ChildProcessError):
+            os.waitpid(pid, os.WNOHANG)
 
 
 @pytest.mark.parametrize("made", [function("return", arguments="%x: i64"), constant(1, "outlined")])
