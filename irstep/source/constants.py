@@ -3,8 +3,6 @@
 The cuts count from where a constant starts. So they fall alike in every dump, however the stream was chunked.
 """
 
-from collections.abc import Iterator
-
 import stringzilla as sz
 
 BLOCK = 256 << 10
@@ -14,23 +12,24 @@ _OPENERS = (b'"0x', b"dense<[")
 _CLOSERS = b'">\n'
 
 
-class Block(bytes):
-    """A part of a large constant."""
+class CutChunk(bytes):
+    """A stretch of the stream that knows where the blocks of its large constants are."""
 
-    __slots__ = ()
+    blocks: list[slice]
 
 
 class Cutter:
-    """Gives back the bytes that it is fed, with each part of a large constant as a `Block`."""
+    """Gives back the bytes that it is fed, but holds back a block until it is whole."""
 
     def __init__(self) -> None:
         self._held = b""
         """The start of a block, or of what may be an opener."""
         self._is_in_constant = False
 
-    def cut(self, chunk: bytes) -> Iterator[bytes]:
+    def cut(self, chunk: bytes) -> CutChunk:
         data = self._held + chunk
-        given = position = 0
+        blocks = []
+        position = 0
         openers = _Openers(data)
         while self._is_in_constant or (position := openers.next_end(position)) >= 0:
             closer = sz.find_first_of(data, _CLOSERS, position, position + BLOCK) if position < len(data) else -1
@@ -39,16 +38,14 @@ class Cutter:
             if end > len(data):
                 break
             if end - position >= _SHORTEST:
-                if given < position:
-                    yield data[given:position]
-                yield Block(memoryview(data)[position:end])
-                given = end
+                blocks.append(slice(position, end))
             position = end
         if not self._is_in_constant:
-            position = max(given, len(data) - _length_of_partial_opener(data))
+            position = max(blocks[-1].stop if blocks else 0, len(data) - _length_of_partial_opener(data))
         self._held = data[position:]
-        if given < position:
-            yield data[given:position]
+        whole = CutChunk(memoryview(data)[:position])
+        whole.blocks = blocks
+        return whole
 
     def rest(self) -> bytes:
         """What was held back when the stream ended."""

@@ -1,7 +1,8 @@
 """A store that keeps each block of a large constant once. Its readers see every byte that was appended.
 
 One process appends while others read. It has two files, which only grow: the bytes, and a table of the repeats that
-were left out of them. A repeat is entered before any later byte is written, so what a reader sees is a true beginning.
+were left out of them. A repeat is entered before any later byte is written, and counts once all earlier bytes are.
+So what a reader sees is a true beginning.
 """
 
 import os
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_intdigest
 
-from irstep.source.constants import Block
+from irstep.source.constants import CutChunk
 from irstep.source.store import Store, temporary_descriptor
 
 _ROW = struct.Struct("5Q")
@@ -50,7 +51,7 @@ class Recording(Store):
     def size(self) -> int:
         stored = super().size()  # Before the table, which then has each repeat up to there.
         self._read_table()
-        last = self._repeats[-1]
+        last = self._repeats[bisect_right(self._repeats, stored, key=attrgetter("left_out_at")) - 1]
         return last.end + max(0, stored - last.left_out_at)
 
     def stored_size(self) -> int:
@@ -75,18 +76,10 @@ class Recording(Store):
         return b"".join(parts)
 
     def append(self, chunk: bytes, room: int) -> bool:
-        if not isinstance(chunk, Block):
+        if not isinstance(chunk, CutChunk) or not chunk.blocks:
             return super().append(chunk, room)
-        digest = xxh3_128_intdigest(chunk)
-        position = super().size()
-        stored_at = self._stored_at.get(digest)
-        if stored_at is None:
-            if not super().append(chunk, room):
-                return False
-            self._stored_at[digest] = position
-            return True
-        row = _ROW.pack(*_Repeat(self.size(), len(chunk), position, stored_at, self._generation))
-        return self._table.append(row, room)
+        rows, kept = self._leave_out_repeats(chunk)
+        return self._table.append(rows, room) and super().append(kept, room - len(rows))
 
     def clear(self) -> None:
         super().clear()
@@ -97,6 +90,26 @@ class Recording(Store):
     def close(self) -> None:
         super().close()
         self._table.close()
+
+    def _leave_out_repeats(self, chunk: CutChunk) -> tuple[bytes, bytes]:
+        """The new rows of the table, and the bytes to store."""
+        data = memoryview(chunk)
+        start_in_log = self.size()
+        start_in_file = super().size()
+        rows = []
+        kept = []
+        kept_from = left_out = 0
+        for block in chunk.blocks:
+            position = start_in_file + block.start - left_out
+            stored_at = self._stored_at.setdefault(xxh3_128_intdigest(data[block]), position)
+            if stored_at == position:
+                continue
+            length = block.stop - block.start
+            rows.append(_ROW.pack(start_in_log + block.start, length, position, stored_at, self._generation))
+            kept.append(data[kept_from : block.start])
+            kept_from = block.stop
+            left_out += length
+        return b"".join(rows), b"".join([*kept, data[kept_from:]])
 
     def _read_table(self) -> None:
         """Reads on from the last known row, which is read again to see that it still stands."""

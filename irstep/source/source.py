@@ -79,7 +79,7 @@ def _cut_at_constants(messages: Iterable[Message]) -> Iterator[Message]:
                 cutter = Cutter()
                 yield message
             else:
-                yield from cutter.cut(message)
+                yield cutter.cut(message)
     except (IrstepError, OSError):
         yield cutter.rest()
         raise

@@ -46,13 +46,14 @@ def test_weights_are_stored_once_and_read_back_from_anywhere(seed):
         assert source.store.read(start, end) == whole[start:end]
 
 
-def test_the_limit_counts_what_is_stored_and_keeps_a_true_beginning():
+@pytest.mark.parametrize("limit", [100, 30_000, 65_000])
+def test_the_limit_counts_what_is_stored_and_keeps_a_true_beginning(limit):
     whole = log_with_weights(random.Random(0))
-    source = recorded("pipe", lambda _: [whole], limit=30_000)
+    source = recorded("pipe", lambda _: [whole], limit=limit)
     with pytest.raises(IrstepError, match="limit"):
         source.record()
-    assert source.store.stored_size() == 30_000
-    assert whole.startswith(source.store.read(0, len(whole)))
+    assert source.store.stored_size() == limit
+    assert source.store.read(0, len(whole)) == whole[: source.store.size()]
 
 
 def test_another_process_reads_a_true_beginning_while_it_grows():
