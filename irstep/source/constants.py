@@ -9,6 +9,7 @@ BLOCK = 256 << 10
 _SHORTEST = 1024
 """A shorter constant costs more to keep track of than to store again."""
 _OPENERS = (b'"0x', b"dense<[")
+_PARTIAL_OPENERS = tuple(opener[:length] for opener in _OPENERS for length in range(1, len(opener)))
 _CLOSERS = b'">\n'
 
 
@@ -68,5 +69,6 @@ class _Openers:
 
 
 def _length_of_partial_opener(data: bytes) -> int:
-    beginnings = (opener[:length] for opener in _OPENERS for length in range(1, len(opener)))
-    return max((len(beginning) for beginning in beginnings if data.endswith(beginning)), default=0)
+    if not data.endswith(_PARTIAL_OPENERS):
+        return 0
+    return max(len(beginning) for beginning in _PARTIAL_OPENERS if data.endswith(beginning))

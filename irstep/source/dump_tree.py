@@ -26,12 +26,17 @@ class _File(NamedTuple):
     time: int
     counters: tuple[int, ...]
 
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return self.path.parts[:-1]
+
 
 def compiles_in(times: Mapping[Path, int]) -> list[list[Path]]:
     """The files of each compile, in order. `times` holds when each file was written, by its path in the folder."""
-    files = [_File(path, times[path], _counters(path)) for path in sorted(times, key=_natural_order)]
+    files = [_File(path, time, _counters(path)) for path, time in times.items()]
     if not all(file.counters for file in files):
-        return [[file.path for file in files]]
+        return [sorted(times, key=_natural_order)]
+    files.sort(key=lambda file: (file.folders, file.counters, file.path.name))
     by_top_op: defaultdict[tuple[str, ...], list[_File]] = defaultdict(list)
     for file in files:
         by_top_op[file.path.parts[: -len(file.counters)]].append(file)
@@ -55,7 +60,7 @@ def _natural_order(path: Path) -> tuple[list[int | str], int, str]:
 
 def _split(files: list[_File]) -> list[list[_File]]:
     is_tree = all(file.path.parts[0].startswith("builtin_module_") for file in files)
-    repeats_a_counter = len({(file.path.parent, file.counters) for file in files}) < len(files)
+    repeats_a_counter = len({(file.folders, file.counters) for file in files}) < len(files)
     if not is_tree and not repeats_a_counter:
         return [files]  # A person may have numbered them, and edited the first one last.
     if compiles := _split_by_time(files):
@@ -87,12 +92,12 @@ def _split_by_time(files: list[_File]) -> list[list[_File]] | None:
 def _length_of_rise(files: Sequence[_File]) -> int:
     """How many of the files one compile can have written in this order."""
     highest_at_top = 0
-    last_in_folder: dict[Path, tuple[int, ...]] = {}
+    last_in_folder: dict[tuple[str, ...], tuple[int, ...]] = {}
     for index, file in enumerate(files):
-        if file.counters[0] < highest_at_top or file.counters <= last_in_folder.get(file.path.parent, ()):
+        if file.counters[0] < highest_at_top or file.counters <= last_in_folder.get(file.folders, ()):
             return index
         highest_at_top = file.counters[0]
-        last_in_folder[file.path.parent] = file.counters
+        last_in_folder[file.folders] = file.counters
     return len(files)
 
 

@@ -18,6 +18,7 @@ from irstep.source.written import as_module, starts_as_llvm, starts_as_mlir
 _LLVM_SUFFIXES = (".ll", ".mir")
 _HEADER = regex(rb"IR Dump (?:Before|After|At Start)")
 _BEGINNING = 1 << 16
+_ENOUGH_TO_TELL_TEXT = 1 << 12
 _REST_PER_SECOND_OF_LISTING = 3
 
 
@@ -37,17 +38,19 @@ class _Contents(NamedTuple):
     files: dict[Path, Stamp]
 
 
-def read_files(paths: Sequence[str | Path]) -> Iterator[bytes]:
+def read_files(names: Sequence[str]) -> Iterator[bytes]:
+    return (_read_file(Path(name)) for name in names)
+
+
+def _read_file(path: Path) -> bytes:
     """A file without a header gets one that names it, so that it becomes a step."""
-    for path in map(Path, paths):
-        text = path.read_bytes()
-        title = os.fsencode(" ".join(path.name.split()))
-        if _HEADER.search(text, 0, _BEGINNING):
-            yield text + b"\n"
-        elif path.suffix in _LLVM_SUFFIXES or starts_as_llvm(text[:_BEGINNING]):
-            yield b"; Dump of the file %s\n%s\n" % (title, text)
-        else:
-            yield b"// Dump of the file %s\n%s\n" % (title, as_module(text))
+    text = path.read_bytes()
+    if _HEADER.search(text, 0, _BEGINNING):
+        return text + b"\n"
+    title = os.fsencode(" ".join(path.name.split()))
+    if path.suffix in _LLVM_SUFFIXES or starts_as_llvm(text[:_BEGINNING]):
+        return b"; Dump of the file %s\n%s\n" % (title, text)
+    return b"// Dump of the file %s\n%s\n" % (title, as_module(text))
 
 
 def read_folder(folder: str, live: bool) -> Iterator[Message]:
@@ -75,7 +78,7 @@ def _follow(folder: Path) -> Iterator[Message]:
             yield from _read_entries(entries, taken)
             time.sleep(_REST_PER_SECOND_OF_LISTING * seconds_to_list)
         except FileNotFoundError:
-            pass  # A rerun is clearing the folder; the next look starts over.
+            pass  # A rerun is clearing the folder; the next listing starts over.
         _wait_for_change(events, contents, taken)
 
 
@@ -111,42 +114,46 @@ def _read_entries(entries: list[_Entry], taken: list[_Entry]) -> Iterator[bytes]
         if entry.compile != (taken[-1].compile if taken else 1):
             yield b"// Dumps of compile %d in this folder\n" % entry.compile  # `log/openings.py` reads this.
         taken.append(entry)
-        yield from read_files([entry.path])
+        yield _read_file(entry.path)
 
 
 def _contents(top: Path) -> _Contents:
     contents = _Contents({top: stamp_of(top)}, {})
-    for folder, inner_folders, names in os.walk(top):
+    for folder_name, inner_folders, names in os.walk(top):
+        folder = Path(folder_name)
         inner_folders[:] = [name for name in inner_folders if not name.startswith(".")]
         for name in inner_folders:
-            contents.folders[Path(folder, name)] = stamp_of(Path(folder, name))
+            contents.folders[folder / name] = stamp_of(folder / name)
         for name in names:
-            stamp = stamp_of(Path(folder, name))
+            path = folder / name
+            stamp = stamp_of(path)
             if stamp and stat.S_ISREG(stamp.mode) and not name.startswith("."):
-                contents.files[Path(folder, name)] = stamp
+                contents.files[path] = stamp
     return contents
 
 
 def _listing(folder: Path, contents: _Contents) -> list[_Entry]:
     """The files of IR, in the order in which the passes ran."""
-    stamps = {
-        path.relative_to(folder): stamp
-        for path, stamp in contents.files.items()
-        if stamp.size and _holds_ir(path, stamp)
+    files = contents.files
+    full_paths = {
+        path.relative_to(folder): path for path, stamp in files.items() if stamp.size and _holds_ir(path, stamp)
     }
+    compiles = compiles_in({inside: files[path].time for inside, path in full_paths.items()})
     entries = []
-    for number, paths in enumerate(compiles_in({path: stamp.time for path, stamp in stamps.items()}), 1):
-        entries += [_Entry(folder / path, stamps[path].time, stamps[path].size, number) for path in paths]
+    for number, paths_inside in enumerate(compiles, 1):
+        paths = map(full_paths.__getitem__, paths_inside)
+        entries += [_Entry(path, files[path].time, files[path].size, number) for path in paths]
     return entries
 
 
 @lru_cache(maxsize=1 << 18)
 def _holds_ir(path: Path, _stamp: Stamp | None) -> bool:
     """Compilers name their dumps as they like, and put binaries and notes beside them."""
-    with path.open("rb") as file:
-        beginning = file.read(_BEGINNING)
+    is_named_as_ir = path.suffix in (".mlir", *_LLVM_SUFFIXES)
+    with open(path, "rb", buffering=0) as file:
+        beginning = file.read(_ENOUGH_TO_TELL_TEXT if is_named_as_ir else _BEGINNING)
     if b"\0" in beginning:
         return False
-    if path.suffix in (".mlir", *_LLVM_SUFFIXES) or _HEADER.search(beginning.partition(b"\n")[0]):
+    if is_named_as_ir or _HEADER.search(beginning.partition(b"\n")[0]):
         return True
     return starts_as_mlir(beginning) or starts_as_llvm(beginning)

@@ -9,7 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from irstep.source.store import Store
 
-_SLOW_LOOK_SECONDS = 1
+_SECONDS_BETWEEN_POLLS = 1
 _MOST_SAMPLES = 8
 
 
@@ -42,13 +42,13 @@ def changes(folder: str) -> Iterator[set[str]]:
                 watch_filter=None,
                 debounce=30,
                 step=15,
-                rust_timeout=_SLOW_LOOK_SECONDS * 1000,
+                rust_timeout=_SECONDS_BETWEEN_POLLS * 1000,
                 yield_on_timeout=True,
                 force_polling=False,
             ):
                 yield {path for _, path in events}
         except (OSError, RuntimeError):  # The folder is gone, or the system is out of watches.
-            time.sleep(_SLOW_LOOK_SECONDS)
+            time.sleep(_SECONDS_BETWEEN_POLLS)
             yield set()
 
 
@@ -58,7 +58,7 @@ def _digest(data: bytes) -> int:
 
 
 class Fingerprint:
-    """Samples of what was read. The size alone misses a rerun that outgrew the old log between two looks."""
+    """Samples of what was read. The size alone misses a rerun that outgrew the old log between two checks."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
