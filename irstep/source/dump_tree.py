@@ -41,7 +41,7 @@ def compiles_in(times: Mapping[Path, int]) -> list[list[Path]]:
     for file in files:
         by_top_op[file.path.parts[: -len(file.counters)]].append(file)
     compiles = [each for tree in by_top_op.values() for each in _split(tree)]
-    compiles.sort(key=lambda each: min(file.time for file in each))
+    compiles.sort(key=lambda each: (min(file.time for file in each), _natural_order(each[0].path)))
     return [_in_order_of_passes(each) for each in compiles]
 
 

@@ -80,3 +80,8 @@ def test_numbered_files_keep_their_order_when_the_first_is_edited():
 
 def test_a_number_may_be_the_suffix():
     assert compiles_in({Path("ir.10"): 0, Path("ir.2"): 0}) == [[Path("ir.2"), Path("ir.10")]]
+
+
+def test_compiles_that_were_copied_together_are_in_the_order_of_their_folders_numbers():
+    paths = [Path(f"run{number}/builtin_module_m/0_cse.mlir") for number in (2, 10)]
+    assert compiles_in(dict.fromkeys(reversed(paths), 0)) == [[path] for path in paths]
