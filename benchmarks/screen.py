@@ -68,17 +68,17 @@ def jump(logs):
             terminal.prints(IR_ON_SCREEN)
             terminal.send(":filter decompose\r")  # Out of sight, the step is not worked on ahead.
             terminal.rest(1)
-            samples.append(key_to_text(terminal, f":{steps[-1]}\r", r"after CSE\w* [\s\S]*%\w", r"changes in \d"))
+            stages = r"after CSE\w* [\s\S]*%\w", "lines the same", r"changes in \d"
+            samples.append(key_to_text(terminal, f":{steps[-1]}\r", *stages))
     with tempfile.TemporaryDirectory() as scratch:
         for side in ("before", "after"):
             text = ask("show", logs.llama, steps[-1], *["--before"] * (side == "before"))["text"]
             Path(scratch, side).write_text(text)
         vim = f"vim -u NONE -N -n --cmd 'set shortmess+=F' -d {scratch}/before {scratch}/after"
         beside = f"vimdiff {until(vim, 'func.func'):.2f} s" if shutil.which("vim") else "vimdiff is not installed"
-    text_at, diff_at = map(median, zip(*samples, strict=True))
-    report(
-        f"Jump to an unseen step of {text.count(chr(10)):,} lines", f"IR {text_at:.2f} s, diff {diff_at:.2f} s", beside
-    )
+    text_at, diff_at, groups_at = map(median, zip(*samples, strict=True))
+    times = f"IR {text_at:.2f} s, diff {diff_at:.2f} s, groups {groups_at:.2f} s"
+    report(f"Jump to an unseen step of {text.count(chr(10)):,} lines", times, beside)
 
 
 def tree(logs):

@@ -1,5 +1,6 @@
 """A diff made ready to show: its two texts, its rows, and what to say above and beside them."""
 
+import copy
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -62,7 +63,7 @@ class Document:
         self.comparison: Comparison | None = None
         """None for a plain text diff, and where the two texts are equal."""
         self.pending = sides.before is not None and sides.after is not None
-        """The diff is still being worked out."""
+        """The diff, or its groups, are still being worked out."""
         self.diagnostics: dict[int, list[tuple[str, str]]] = {}
         """The severity and message of the diagnostics about a line of the last side."""
         self._rows: dict[View, Rows] = {}
@@ -79,6 +80,13 @@ class Document:
     @property
     def changes(self) -> Changes | None:
         return self.comparison.changes if self.comparison else None
+
+    def without_groups(self) -> "Document":
+        """A copy to show meanwhile. Sending the document itself to another process works the groups out."""
+        early = copy.copy(self)
+        early.comparison = None
+        early.pending = True
+        return early
 
     def rows(self, view: View) -> Rows:
         if not self.diff:

@@ -1,6 +1,11 @@
+import pickle
+
 import pytest
 
-from tests.helpers import FORWARD, LOGS, SAMPLES, TRACES, raw
+from irstep.report.document import Options
+from irstep.session.jobs import documents
+from irstep.session.workspace import Workspace
+from tests.helpers import FORWARD, LOGS, SAMPLES, TRACES, raw, read
 
 LAYERS = SAMPLES / "layers.log.xz"
 SOFTMAX = "torch.aten.softmax.int -> max.dim"
@@ -30,6 +35,7 @@ def lowered(odd_one="low.b"):
 
 
 async def goes_to_softmax(user):
+    await user.waits(lambda: user.drawer.current)
     while SOFTMAX not in user.drawer.current.text:
         await user.types("}")
 
@@ -248,3 +254,22 @@ async def test_llvm_ir_has_groups_and_no_offer_of_a_rerun(opened):
     async with opened(LOGS / "dialects/opt.log") as user:
         await user.types("J", "enter")
         await user.sees("gained nonnull", gone="--tool")
+
+
+def test_a_long_diff_is_sent_before_its_groups_unless_nobody_waits_for_it(monkeypatch):
+    monkeypatch.setattr(documents, "_QUICK_TO_DIFF", 100)
+    monkeypatch.setattr(documents, "_QUICK_TO_GROUP", 100)
+    workspace = Workspace(None, read("".join(step_of(*lowered()))), None)
+
+    def stages(job):
+        sent = (pickle.loads(pickle.dumps(each)) for each in job(workspace, documents.Subject(1), Options()))
+        return [(bool(each.diff), bool(each.changes), each.pending) for each in sent]
+
+    assert stages(documents.step) == [(False, False, True), (True, False, True), (True, True, False)]
+    assert stages(documents.finished_step) == [(True, True, False)]
+
+
+async def test_a_diff_that_came_before_its_groups_still_opens_on_them(opened, monkeypatch):
+    monkeypatch.setattr(documents, "_QUICK_TO_GROUP", 100)
+    async with opened("".join(step_of(*lowered()))) as user:
+        await user.sees("Changes", "x200", "1 of 200", gone="comparing")

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from irstep.pipeline.log import Log
 
 _QUICK_TO_DIFF = 40_000
+"""Bytes, of both sides."""
+_QUICK_TO_GROUP = 8000
+"""Lines that differ."""
 
 
 class Subject(NamedTuple):
@@ -28,19 +31,32 @@ class Subject(NamedTuple):
 
 
 def step(workspace: Workspace, subject: Subject, options: Options) -> Iterator[Document]:
+    return staged(*_without_diff(workspace, subject, options), options)
+
+
+def finished_step(workspace: Workspace, subject: Subject, options: Options) -> Iterator[Document]:
+    """Only the last stage, for a step that nobody is looking at yet."""
+    from irstep.report.step_view import complete
+
+    document, sides = _without_diff(workspace, subject, options)
+    complete(document, sides)
+    yield _laid_out(document, options)
+
+
+def _without_diff(workspace: Workspace, subject: Subject, options: Options) -> tuple[Document, Sides]:
     from irstep.report.step_view import step_document
 
     log = workspace.log
     if subject.pair:
         from irstep.session.jobs.compare import pair_document
 
-        return staged(*pair_document(workspace, subject.pair, options), options)
+        return pair_document(workspace, subject.pair, options)
     base = log.step(subject.base) if subject.base else None
-    return staged(*step_document(log, log.step(subject.step), options, base), options)
+    return step_document(log, log.step(subject.step), options, base)
 
 
 def staged(document: Document, sides: Sides, options: Options) -> Iterator[Document]:
-    """A large document goes out at once with its after side, and again when the diff is ready."""
+    """A large document goes out at once with its after side, again with its diff, and last with the groups of that."""
     from irstep.report.step_view import complete
 
     is_large = len(sides.before or b"") + len(sides.after or b"") > _QUICK_TO_DIFF
@@ -50,9 +66,17 @@ def staged(document: Document, sides: Sides, options: Options) -> Iterator[Docum
         yield document
         document.texts[0] = before
     complete(document, sides)
+    if document.comparison and sum(document.comparison.diff.counts) > _QUICK_TO_GROUP:
+        document.rows(options.view)
+        yield document.without_groups()
+    yield _laid_out(document, options)
+
+
+def _laid_out(document: Document, options: Options) -> Document:
+    """Here, so that the app need not."""
     document.rows(options.view)
     document.rows("unified")  # The example of a group is shown in this view.
-    yield document
+    return document
 
 
 def counts(workspace: Workspace, numbers: Sequence[int]) -> Iterator[tuple[int, Counts | None]]:

@@ -80,8 +80,8 @@ class Prefetcher:
     async def _fetch_document(self, row: Row) -> None:
         key = self._cache.key_of(row)
         with suppress(IrstepError):  # It is reported if the user goes there.
-            stages = [each async for each in self._session.ask_idly(documents.step, key.subject, self._state.options)]
-            self._cache.put(key, row, stages[-1])
+            async for document in self._session.ask_idly(documents.finished_step, key.subject, self._state.options):
+                self._cache.put(key, row, document)
 
     async def _fetch_counts(self, rows: list[Row]) -> None:
         by_number = {row.number: row for row in rows}
