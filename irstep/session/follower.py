@@ -54,6 +54,16 @@ class Follower:
             return f"{self.source.path} is gone; this is what it held"
         return str(self._refusal or "")
 
+    @property
+    def is_about_to_settle(self) -> bool:
+        """Whether the next `read_some` may give the row of a dump that has just arrived whole.
+
+        The app pauses after each update, so one that was sent now would make that row late.
+        """
+        if self.rows or self._is_settled or self._is_finished or time.monotonic() < self._next_settle:
+            return False
+        return self.log.scanner.size == self.source.store.size()
+
     def check_source(self) -> None:
         """Starts over if the source is no longer the one that was read."""
         if path := self.source.path:

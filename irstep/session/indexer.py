@@ -65,7 +65,7 @@ class Indexer:
     def _take_turn(self) -> None:
         """Reads one chunk, then deals with whatever came meanwhile. With nothing to read, it waits."""
         timeout = self._runs.read_some()
-        if self._is_update_wanted:
+        if self._is_update_wanted and not self._runs.follower.is_about_to_settle:
             self._send_update()
         if self._import_for_jobs():
             timeout = 0

@@ -29,3 +29,14 @@ def test_a_huge_dump_does_not_have_the_row_before_it_worked_out_for_each_chunk(t
         pass
     assert set(measured) == {1, 2, 3}
     assert len(measured) < 12
+
+
+def test_an_update_waits_for_the_row_of_a_dump_that_has_just_arrived(tmp_path):
+    (tmp_path / "log").write_text(dump("Pass", constant(1)))
+    follower = Follower(open_source([str(tmp_path / "log")]), None)
+    follower.read_some(has_ended=False)
+    assert follower.is_about_to_settle and not follower.rows
+    follower.read_some(has_ended=False)
+    assert follower.rows
+    follower.rows = {}
+    assert not follower.is_about_to_settle
