@@ -30,12 +30,16 @@ def run(options: argparse.Namespace) -> None:
 
 def print_steps(log: "Log", as_json: bool, stat: bool = False, only: str | None = None, **more: object) -> None:
     """`more` are further fields for the JSON."""
-    from irstep.analysis.line_counts import line_counts
     from irstep.cli.output import print_json, print_lines
     from irstep.report.step_list import StepList
 
     steps = _steps_on(log, only) if only else log.steps
-    listed = StepList(log, steps, line_counts(log, steps) if stat else {})
+    counts = {}
+    if stat:
+        from irstep.analysis.line_counts import line_counts
+
+        counts = line_counts(log, steps)
+    listed = StepList(log, steps, counts)
     if as_json:
         print_json({**listed.as_json(), **more})
     else:
