@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> None:
     from irstep.export.page import export_page
     from irstep.source.writer import Writer
 
-    log = read_log(options)
+    log = read_log(options, statuses=True)
     writer = Writer([*log.inputs, options.input], force=options.force)
     writer.check(options.output)
     first, last = (log.step(number).number for number in options.steps or (1, len(log.steps)))

@@ -2,6 +2,8 @@
 
 import html
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import starmap
 
 from irstep.diff.marks import Marks
 from irstep.ir.display import inert
@@ -24,11 +26,13 @@ def code(line: str, marks: Marks | None = None) -> str:
     """A line of IR in colour, with its changed tokens marked."""
     codes = bytearray(paint.syntax(line[:_LONGEST_COLOURED]).ljust(len(line), b"\0"))
     paint.flag(codes, marks or (), paint.MARKED)
-    parts = []
-    for part, role_code in paint.runs(line, codes):
-        role = "marked" if role_code & paint.MARKED else paint.ROLES[role_code]
-        parts.append(_styled(part, role))
-    return "".join(parts)
+    return "".join(starmap(_token, paint.runs(line, codes)))
+
+
+@lru_cache(1 << 14)
+def _token(part: str, role_code: int) -> str:
+    """Cached, since IR repeats few tokens many times."""
+    return _styled(part, "marked" if role_code & paint.MARKED else paint.ROLES[role_code])
 
 
 def code_around(line: str, marks: Marks) -> str:
