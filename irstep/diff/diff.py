@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irstep.diff.prepare import pair_texts
 from irstep.diff.result import ADDED, REMOVED, SAME, Diff, Replacements
 from irstep.diff.sequences import align
 from irstep.syntax.language import MLIR, Language
@@ -25,6 +24,8 @@ class Comparison:
 
     def __init__(self, before: bytes, after: bytes, language: Language = MLIR, spliced: bool = False) -> None:
         """`spliced` says that a side was put together from several dumps, so its aliases and blobs may be stale."""
+        from irstep.diff.prepare import pair_texts  # The app only receives comparisons, and starts sooner without it.
+
         with _no_garbage_collection():
             self._paired = pair_texts(before, after, language, spliced)
         self.diff = self._paired.diff

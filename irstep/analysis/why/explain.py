@@ -10,7 +10,6 @@ from irstep.analysis.failures.endings import give_ups
 from irstep.analysis.patterns import describe, summarise
 from irstep.analysis.why.answer import Cause, Explanation, Finding, Origin, Outcome, Verdict
 from irstep.analysis.why.evidence import Trace, chain_in_words, printed_before
-from irstep.analysis.why.origins import Tracer
 from irstep.analysis.why.suspects import (
     Suspect,
     causes_of,
@@ -116,7 +115,7 @@ def _explain(log: Log, failure: Failure) -> Explanation:
     facts = replace(_bare_facts(failure), printed_before=printed_before(log, failure))
     trace = Trace(log, failure)
     if failure.kind in (Kind.ERROR, Kind.EXCEPTION):
-        return _with_ops(facts, Tracer(log, failure), trace, failure)
+        return _with_ops(facts, log, trace, failure)
     if loops := trace.loops():
         return replace(facts, loops=loops)
     if rewrite := trace.last_rewrite():
@@ -125,7 +124,11 @@ def _explain(log: Log, failure: Failure) -> Explanation:
     return replace(facts, replaced_twice=trace.replaced_twice())
 
 
-def _with_ops(facts: Explanation, tracer: Tracer, trace: Trace, failure: Failure) -> Explanation:
+def _with_ops(facts: Explanation, log: Log, trace: Trace, failure: Failure) -> Explanation:
+    from irstep.analysis.why.origins import Tracer  # It brings the whole diff with it, which few logs need.
+
+    tracer = Tracer(log, failure)
+
     def origin_of(suspect: Suspect) -> Origin:
         return replace(tracer.origin_of(suspect), inserted_by=trace.inserts_of(suspect.op, suspect.text))
 
