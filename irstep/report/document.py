@@ -21,6 +21,8 @@ from irstep.syntax.language import Language
 KIND_SIGNS = {SAME: " ", SPELLING: " ", CHANGED: "~", MOVED: ">", MOVED_AND_CHANGED: ">", ADDED: "+", REMOVED: "-"}
 _BYTES_PER_ROW = 30
 
+Marked = tuple[str, Marks]
+
 
 class Options(NamedTuple):
     """How the user wants a diff shown."""
@@ -67,6 +69,8 @@ class Document:
         self.diagnostics: dict[int, list[tuple[str, str]]] = {}
         """The severity and message of the diagnostics about a line of the last side."""
         self._rows: dict[View, Rows] = {}
+        self._last_pair: tuple[tuple[int, int, bool], list[Marked]] | None = None
+        """The two sides of a row are marked together, and asked for one after the other."""
 
     @property
     def size(self) -> int:
@@ -115,12 +119,17 @@ class Document:
             return -1
         return self.diff.after_partners[line] if side else self.diff.before_partners[line]
 
-    def shown(self, side: int, line: int, locations: bool, beside: int = -1) -> tuple[str, Marks]:
+    def shown(self, side: int, line: int, locations: bool, beside: int = -1) -> Marked:
         """A line as it is displayed, and its changed tokens. `beside` is the line next to it in a plain text diff."""
         counterpart = self._counterpart(side, line, beside)
         if counterpart < 0:
             return self._line(side, line, locations), []
         line_before, line_after = (counterpart, line) if side else (line, counterpart)
+        if self._last_pair is None or self._last_pair[0] != (line_before, line_after, locations):
+            self._last_pair = (line_before, line_after, locations), self._marked(line_before, line_after, locations)
+        return self._last_pair[1][side]
+
+    def _marked(self, line_before: int, line_after: int, locations: bool) -> list[Marked]:
         before, after = self.texts
         assert before and after and self.diff
         rewired = self.diff.rewired.get(line_after, frozenset())
@@ -129,7 +138,7 @@ class Document:
             marks = changed_tokens(*texts, rewired, (before.aliases, after.aliases), self.exact)
             if any(marks):
                 break
-        return texts[side], marks[side] if self.diff.attributes_compared else []
+        return list(zip(texts, marks if self.diff.attributes_compared else ([], []), strict=True))
 
     def _counterpart(self, side: int, line: int, beside: int) -> int:
         """The line to mark this one against, or -1."""
