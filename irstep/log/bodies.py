@@ -5,7 +5,7 @@ import stringzilla as sz
 from irstep.log import llvm_body, mlir_body, mlir_layout
 from irstep.log.headers import Header
 from irstep.log.spans import Body, Dump
-from irstep.log.wrappers import BARE, Wrapper, has_terminal_noise, own_lines, unwrap
+from irstep.log.wrappers import BARE, Wrapper, own_lines, unwrap
 from irstep.source.store import Store
 
 _BLOCK = 1 << 16
@@ -53,7 +53,7 @@ def find_body(
             return body._replace(size=size, resources_start=size, digest=hash((start, size))), end, False
         stop = start + body.size
         has_more_aliases = data.startswith(b"#loc", stop, end)  # The last line of a log may lack its newline.
-        if body.closed and not has_more_aliases and not has_terminal_noise(data, start, start + body.resources_start):
+        if body.closed and body.tidy and not has_more_aliases:
             return body, stop, followed
     body, text, lines, followed = read_untidy(data[start:end], header, wrapper, seen)
     if not body.tidy and (body.closed or not may_grow):

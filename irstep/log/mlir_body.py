@@ -9,6 +9,7 @@ import stringzilla as sz
 from xxhash import xxh3_64_intdigest
 
 from irstep.log.spans import Body
+from irstep.log.wrappers import has_terminal_noise
 from irstep.regex import regex
 from irstep.syntax.strings import blank_strings, without_comments
 from irstep.syntax.tokens import ALIAS_DEFINITION, DIALECT_OP_NAME, NAME, NAME_OR_STRING, RESULTS, STRING, unquoted
@@ -141,7 +142,8 @@ def measure(
         identity = op_identity(data, op_start, closed_at)
         if not identity or not _ends_whole(data, op_start, closed_at, resources_start):
             return None
-        if not is_laid_out and not _is_as_printed(data, op_start, closed_at):
+        op_lines = sz.count(data, b"\n", op_start, closed_at)
+        if not is_laid_out and not _is_as_printed(data, op_start, closed_at, op_lines):
             return None
         inside = _SYMBOL.search(data, data.find(b"\n", op_start), min(closed_at, op_start + _LONG_LINE))
         body = seen[digest] = Body(
@@ -151,11 +153,17 @@ def measure(
             resources_start=resources_start - start,
             size=stop - start,
             digest=digest,
+            lines=_lines_in(data, start, op_start) + op_lines + _lines_in(data, closed_at, stop),
             closed=True,
+            tidy=not has_terminal_noise(data, start, resources_start),
             generic=data.startswith(b'"', op_start),
             first_symbol_inside=inside[1] if inside else b"",
         )
     return body, _end_of(_BLANK, data, _end_of(_TRAILING_ALIASES, data, stop, end), end) < end
+
+
+def _lines_in(data: bytes, start: int, end: int) -> int:
+    return int(sz.count(data, b"\n", start, end)) if start < end else 0
 
 
 def _end_of_trailing_aliases(data: bytes, start: int, end: int) -> int:
@@ -185,11 +193,11 @@ def _last_line(data: bytes, start: int, end: int) -> bytes:
     return data[max(start, data.rfind(b"\n", start, end - 1) + 1) : end]
 
 
-def _is_as_printed(data: bytes, start: int, end: int) -> bool:
+def _is_as_printed(data: bytes, start: int, end: int, lines: int) -> bool:
     second_line = data.find(b"\n", start) + 1
     if second_line == end:
         return True
-    unindented = sz.count(data, b"\n", start, end) - sz.count(data, b"\n ", start, end)
+    unindented = lines - sz.count(data, b"\n ", start, end)
     return bool(
         (_SECOND_LINE.match(data, second_line) or not opens_region(data[start : second_line - 1]))
         and (unindented == 2 or not _NOT_INDENTED.search(data, start, end))

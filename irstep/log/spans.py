@@ -38,6 +38,8 @@ class Body(NamedTuple):
     resources_start: int = 0
     size: int = 0
     digest: int = 0
+    lines: int = 0
+    """0 where they were not counted."""
     closed: bool = False
     """False for a dump that is cut off or still being written."""
     tidy: bool = True
