@@ -36,7 +36,8 @@ def take_after_dump(run: Run, step: Step, dump: Dump, tracked: TrackedOp | None)
         tracked = _take_as_result(run, dump, tracked)
     else:
         tracked = _infer_before(run, step, dump, tracked)
-    step.after = _whole(dump)
+    # The op's own version is shared where it can be, since a long log holds one for each step.
+    step.after = tracked.printed if tracked and tracked.printed.dump is dump else _whole(dump)
     if dump.header.failed and tracked:
         run.failed.add(tracked)
     run.running = run.progress = None
