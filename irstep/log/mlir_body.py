@@ -12,7 +12,16 @@ from irstep.log.spans import Body
 from irstep.log.wrappers import has_terminal_noise
 from irstep.regex import regex
 from irstep.syntax.strings import blank_strings, without_comments
-from irstep.syntax.tokens import ALIAS_DEFINITION, DIALECT_OP_NAME, NAME, NAME_OR_STRING, RESULTS, STRING, unquoted
+from irstep.syntax.tokens import (
+    ALIAS_DEFINITION,
+    DIALECT_OP_NAME,
+    NAME,
+    NAME_OR_STRING,
+    OWN_SYMBOL,
+    RESULTS,
+    SYMBOL_ATTRIBUTE,
+    unquoted,
+)
 
 ROOT_OP = regex(RESULTS + rb'("%s"(?=\()|(?:%s|module|func)(?=[ (]))' % (NAME, DIALECT_OP_NAME))
 """The start of the op that a dump is of. It is strict, to tell an op from prose."""
@@ -26,8 +35,8 @@ _TRAILING_ALIASES = regex(rb"(?:%s.*\n)*+" % ALIAS_LINE.pattern)
 _RESOURCES = regex(rb"\n*\{-#\n")
 _BLANK = regex(rb"\n*")
 _SYMBOL = regex(b"@(%s)" % NAME_OR_STRING)
-_OWN_SYMBOL = regex(rb'(?: [\w"]+)* ' + _SYMBOL.pattern)
-_SYMBOL_ATTRIBUTE = regex(b"sym_name = (%s)" % STRING)
+_OWN_SYMBOL = regex(OWN_SYMBOL)
+_SYMBOL_ATTRIBUTE = regex(SYMBOL_ATTRIBUTE)
 _NOT_INDENTED = regex(rb"\n[^ \n^}\])]")
 _SECOND_LINE = regex(rb"  [^ ]|\^.*\n(?:  [^ ]|\})|\}")
 _OPENS = regex(rb"\{ *(?://[^\"\n]*)?$")
