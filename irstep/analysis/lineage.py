@@ -62,8 +62,8 @@ class Trail:
         if direction is Direction.BACKWARD:
             self.steps = [step for step in reversed(steps) if _moment(step, Side.BEFORE) < here]
         else:
-            ahead = (step for step in steps if _moment(step, Side.AFTER) > here)
-            self.steps = sorted(ahead, key=lambda step: _moment(step, Side.AFTER))
+            later = (step for step in steps if _moment(step, Side.AFTER) > here)
+            self.steps = sorted(later, key=lambda step: _moment(step, Side.AFTER))
 
     def compare(self, near: Excerpt, far: Excerpt) -> Comparison:
         before, after = self.direction.before_and_after(near, far)

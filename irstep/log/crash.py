@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irstep.log.marks import CRASH, CRASH_CAUSE, CRASH_SIGNAL, LOOKED_AT
+from irstep.log.marks import CRASH, CRASH_CAUSE, CRASH_SIGNAL, SEARCHED_LENGTH
 from irstep.regex import regex
 from irstep.syntax.tokens import for_str
 
@@ -101,7 +101,7 @@ def read_crash(text: bytes, line: int) -> Crash:
             break
         if frame := _read_frame(current, number):
             frames.append(frame)
-        elif _CAUSE.search(current, 0, LOOKED_AT) and (frames or crash.names_its_cause):
+        elif _CAUSE.search(current, 0, SEARCHED_LENGTH) and (frames or crash.names_its_cause):
             break  # It belongs to the next crash.
         elif updated := _with_line(crash, current):
             crash = updated
@@ -117,13 +117,13 @@ def _with_line(crash: Crash, line: str) -> Crash | None:
         return crash._replace(command=crash.command or command)
     if running := _RUNNING_PASS.match(line):
         return crash._replace(running_pass=running[1])
-    if cause := _CAUSE.search(line, 0, LOOKED_AT):
+    if cause := _CAUSE.search(line, 0, SEARCHED_LENGTH):
         return crash._replace(message=cause[0])
     if (signal := _SIGNAL.search(line)) and crash.message == NO_MESSAGE:
         return crash._replace(message=signal[0])
     if crash.message.startswith("terminate called") and "what():" in line:
         return crash._replace(message=f"{crash.message}: {line.partition('what():')[2].strip()}")
-    return crash if _PART_OF_REPORT.search(line, 0, LOOKED_AT) else None
+    return crash if _PART_OF_REPORT.search(line, 0, SEARCHED_LENGTH) else None
 
 
 def _read_frame(line: str, number: int) -> Frame | None:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from irstep.log.marks import CRASH, DIAGNOSTIC, LOOKED_AT, match_outside_quotes
+from irstep.log.marks import CRASH, DIAGNOSTIC, SEARCHED_LENGTH, match_outside_quotes
 from irstep.log.mlir_body import op_identity, opens_region
 from irstep.regex import regex
 from irstep.syntax.tokens import DIALECT_OP_NAME, DIALECT_OP_START, GENERIC_OP_START, STRING, for_str
@@ -89,7 +89,7 @@ def op_name_in(op_text: str) -> str | None:
 
 def quoted_op(message: str) -> str:
     """The op that a message ends with, or nothing."""
-    found = _OP_AT_END.search(message, 0, LOOKED_AT)
+    found = _OP_AT_END.search(message, 0, SEARCHED_LENGTH)
     return message[found.start(1) :] if found else ""
 
 

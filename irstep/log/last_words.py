@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from irstep.log.marks import LOOKED_AT
+from irstep.log.marks import SEARCHED_LENGTH
 from irstep.regex import regex
 
 _TRACEBACK = "Traceback (most recent call last):"
@@ -66,7 +66,7 @@ class LastWords(NamedTuple):
 
 def read_last_words(text: bytes) -> LastWords | None:
     """`text` is what follows the last dump."""
-    lines = [line[:LOOKED_AT].rstrip() for line in text.decode(errors="replace").split("\n")]
+    lines = [line[:SEARCHED_LENGTH].rstrip() for line in text.decode(errors="replace").split("\n")]
     if found := _after_last_traceback(lines):
         return found
     written = [index for index, line in enumerate(lines) if line]

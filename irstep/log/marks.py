@@ -55,7 +55,7 @@ _SEVERITIES: dict[bytes, MarkKind] = {b"error": "error", b"warning": "warning", 
 _TRACE_NEEDLES = (b"ing operation", b"Trying to match", b"Visiting op", "ing\xa0operation".encode())
 _TRACE = regex(rb'(?:Process|Legaliz)ing operation ?:|Trying to match "|Visiting op: ')
 _QUOTED = regex(rb"\s*(?:%|//|#\w+ = |#\d+ +0x)")
-LOOKED_AT = 4096
+SEARCHED_LENGTH = 4096
 """A marker stands near the start of its line, and a line of weights can be megabytes long."""
 
 
@@ -75,7 +75,7 @@ def has_trace(data: bytes, start: int, end: int, wrapper: Wrapper) -> bool:
 
 def match_outside_quotes(pattern: re.Pattern[bytes], line: bytes) -> re.Match[bytes] | None:
     """Marker text in a string, a comment or a line of IR is not a marker."""
-    found = pattern.search(line, 0, LOOKED_AT)
+    found = pattern.search(line, 0, SEARCHED_LENGTH)
     if not found or _QUOTED.match(line) or line.count(b'"', 0, found.start()) % 2:
         return None
     return found
@@ -101,4 +101,4 @@ def _lines_with(needle: bytes, data: bytes, start: int, end: int) -> Iterator[in
 
 
 def _line_at(data: bytes, at: int, end: int, wrapper: Wrapper) -> bytes:
-    return unwrap(data[at : min(end, at + LOOKED_AT)].partition(b"\n")[0], wrapper)
+    return unwrap(data[at : min(end, at + SEARCHED_LENGTH)].partition(b"\n")[0], wrapper)

@@ -10,7 +10,7 @@ from irstep.log.wrappers import BARE, Wrapper, learn, needs_more_lines, unwrap, 
 from irstep.regex import regex
 
 _LONGEST_HEADER = 1 << 16
-_LONGEST_LOOK = 1024
+_LONGEST_LINE_READ = 1024
 _MOST_LINES_OF_OTHER_WRITERS = 64
 _MOST_LINES_ABOVE_THE_IR = 12
 _HEADING_MARKS = (b"#", b"**", b"`", b"<")
@@ -126,4 +126,4 @@ class Window:
         if start >= self.limit and not self.has_ended:
             raise _TooEarlyError
         end = self.data.find(b"\n", start, self.limit) + 1 or self.limit
-        return self.data[start : min(end, start + _LONGEST_LOOK)].removesuffix(b"\n"), end
+        return self.data[start : min(end, start + _LONGEST_LINE_READ)].removesuffix(b"\n"), end

@@ -15,7 +15,7 @@ from irstep.session.workspace import Request, Workspace
 if TYPE_CHECKING:
     from irstep.source.compiler import Compile, Experiment
 
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_CHECKS = 0.1
 """Asking for the status of a few files costs less than watching their folders, and works on network mounts."""
 _LAST_WORDS = 4096
 _NO_TERMINAL = "the compiler cannot use /dev/tty under irstep"
@@ -35,7 +35,7 @@ class Runs:
         self._leave_parent = leave_parent
         self._previous_compile: Compile | None = None
         self._notice = ""
-        self._next_look = 0.0
+        self._next_check = 0.0
         self._watched = None
         if request.watch:
             from irstep.session.watched import WatchedFiles
@@ -73,12 +73,12 @@ class Runs:
 
     def read_some(self) -> float | None:
         """Returns a timeout for `select`: the seconds until there is more to do, or None to wait for a signal."""
-        must_look = bool(self._watched or self.request.source.path)
-        if must_look and time.monotonic() >= self._next_look:
-            self._look_at_files()
+        has_files = bool(self._watched or self.request.source.path)
+        if has_files and time.monotonic() >= self._next_check:
+            self._check_files()
         timeout = self.follower.read_some(has_ended=bool(self.recorder and self.recorder.has_ended))
-        if must_look and (timeout is None or timeout > _SECONDS_BETWEEN_LOOKS):
-            return _SECONDS_BETWEEN_LOOKS
+        if has_files and (timeout is None or timeout > _SECONDS_BETWEEN_CHECKS):
+            return _SECONDS_BETWEEN_CHECKS
         return timeout
 
     def hear_from(self, recorder: Recorder) -> None:
@@ -130,12 +130,12 @@ class Runs:
         self._leave_parent()
         drain(self.request.source)
 
-    def _look_at_files(self) -> None:
-        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+    def _check_files(self) -> None:
+        self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
         self.follower.check_source()
         if self._watched:
             recorder = self.running_recorder
-            self._watched.look(recorder.pid if recorder else None)
+            self._watched.check(recorder.pid if recorder else None)
             if self._watched.wants_rerun:
                 self.rerun()
 

@@ -70,13 +70,13 @@ class WatchedFiles:
         self._first_uses.start(file.path for file in self._files)
 
     def compile_ends(self, recorder: int, status: int | None) -> None:
-        self.look(recorder)  # What the compile wrote last must not pass for an edit made after it.
+        self.check(recorder)  # What the compile wrote last must not pass for an edit made after it.
         for file in self._files:
             if status == 0 and file.path not in self._changed_in_compile:
                 file.is_left_alone = True
 
-    def look(self, recorder: int | None) -> None:
-        """`recorder` is the process that started the compiler, if that has been running since the last look."""
+    def check(self, recorder: int | None) -> None:
+        """`recorder` is the process that started the compiler, if that has been running since the last check."""
         for file in self._files:
             stamp = stamp_of(file.path)
             if recorder and not file.is_input and self._first_uses.of(file.path) is Use.READ:

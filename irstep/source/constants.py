@@ -1,6 +1,6 @@
 """Cuts a stream of IR at its large constants, which each dump repeats, so that a recording can keep them once.
 
-The cuts count from where a constant starts. So they fall alike in every dump, however the stream was chunked.
+Blocks count from where a constant starts. So they fall alike in every dump, however the stream was chunked.
 """
 
 import stringzilla as sz

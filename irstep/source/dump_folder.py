@@ -22,7 +22,7 @@ class DumpFolder:
         """How many of the files surely have no other before them. A listing can miss one that is being created."""
         self._read_so_far: dict[Path, int] = {}
 
-    def look(self) -> bool:
+    def list_again(self) -> bool:
         """False if passes ran on two ops side by side. Ops without a name even share a folder and overwrite files."""
         found: list[Path] = []
         for depth, (parent, children, names) in enumerate(os.walk(self._path)):

@@ -18,7 +18,7 @@ from irstep.source.janitor import ended_afterwards
 from irstep.source.log_flags import DUMP_FOLDER
 from irstep.source.store import Store
 
-_LOOK_SECONDS = 0.1
+_SECONDS_BETWEEN_LISTINGS = 0.1
 _DYING_SECONDS = 10
 """How long a compiler may take to end after an error or a crash."""
 _LONGEST_MESSAGES = 16 << 20
@@ -34,15 +34,15 @@ def quick_dumps(command: Sequence[str], stdin: int, cwd: str | None) -> Generato
         folder = DumpFolder(Path(name))
         with _running([*command, f"{DUMP_FOLDER}={name}"], stdin, cwd, messages, Path(name)) as process:
             yield b""  # Lets the caller get on with other work.
-            while not _ends_within(_LOOK_SECONDS, process):
-                if not folder.look():
+            while not _ends_within(_SECONDS_BETWEEN_LISTINGS, process):
+                if not folder.list_again():
                     return None
                 if messages.size():  # Asked after the look, so that each dump given out came before any message.
                     break
                 yield from folder.settled_text()
             if _shows_no_failure(messages) or not _ends_within(_DYING_SECONDS, process):
                 return None
-            if not folder.look() or folder.is_unused:
+            if not folder.list_again() or folder.is_unused:
                 return None
             is_placed = yield from _rest_with_messages(folder, messages, process.returncode)
             return process.returncode if is_placed else None

@@ -30,7 +30,7 @@ class Watch:
             file.write("more")
 
     def reruns(self, recorder=NO_SUCH_PROCESS):
-        self.files.look(recorder)
+        self.files.check(recorder)
         assert not self.files.wants_rerun, "the file may still be being written"
         self.now += 1
         return self.files.wants_rerun
@@ -79,7 +79,7 @@ def test_an_input_that_is_replaced_between_its_opening_and_its_reading_reruns(wa
     with watch.input.open() as opened:
         watch.input.with_name("new").write_text("edited")
         watch.input.with_name("new").replace(watch.input)
-        watch.files.look(NO_SUCH_PROCESS)
+        watch.files.check(NO_SUCH_PROCESS)
         assert opened.read() == "ir"
     assert watch.reruns()
 

@@ -59,12 +59,12 @@ class Places:
         starts_before, places_before = _stretches(removed, self._before, shared, self._sides[0])
         starts_after, places_after = _stretches(added, self._after, shared, self._sides[1])
         matched = list(align(places_before, places_after)) if shared else []
-        cuts = [
+        borders = [
             (starts_before[index_before], starts_after[index_after])
             for previous, (index_before, index_after) in pairwise(matched)
             if previous == (index_before - 1, index_after - 1)
         ]
-        for (start_before, start_after), (stop_before, stop_after) in pairwise([(0, 0), *cuts, (None, None)]):
+        for (start_before, start_after), (stop_before, stop_after) in pairwise([(0, 0), *borders, (None, None)]):
             yield removed[start_before:stop_before], added[start_after:stop_after]
 
     def only_holders_among(self, removed: list[int], added: list[int]) -> dict[int, int]:

@@ -35,7 +35,7 @@ class Run(NamedTuple):
     """Those of them that the op's users read now."""
 
 
-class _Cut(NamedTuple):
+class _RunInGap(NamedTuple):
     """A run by the indices of its ops in their gap, so that it holds for any gap with the same text."""
 
     source: int
@@ -59,22 +59,22 @@ class _Way(NamedTuple):
             way = way.earlier
 
 
-class Cutter:
+class RunFinder:
     """Cuts one gap after another. The layers of a model repeat, so each text of a gap is searched only once."""
 
     def __init__(self, before: DiffSide, after: DiffSide, stand_ins: StandIns) -> None:
         self._before = before
         self._after = after
         self._stand_ins = stand_ins
-        self._known: dict[Hashable, list[_Cut]] = {}
+        self._known: dict[Hashable, list[_RunInGap]] = {}
 
-    def cut(self, removed: Sequence[int], added: Sequence[int]) -> Iterator[Run]:
+    def runs_in(self, removed: Sequence[int], added: Sequence[int]) -> Iterator[Run]:
         text = self._before.shapes_of(removed), self._after.shapes_of(added)
         if text not in self._known:
             search = _Search(self._before, self._after, self._stand_ins)
-            self._known[text] = search.cuts(removed, added)
-        for cut in self._known[text]:
-            run = Run(removed[cut.source], added[cut.ops], tuple(map(added.__getitem__, cut.values)))
+            self._known[text] = search.best_runs(removed, added)
+        for known in self._known[text]:
+            run = Run(removed[known.source], added[known.ops], tuple(map(added.__getitem__, known.values)))
             self._stand_ins.settle(run.source, run.values)
             yield run
 
@@ -88,7 +88,7 @@ class _Search:
         self._stand_ins = stand_ins
         self._ends: list[Added] = []
 
-    def cuts(self, removed: Sequence[int], added: Sequence[int]) -> list[_Cut]:
+    def best_runs(self, removed: Sequence[int], added: Sequence[int]) -> list[_RunInGap]:
         self._ends = self._possible_ends(removed, added)
         ways = [_Way(0.0, 0, 0, (), None)]
         for index, (op, following) in enumerate(pairwise([*removed, None])):
@@ -100,13 +100,13 @@ class _Search:
             ways = _best_few(self._extend(ways, op, following, undecided), even_share)
         stops = [0, *(bisect_right(added, end.line) for end in self._ends)]
         chosen = list(ways[0].backwards())[::-1]
-        cuts = []
+        runs = []
         for index, way in enumerate(chosen[1:]):
             self._stand_ins.forget(removed[index])
             if way.stop > way.start:
                 values = [bisect_right(added, value) - 1 for value in way.values]
-                cuts.append(_Cut(index, slice(stops[way.start], stops[way.stop]), values))
-        return cuts
+                runs.append(_RunInGap(index, slice(stops[way.start], stops[way.stop]), values))
+        return runs
 
     def _possible_ends(self, removed: Sequence[int], added: Sequence[int]) -> list[Added]:
         """Most added ops are constants, and a constant ends a run only if it is all that is left of an op."""
@@ -148,8 +148,8 @@ class _Search:
 
     def _fits_further_on(self, removed: Removed, start: int, inputs: Inputs) -> Iterator[Fit]:
         """Some added ops replace nothing, as those that rebuild a function's arguments. Each skip is of one value."""
-        ahead = enumerate(self._ends[start : start + _LONGEST_SKIP], start + 1)
-        breaks = (index for index, end in ahead if self._ends_a_rewrite(end))
+        later_ends = enumerate(self._ends[start : start + _LONGEST_SKIP], start + 1)
+        breaks = (index for index, end in later_ends if self._ends_a_rewrite(end))
         for count, index in enumerate(islice(breaks, _MOST_SKIPS), 1):
             for fit in removed.fits(self._ends, index, inputs, 0.0):
                 yield fit._replace(cost=fit.cost + costs.SKIPPED * count)
@@ -169,8 +169,8 @@ class _Search:
         if self._stand_ins.is_likely_folded(op) and (instead is None or instead in inputs.handed_on()):
             return Fit(0.0, way.stop, way.stop, inputs.handed_on())
         if instead is not None:
-            is_ahead = way.stop < len(self._ends) and self._ends[way.stop].line <= instead <= self._ends[-1].line
-            return Fit(costs.FUSED + costs.NOT_WHAT_USERS_READ if is_ahead else 0.0, way.stop, way.stop, (instead,))
+            comes_later = way.stop < len(self._ends) and self._ends[way.stop].line <= instead <= self._ends[-1].line
+            return Fit(costs.FUSED + costs.NOT_WHAT_USERS_READ if comes_later else 0.0, way.stop, way.stop, (instead,))
         if before.program.shapes[op].results and not (inputs.needed and op in before.last_uses):
             cost = costs.FOLDED if before.type_of(op) else costs.DEAD
         else:

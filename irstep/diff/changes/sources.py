@@ -12,7 +12,7 @@ from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.inputs import StandIns
 from irstep.diff.changes.likeness import blob_name
 from irstep.diff.changes.places import Locations, Places
-from irstep.diff.changes.runs import Cutter, Run
+from irstep.diff.changes.runs import Run, RunFinder
 from irstep.diff.pairs import Groups, equal_groups, grouped
 from irstep.diff.prepare import Paired
 from irstep.diff.result import CHANGED, SAME, Replacements, Stretch
@@ -37,7 +37,7 @@ class Sources:
         self.read_instead = stand_ins.read_instead
         """For a removed op, the value that a surviving user reads in its place."""
         self.places = Places(self.before, self.after, locations)
-        self._cutter = Cutter(self.before, self.after, stand_ins)
+        self._run_finder = RunFinder(self.before, self.after, stand_ins)
         self._runs_with_regions: deque[Run] = deque()
         self._by_symbol()
         self._open_dissolved_regions()
@@ -135,7 +135,7 @@ class Sources:
 
     def _cut_gap(self, removed: list[int], added: list[int]) -> None:
         for part_before, part_after in self.places.split(removed, added) if self.places else [(removed, added)]:
-            for run in self._cutter.cut(part_before, part_after):
+            for run in self._run_finder.runs_in(part_before, part_after):
                 self._credit(run)
             for op, holder in self.places.only_holders_among(part_before, part_after).items() if self.places else ():
                 if self.places.only_holder(op) is None and not self.after.is_constant(op):

@@ -59,7 +59,7 @@ class Diagnostics:
         self._ir = ir
         self._listing = listing
         self._raw_log = raw_log
-        self._looking = background.interruptible_lane("diagnostic")
+        self._searching = background.interruptible_lane("diagnostic")
 
     def do_next_diagnostic(self, count: int = 1) -> None:
         self._go(Direction.FORWARD, count)
@@ -72,7 +72,7 @@ class Diagnostics:
         if rows:
             self._ir.reveal(rows[0])
         elif self._listing.is_active and self._raw_log.is_open and self._state.step:
-            self._looking.start(self._go_to_log_line, self._state.step.number, direction)
+            self._searching.start(self._go_to_log_line, self._state.step.number, direction)
         else:
             self._go_to_step(direction, count)
 

@@ -49,9 +49,9 @@ class Prefetcher:
         surroundings = (self._cache.key_of(step), self._timeline.folds, self._timeline.size)
         if surroundings != self._started_for and not self._working.is_running:
             self._started_for = surroundings
-            self._working.start(self._work_ahead)
+            self._working.start(self._prefetch)
 
-    async def _work_ahead(self) -> None:
+    async def _prefetch(self) -> None:
         await asyncio.sleep(_SECONDS_FOR_A_FRAME)  # The frame that is due goes first.
         import_module("rapidfuzz.distance")  # Marking tokens needs it, and no key should wait for that.
         tried: set[Key] = set()
