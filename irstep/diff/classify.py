@@ -9,7 +9,7 @@ from irstep.diff.pairs import Pairs
 from irstep.diff.result import ADDED, CHANGED, MOVED, MOVED_AND_CHANGED, REMOVED, SAME, SPELLING, Diff
 from irstep.diff.rewiring import Rewired
 from irstep.diff.sequences import longest_rising
-from irstep.diff.side import UNPAIRED, Side
+from irstep.diff.side import UNPAIRED, MatchSide
 from irstep.ir.shapes import BLANK
 
 
@@ -36,7 +36,7 @@ def classify(pairs: Pairs, changed: set[int], rewired: Rewired) -> Diff:
     return Diff(bytes(before_kinds), bytes(after_kinds), before_partners, after_partners, rewired, ops, same_form)
 
 
-def _partner_of_each_line(side: Side) -> "array[int]":
+def _partner_of_each_line(side: MatchSide) -> "array[int]":
     return array("i", map(side.partners.get, range(side.program.size), repeat(UNPAIRED)))
 
 
@@ -81,7 +81,7 @@ def _in_another_region(pairs: Pairs, lines: list[int]) -> set[int]:
 class _Hosts:
     """Finds the nearest paired op around a line, without climbing through any op twice."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: MatchSide) -> None:
         self._side = side
         self._known: dict[int, int] = {}
 
@@ -97,7 +97,7 @@ class _Hosts:
         return host
 
 
-def _mark_spelling(side: Side, facing: Side, kinds: bytearray) -> None:
+def _mark_spelling(side: MatchSide, facing: MatchSide, kinds: bytearray) -> None:
     """Marks the lines that only one side has and that say nothing: blank ones, and what custom form leaves out."""
     shapes = side.program.shapes
     spells_out_more = side.is_generic and not facing.is_generic
@@ -106,7 +106,7 @@ def _mark_spelling(side: Side, facing: Side, kinds: bytearray) -> None:
             kinds[line] = SPELLING
 
 
-def _is_implied(generic: Side, custom: Side, line: int, kinds: bytearray) -> bool:
+def _is_implied(generic: MatchSide, custom: MatchSide, line: int, kinds: bytearray) -> bool:
     """Custom form may leave out a whole region, an entry label, or a terminator that yields nothing."""
     program = generic.program
     parent = program.parents[line]
@@ -117,6 +117,6 @@ def _is_implied(generic: Side, custom: Side, line: int, kinds: bytearray) -> boo
     return region_is_implied or yields_nothing or program.op_of(line) != line
 
 
-def _unpaired_ops(side: Side, kinds: bytearray) -> Counter[bytes]:
+def _unpaired_ops(side: MatchSide, kinds: bytearray) -> Counter[bytes]:
     shapes = side.program.shapes
     return Counter(side.names[op] for op in side.unpaired() if kinds[op] != SPELLING and shapes[op].is_op)

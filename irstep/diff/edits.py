@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from irstep.diff.pairs import Pairs
-from irstep.diff.side import Side
+from irstep.diff.side import MatchSide
 from irstep.ir.compare import same_line
 from irstep.ir.shapes import OP
 
@@ -44,6 +44,6 @@ def _differs_across_forms(pairs: Pairs, before_op: int, after_op: int) -> bool:
     return before_operands != after_operands or not types_agree
 
 
-def _types(side: Side, op: int) -> frozenset[bytes]:
+def _types(side: MatchSide, op: int) -> frozenset[bytes]:
     shapes = side.program.shapes
     return shapes[op].types | shapes[side.program.last_line(op)].types

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from irstep.diff.pairs import Groups, Pairs, grouped
-from irstep.diff.side import UNPAIRED, Reach, Side
+from irstep.diff.side import UNPAIRED, MatchSide, Reach
 
 _MOST_ANCESTORS = 6
 
@@ -51,7 +51,7 @@ def _follow_a_pair(pairs: Pairs, before_op: int, after_op: int) -> bool:
     return pairs.before.partners[before_op - 1] == after_op - 1
 
 
-def _inputs(pairs: Pairs, side: Side, op: int) -> Hashable:
+def _inputs(pairs: Pairs, side: MatchSide, op: int) -> Hashable:
     """The op's signature and operands, as the side before knows them. None if it does not know one."""
     program = side.program
     key = [side.signatures[op]]
@@ -72,7 +72,7 @@ def follow_ancestors(pairs: Pairs) -> None:
     shared = set(map(pairs.before.names.__getitem__, pairs.before.unpaired()))
     shared.intersection_update(map(pairs.after.names.__getitem__, pairs.after.unpaired()))
 
-    def by_ancestors(side: Side) -> Groups:
+    def by_ancestors(side: MatchSide) -> Groups:
         ops = [op for op in side.unpaired() if side.names[op] in shared and side.program.operands[op]]
         return grouped(ops, (_ancestors(pairs, side, op) for op in ops))
 
@@ -80,7 +80,7 @@ def follow_ancestors(pairs: Pairs) -> None:
         pairs.pair_in_order(by_ancestors(pairs.before), by_ancestors(pairs.after))
 
 
-def _ancestors(pairs: Pairs, side: Side, op: int) -> Hashable:
+def _ancestors(pairs: Pairs, side: MatchSide, op: int) -> Hashable:
     """The op's name and the nearest paired op behind each operand, as the side before knows them."""
     found = []
     for value in side.program.operands[op][:_MOST_ANCESTORS]:
@@ -93,14 +93,14 @@ def _ancestors(pairs: Pairs, side: Side, op: int) -> Hashable:
 def follow_some_operands(pairs: Pairs) -> None:
     """Pairs ops that look alike and share the operands that are paired so far, though others were replaced."""
 
-    def by_paired_operands(side: Side) -> Groups:
+    def by_paired_operands(side: MatchSide) -> Groups:
         ops = [op for op in side.unpaired() if len(side.program.operands[op]) > 1]
         return grouped(ops, (_paired_operands(pairs, side, op) for op in ops))
 
     pairs.pair_in_order(by_paired_operands(pairs.before), by_paired_operands(pairs.after))
 
 
-def _paired_operands(pairs: Pairs, side: Side, op: int) -> Hashable:
+def _paired_operands(pairs: Pairs, side: MatchSide, op: int) -> Hashable:
     """The op's line and its paired operands, as the side before knows them. None if it has none."""
     operands = side.program.operands[op]
     paired = [(position, value) for position, value in enumerate(operands) if value in side.partners]

@@ -7,7 +7,7 @@ from operator import attrgetter
 from irstep.diff.flow import follow_ancestors, follow_bodies, follow_operands, follow_some_operands
 from irstep.diff.pairs import Groups, Pairs, equal_groups, grouped
 from irstep.diff.sequences import align, longest_rising
-from irstep.diff.side import Reach, Side
+from irstep.diff.side import MatchSide, Reach
 from irstep.diff.users import Likeness, follow_users
 from irstep.ir.locations import own_location
 
@@ -70,7 +70,7 @@ def _spread(pairs: Pairs) -> None:
 def _by_symbol(pairs: Pairs) -> None:
     """Pairs functions and the like by their symbols, and the top ops."""
 
-    def by_symbol(side: Side) -> Groups:
+    def by_symbol(side: MatchSide) -> Groups:
         program = side.program
         ops = [op for op in program.parts if program.shapes[op].symbol or program.parents[op] < 0]
         return grouped(ops, ((side.scopes[op], side.names[op], program.shapes[op].symbol) for op in ops))
@@ -81,7 +81,7 @@ def _by_symbol(pairs: Pairs) -> None:
 def _by_location(pairs: Pairs, before_locations: list[bytes], after_locations: list[bytes]) -> None:
     """Pairs an op with the only op of its name that has its location."""
 
-    def by_location(side: Side, locations: list[bytes]) -> Groups:
+    def by_location(side: MatchSide, locations: list[bytes]) -> Groups:
         ops = side.unpaired()
         return grouped(ops, (_name_and_location(side, op, locations) for op in ops))
 
@@ -91,7 +91,7 @@ def _by_location(pairs: Pairs, before_locations: list[bytes], after_locations: l
     pairs.pair_all(sorted(unique, reverse=True))
 
 
-def _name_and_location(side: Side, op: int, locations: list[bytes]) -> Hashable:
+def _name_and_location(side: MatchSide, op: int, locations: list[bytes]) -> Hashable:
     location = own_location(locations[side.program.last_line(op)])
     return (side.names[op], location) if location else None
 
@@ -103,7 +103,7 @@ def _by_count(pairs: Pairs, before_ops: list[int], after_ops: list[int]) -> None
     the order of the rest, and are dropped.
     """
 
-    def by_signature(side: Side, ops: list[int]) -> Groups:
+    def by_signature(side: MatchSide, ops: list[int]) -> Groups:
         return grouped(ops, zip(map(side.scopes.__getitem__, ops), map(side.signatures.__getitem__, ops), strict=True))
 
     unique = []
@@ -140,14 +140,14 @@ def _by_order(pairs: Pairs) -> None:
 def _across_scopes(pairs: Pairs) -> None:
     """What was hoisted, outlined or inlined looks the same in another place."""
 
-    def by_signature(side: Side) -> Groups:
+    def by_signature(side: MatchSide) -> Groups:
         ops = side.unpaired()
         return grouped(ops, map(side.signatures.__getitem__, ops))
 
     pairs.pair_in_order(by_signature(pairs.before), by_signature(pairs.after))
 
 
-def _between_anchors(pairs: Pairs, keys_of: Callable[[Side], Sequence[Hashable]]) -> None:
+def _between_anchors(pairs: Pairs, keys_of: Callable[[MatchSide], Sequence[Hashable]]) -> None:
     """Aligns what is left between each two neighbouring pairs, as a text diff would."""
     before_keys = keys_of(pairs.before)
     after_keys = keys_of(pairs.after)
@@ -156,7 +156,7 @@ def _between_anchors(pairs: Pairs, keys_of: Callable[[Side], Sequence[Hashable]]
     if not shared:
         return
 
-    def by_gap(side: Side, anchors: list[int]) -> Groups:
+    def by_gap(side: MatchSide, anchors: list[int]) -> Groups:
         keys = keys_of(side)
         ops = [op for op in side.unpaired() if keys[op] in shared]
         return grouped(ops, (bisect(anchors, op) for op in ops))
@@ -173,7 +173,7 @@ def _between_anchors(pairs: Pairs, keys_of: Callable[[Side], Sequence[Hashable]]
         pairs.pair_all(pair for pair in candidates if _may_be_one_op(pairs, *pair, rivals))
 
 
-def _anchors(before: Side) -> tuple[list[int], list[int]]:
+def _anchors(before: MatchSide) -> tuple[list[int], list[int]]:
     """The paired ops that kept their order, on each side. Constants are left out, since they move freely."""
     paired = [op for op in before.program.ops if op in before.partners and not before.is_leaf(op)]
     partners = list(map(before.partners.__getitem__, paired))

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from irstep.diff.side import Side
+from irstep.diff.side import MatchSide
 from irstep.ir.shapes import LABEL
 
 Groups = dict[Hashable, list[int]]
@@ -14,7 +14,7 @@ Groups = dict[Hashable, list[int]]
 class Pairs:
     """Both sides, and the only way to pair their ops."""
 
-    def __init__(self, before: Side, after: Side) -> None:
+    def __init__(self, before: MatchSide, after: MatchSide) -> None:
         self.before = before
         self.after = after
 
@@ -95,7 +95,7 @@ class Pairs:
         return True
 
 
-def _parts_from_last(side: Side, op: int) -> tuple[list[int], list[int]]:
+def _parts_from_last(side: MatchSide, op: int) -> tuple[list[int], list[int]]:
     """The op's entry labels, and the lines that close or open its regions."""
     parts = side.program.parts.get(op, [])[::-1]
     shapes = side.program.shapes
@@ -104,7 +104,7 @@ def _parts_from_last(side: Side, op: int) -> tuple[list[int], list[int]]:
     return labels, braces
 
 
-def _values_in(side: Side, op: int) -> range:
+def _values_in(side: MatchSide, op: int) -> range:
     """The arguments and further results that an op with small regions defines, itself or inside them."""
     owners = side.program.owners
     first = bisect_left(owners, op)

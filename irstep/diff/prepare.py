@@ -13,7 +13,7 @@ from irstep.diff.reading import Reading, split_locations
 from irstep.diff.recent import Recent, recent
 from irstep.diff.result import ADDED, MOVED, REMOVED, SPELLING, Diff
 from irstep.diff.rewiring import other_numbers, other_registers, settle_operands
-from irstep.diff.side import UNPAIRED, Side
+from irstep.diff.side import UNPAIRED, MatchSide
 from irstep.ir.aliases import without_locations
 from irstep.ir.reader import Program
 from irstep.syntax.language import Language
@@ -23,8 +23,8 @@ class Paired(NamedTuple):
     """Two texts, read and paired line by line."""
 
     diff: Diff
-    before: Side
-    after: Side
+    before: MatchSide
+    after: MatchSide
     locations: tuple[list[bytes], ...]
     """Each side's location on each line; empty unless both sides have locations."""
 
@@ -91,12 +91,12 @@ def _without_functions(reading: Reading, digests: set[int]) -> tuple[bytes, dict
     return b"".join([*kept, text[position:]]).removesuffix(b"\n"), lines
 
 
-def _side(program: Program, reading: Reading) -> Side:
+def _side(program: Program, reading: Reading) -> MatchSide:
     names = list(map(attrgetter("name"), program.shapes))
-    return Side(program, names, list(map(attrgetter("key"), program.shapes)), reading.is_generic)
+    return MatchSide(program, names, list(map(attrgetter("key"), program.shapes)), reading.is_generic)
 
 
-def _side_by_names(program: Program, reading: Reading, facing: Program) -> Side:
+def _side_by_names(program: Program, reading: Reading, facing: Program) -> MatchSide:
     """Generic and custom form share only the names of ops, and custom form writes `return` for "func.return"."""
     names = [shape.name for shape in program.shapes]
     if reading.is_generic:
@@ -104,7 +104,7 @@ def _side_by_names(program: Program, reading: Reading, facing: Program) -> Side:
         short = {name: name.partition(b".")[2] for name in set(names) - custom}
         names = [short[name] if short.get(name) in custom else name for name in names]
     keys: list[Hashable] = [name or shape.key for name, shape in zip(names, program.shapes, strict=True)]
-    return Side(program, names, keys, reading.is_generic)
+    return MatchSide(program, names, keys, reading.is_generic)
 
 
 def _without_alias_order(diff: Diff, before: Reading, after: Reading, spliced: bool) -> Diff:

@@ -32,7 +32,7 @@ class Partners(dict[int, int]):
         return value if value < UNPAIRED else UNPAIRED
 
 
-class Side:
+class MatchSide:
     """A program, and what the matcher needs to know of it."""
 
     def __init__(self, program: Program, names: list[bytes], line_keys: list[Hashable], is_generic: bool) -> None:

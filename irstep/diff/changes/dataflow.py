@@ -6,7 +6,7 @@ from itertools import filterfalse
 
 from irstep.compilers.ops import is_bridge, makes_a_constant
 from irstep.diff.changes.likeness import ShapedType, is_container, shaped_type
-from irstep.diff.side import Side
+from irstep.diff.side import MatchSide
 from irstep.ir.shapes import Shape
 
 LABEL_NAMES = (b"^", b"label")
@@ -16,7 +16,7 @@ LABEL_NAMES = (b"^", b"label")
 class Dataflow:
     """What each op is, and what it reads. An op is known by its first line, and so is any of its results."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: MatchSide) -> None:
         self.program = program = side.program
         self.names = side.names
         self.scopes = side.scopes

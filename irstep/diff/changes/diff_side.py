@@ -11,7 +11,7 @@ from irstep.compilers.ops import ends_a_region
 from irstep.diff.changes.dataflow import LABEL_NAMES, Dataflow
 from irstep.diff.changes.likeness import is_container
 from irstep.diff.result import ADDED, CHANGED, MOVED, MOVED_AND_CHANGED, REMOVED, SAME, SPELLING
-from irstep.diff.side import Side
+from irstep.diff.side import MatchSide
 
 _IN_PLACE = bytes(kind in (SAME, CHANGED) for kind in range(256))
 _DIFFERS = bytes(kind not in (SAME, SPELLING) for kind in range(256))
@@ -20,7 +20,9 @@ _DIFFERS = bytes(kind not in (SAME, SPELLING) for kind in range(256))
 class DiffSide(Dataflow):
     """A text's dataflow, with what the diff says of each line."""
 
-    def __init__(self, side: Side, kinds: bytes, partners: Sequence[int], before: "DiffSide | None" = None) -> None:
+    def __init__(
+        self, side: MatchSide, kinds: bytes, partners: Sequence[int], before: "DiffSide | None" = None
+    ) -> None:
         """The side after is given the side before, so that the two have the same gaps."""
         super().__init__(side)
         self.kinds = kinds
