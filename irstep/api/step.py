@@ -113,11 +113,10 @@ class Step:
         `timeout` are as on the command line. If the rerun proves nothing, a warning says why.
         """
         from irstep.questions.changes import Changes
-        from irstep.rerun.process import DEFAULT_SECONDS
         from irstep.rerun.risks import Consent
         from irstep.rerun.tool import Tool
 
-        compiler = Tool(os.fspath(tool), Consent(allow), timeout or DEFAULT_SECONDS) if tool else None
+        compiler = Tool(os.fspath(tool), Consent(allow), timeout) if tool else None
         answer = Changes(self.number, tool=compiler).answer(self._handle.log)
         for note in answer.notes:
             if note not in self.notes:

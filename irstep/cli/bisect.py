@@ -10,7 +10,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from irstep.cli.arguments import add_log, add_path, read_log, step_range
-from irstep.cli.rerun_arguments import add_rerun_limits, named_tool, time_limit
+from irstep.cli.rerun_arguments import add_rerun_limits, named_tool
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> None:
     from irstep.report.bisect import bisect_as_json, bisect_lines
     from irstep.rerun.tool import UserTest
 
-    test = UserTest(options.command, time_limit(options))
+    test = UserTest(options.command, options.timeout)
     tool = named_tool(options) if options.tool else None
     log = read_log(options, statuses=True)
     steps = []

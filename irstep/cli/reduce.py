@@ -13,7 +13,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from irstep.cli.arguments import add_log, add_output, add_path, read_log
-from irstep.cli.rerun_arguments import add_rerun_limits, named_tool, time_limit
+from irstep.cli.rerun_arguments import add_rerun_limits, named_tool
 
 if TYPE_CHECKING:
     from irstep.analysis.step_folder import Written
@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     from irstep.source.writer import Writer
 
     tool = named_tool(options)
-    test = UserTest(options.test, time_limit(options)) if options.test else None
+    test = UserTest(options.test, options.timeout) if options.test else None
     log = read_log(options)
     step = None if options.step is None else log.step(options.step)
     folder = StepFolder(options.output, Writer([*log.inputs, options.input], force=options.force), options.tool)

@@ -58,18 +58,12 @@ def stepped_source(source: "Source", options: argparse.Namespace) -> "Source":
     return stepped_through(Log.read(source), named_tool(options)) or source
 
 
-def time_limit(options: argparse.Namespace) -> float:
-    from irstep.rerun.process import DEFAULT_SECONDS
-
-    return float(options.timeout or DEFAULT_SECONDS)
-
-
 def named_tool(options: argparse.Namespace, default: str = "") -> "Tool":
     from irstep.cli.output import note_activity
     from irstep.rerun.risks import Consent
     from irstep.rerun.tool import Tool
 
-    return Tool(options.tool or default, Consent(options.allow, _ask_on_terminal), time_limit(options), note_activity)
+    return Tool(options.tool or default, Consent(options.allow, _ask_on_terminal), options.timeout, note_activity)
 
 
 def _ask_on_terminal(risk: "Risk") -> bool:

@@ -22,7 +22,7 @@ class Tool:
         self,
         name: str,
         consent: Consent | None = None,
-        seconds: float = DEFAULT_SECONDS,
+        seconds: float | None = None,
         on_activity: Callable[[str], None] = lambda _: None,
     ) -> None:
         """Whoever runs it for long tells `on_activity` what for, and how far that has come."""
@@ -30,7 +30,7 @@ class Tool:
         self.path = os.path.abspath(find_tool(single_pass_program(find_tool(name))))
         self.name = os.path.basename(self.path)
         self.consent = consent or Consent()
-        self.seconds = seconds
+        self.seconds = seconds or DEFAULT_SECONDS
         self._runner = Runner()
 
     def run(
@@ -84,11 +84,11 @@ class Tool:
 class UserTest:
     """A command that judges a file of IR. It runs in the current folder, since the user wrote it to run there."""
 
-    def __init__(self, command: Sequence[str], seconds: float = DEFAULT_SECONDS) -> None:
+    def __init__(self, command: Sequence[str], seconds: float | None = None) -> None:
         self.command = [find_tool(command[0]), *command[1:]]
         if not any(PLACEHOLDER in word for word in command[1:]):
             self.command.append(PLACEHOLDER)
-        self.seconds = seconds
+        self.seconds = seconds or DEFAULT_SECONDS
         self._runner = Runner()
 
     def run(self, text: bytes, name: str = INPUT) -> Result:

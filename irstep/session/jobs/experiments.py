@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from irstep.analysis.without_pass import without_pass
 from irstep.errors import IrstepError
-from irstep.rerun.process import DEFAULT_SECONDS
 from irstep.rerun.risks import Consent
 from irstep.rerun.tool import Tool
 from irstep.session.workspace import Workspace
@@ -16,5 +15,5 @@ def plan_without(workspace: Workspace, number: int) -> Iterator[Experiment]:
     compilation = request.compile
     if not compilation or not compilation.input_name():
         raise IrstepError("to leave out a pass, start the compiler itself: irstep run -- mlir-opt FILE PASSES...")
-    tool = Tool(compilation.command[0], Consent(request.allowed), request.rerun_seconds or DEFAULT_SECONDS)
+    tool = Tool(compilation.command[0], Consent(request.allowed), request.rerun_seconds)
     yield without_pass(compilation, workspace.log, workspace.log.step(number), tool)

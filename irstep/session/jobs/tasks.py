@@ -8,7 +8,6 @@ from irstep.analysis.reproduce import failure_of
 from irstep.errors import IrstepError
 from irstep.report.bisect import trial_in_words, verdict_lines
 from irstep.report.listing import BLANK, Line, Target, line, paragraph
-from irstep.rerun.process import DEFAULT_SECONDS
 from irstep.rerun.search import Verdict
 from irstep.rerun.tool import UserTest
 from irstep.session.jobs.task_thread import Task
@@ -125,7 +124,7 @@ def _writer(workspace: Workspace, *, force: bool) -> Writer:
 
 
 def _user_test(workspace: Workspace, command: Sequence[str]) -> UserTest:
-    return UserTest(command, workspace.request.rerun_seconds or DEFAULT_SECONDS)
+    return UserTest(command, workspace.request.rerun_seconds)
 
 
 def _plain(texts: Iterable[str]) -> list[Line]:

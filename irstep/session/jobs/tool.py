@@ -1,6 +1,5 @@
 """The user's compiler, for the jobs that rerun a step."""
 
-from irstep.rerun.process import DEFAULT_SECONDS
 from irstep.rerun.risks import Consent, NeedsConsent
 from irstep.rerun.tool import Tool
 from irstep.session.batches import NotRun
@@ -13,7 +12,7 @@ def named_tool(workspace: Workspace, allowed: frozenset[str]) -> Tool | None:
     if not request.tool:
         return None
     consent = Consent([*request.allowed, *allowed])
-    return Tool(request.tool, consent, request.rerun_seconds or DEFAULT_SECONDS)
+    return Tool(request.tool, consent, request.rerun_seconds)
 
 
 def not_run(refusal: NeedsConsent) -> NotRun:
