@@ -1,6 +1,5 @@
 """A log as its steps. The commands read it to the end; the app reads on as it grows."""
 
-import copy
 from collections.abc import Callable, Iterator, Sequence
 
 from irstep.certainty import Certainty
@@ -11,10 +10,11 @@ from irstep.log.headers import Header
 from irstep.log.scanner import Scanner
 from irstep.log.spans import Dump, Gap
 from irstep.log.wrappers import only_returns_end_lines
-from irstep.pipeline.builder import Builder, needs_own_step
+from irstep.pipeline.builder import Builder
 from irstep.pipeline.module_scope import ScopedPaths
 from irstep.pipeline.parallel_statuses import ParallelStatuses
 from irstep.pipeline.paths import Level, OpPath, Place, llvm_path
+from irstep.pipeline.preview import Preview
 from irstep.pipeline.status import Statuses, differ_in_form
 from irstep.pipeline.steps import INFERRING, MAY_HOLD_OTHERS_WORK, Caveat, Status, Step
 from irstep.pipeline.texts import Texts
@@ -24,7 +24,6 @@ from irstep.syntax.language import LLVM_IR, MACHINE_IR
 
 Progress = Callable[[float], None]
 
-_TRACE_TAIL = 1 << 16
 _EXPECTED = (
     "Expected IR dumps under headers such as '// -----// IR Dump After CSE (cse) //----- //', or --debug traces.\n"
     "MLIR tools print them with --mlir-print-ir-after-all, LLVM tools with -print-after-all,\n"
@@ -109,9 +108,8 @@ class Log:
         self.steps += final[known:]
         for index in changed:
             self.steps[index] = final[index]
-        tail, held = self._builder.held.if_the_log_ended(self.scanner.gap)
-        self._previewed = self._preview_tail(tail, self.scanner.being_written)
-        self._previewed += map(self._preview_held, held)
+        preview = Preview(self.steps, self._builder, self.texts, self.status)
+        self._previewed = preview.show(self.scanner.gap, self.scanner.being_written, is_paused=self._is_paused)
         return sorted(changed.union(range(known, len(final)), self._previewed))
 
     def nothing_found(self) -> str:
@@ -129,8 +127,10 @@ class Log:
 
     def weights(self, step: Step) -> tuple[Dump, ...]:
         """The blobs of the compiler's input, where `irstep run` recorded them apart from the dumps."""
-        earlier = [dumps for index, dumps in self._builder.weights.items() if index < step.number]
-        return tuple(earlier[-1]) if earlier else ()
+        for index, dumps in reversed(self._builder.weights.items()):
+            if index < step.number:
+                return tuple(dumps)
+        return ()
 
     def parents(self) -> set[int]:
         """The steps whose diffs are the sum of their children's, and a little more."""
@@ -217,49 +217,3 @@ class Log:
         for step in self._builder.steps[-2:]:
             step.known_status = None
             self._builder.revised.append(step)
-
-    def _preview_tail(self, gap: Gap, being_written: Dump | None) -> list[int]:
-        """Shows the text that no header has claimed yet, on copies, since the next header may decide otherwise."""
-        running, last = self._builder.running, self.steps[-1] if self.steps else None
-        if being_written and being_written.header.when == "Weights":
-            return []
-        header = being_written.header if being_written else None
-        ends_running = running and header and (header.when, header.name) == ("After", running.name)
-        if (header and not ends_running) or needs_own_step(gap, running, last):
-            step = Step(len(self.steps) + 1, self._builder.run, header)
-            self.steps.append(step)
-        elif owner := running or last:
-            step = self.steps[owner.number - 1] = copy.copy(owner)
-        else:
-            return []
-        step.gaps, step.known_status = (*step.gaps, *self._builder.unattached, gap), None
-        step.after_dump = being_written or step.after_dump
-        if running and not being_written and self._is_still_running(gap) and self.status(step) == "unknown":
-            step.known_status = "unfinished"
-        return [step.number - 1]
-
-    def _preview_held(self, part: Gap) -> int:
-        """Shows a writer's text with its running step, or else as a step with no header."""
-        run = self._builder.run_of(part)
-        running = run.running.step if run and run.running else None
-        last = run.steps[-1] if run and run.steps else None
-        owner = running or last
-        if owner and not needs_own_step(part, running, last):
-            step = self.steps[owner.number - 1] = copy.copy(self.steps[owner.number - 1])
-        else:
-            step = Step(len(self.steps) + 1, run.number if run else self._builder.run, None)
-            self.steps.append(step)
-        step.gaps += (part,)
-        step.known_status = None
-        return step.number - 1
-
-    def _is_still_running(self, gap: Gap) -> bool:
-        """Whether the log shows that the pass of its last dump, a Before dump, has not ended."""
-        if self._builder.closes_every_step:
-            return True
-        if not gap.traced or not self._is_paused:
-            return False
-        from irstep.log.trace import ends_inside_a_block
-
-        tail = gap.span._replace(start=max(gap.span.start, gap.span.end - _TRACE_TAIL))
-        return ends_inside_a_block(b"".join(text for _, text in self.texts.unwrapped(tail)))
