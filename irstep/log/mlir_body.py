@@ -33,7 +33,7 @@ _LEADING_ALIASES = regex(rb"(?:%s.*\n(?:[ \]}].*\n)*+)*+" % ALIAS_LINE.pattern)
 _TRAILING_ALIASES = regex(rb"(?:%s.*\n)*+" % ALIAS_LINE.pattern)
 """Locations, and the attributes and types that only they use, such as `#di_file`."""
 _RESOURCES = regex(rb"\n*\{-#\n")
-_BLANK = regex(rb"\n*")
+_ALIASES_AND_BLANKS = regex(_TRAILING_ALIASES.pattern + rb"\n*+")
 _SYMBOL = regex(b"@(%s)" % NAME_OR_STRING)
 _OWN_SYMBOL = regex(OWN_SYMBOL)
 _SYMBOL_ATTRIBUTE = regex(SYMBOL_ATTRIBUTE)
@@ -78,6 +78,9 @@ def op_end(data: bytes, start: int, end: int, closer: bytes = b"\n}") -> int:
             start = sz.find(data, closer, line_end, end) + 1
             if not start:
                 break
+            after_brace = start + len(closer) - 1
+            if data.startswith(b"\n", after_brace, end):  # Most ops end in a bare brace, which needs no more checks.
+                return after_brace + 1
         elif _goes_on(data, start, line_end, end, indentation):
             start = line_end + 1
         else:
@@ -168,7 +171,7 @@ def measure(
             generic=data.startswith(b'"', op_start),
             first_symbol_inside=inside[1] if inside else b"",
         )
-    return body, _end_of(_BLANK, data, _end_of(_TRAILING_ALIASES, data, stop, end), end) < end
+    return body, not _ALIASES_AND_BLANKS.fullmatch(data, stop, end)
 
 
 def _lines_in(data: bytes, start: int, end: int) -> int:

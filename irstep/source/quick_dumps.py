@@ -37,7 +37,7 @@ def quick_dumps(command: Sequence[str], stdin: int, cwd: str | None) -> Generato
             while not _ends_within(_SECONDS_BETWEEN_LISTINGS, process):
                 if not folder.list_again():
                     return None
-                if messages.size():  # Asked after the look, so that each dump given out came before any message.
+                if messages.size():  # Asked after the listing, so that each dump given out came before any message.
                     break
                 yield from folder.settled_text()
             if _shows_no_failure(messages) or not _ends_within(_DYING_SECONDS, process):
