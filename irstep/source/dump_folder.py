@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from irstep.regex import regex
-from irstep.source.dump_tree import compiles_in
+from irstep.source.dump_tree import UNNAMED_OP, compiles_in
 from irstep.source.store import Store
 
-_UNNAMED_OP = "_no-symbol-name"
 _FAILED_HEADER = regex(rb"// -----// IR Dump After .* Failed\b")
 
 
@@ -26,7 +25,7 @@ class DumpFolder:
         """False if passes ran on two ops side by side. Ops without a name even share a folder and overwrite files."""
         found: list[Path] = []
         for depth, (parent, children, names) in enumerate(os.walk(self._path)):
-            if len(children) > 1 or (depth > 1 and parent.endswith(_UNNAMED_OP)):
+            if len(children) > 1 or (depth > 1 and parent.endswith(UNNAMED_OP)):
                 return False
             found += [Path(parent, name).relative_to(self._path) for name in names]
         compiles = compiles_in(dict.fromkeys(found, 0)) if found else [[]]

@@ -2,10 +2,11 @@
 
 `--mlir-print-ir-tree-dir` gives each op a folder, and starts each file's name with one counter for each level:
 `builtin_module_m/func_func_f/0_1_cse.mlir`. It does not clear the folder, so files of an earlier compile may be left.
+Ops with no name share a folder, as IREE's initializers do. Each has its own counter, so there a counter may repeat.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +14,14 @@ from typing import NamedTuple
 from irstep.compilers.dump_files import stage_of
 from irstep.regex import regex
 
+UNNAMED_OP = "_no-symbol-name"
+"""How the folder of such an op ends."""
 _COUNTERS = regex(r"(?:\d+_)+")
 _SHORTEST_START_NANOSECONDS = 10_000_000
 """No compiler starts and prints faster. Files that were copied together are closer than this."""
+
+_Place = tuple[tuple[int, str], ...]
+"""For each level: its counter, and the folder of the op inside it, if any."""
 
 
 class _File(NamedTuple):
@@ -29,6 +35,15 @@ class _File(NamedTuple):
     @property
     def folders(self) -> tuple[str, ...]:
         return self.path.parts[:-1]
+
+    @property
+    def inner_folders(self) -> tuple[str, ...]:
+        """Those of the ops below the top one."""
+        return self.path.parts[-len(self.counters) : -1]
+
+    @property
+    def may_share_its_folder(self) -> bool:
+        return any(folder.endswith(UNNAMED_OP) for folder in self.inner_folders)
 
 
 def compiles_in(times: Mapping[Path, int]) -> list[list[Path]]:
@@ -60,7 +75,7 @@ def _natural_order(path: Path) -> tuple[list[int | str], int, str]:
 
 def _split(files: list[_File]) -> list[list[_File]]:
     is_tree = all(file.path.parts[0].startswith("builtin_module_") for file in files)
-    repeats_a_counter = len({(file.folders, file.counters) for file in files}) < len(files)
+    repeats_a_counter = any(not file.may_share_its_folder for file in _with_repeated_counters(files))
     if not is_tree and not repeats_a_counter:
         return [files]  # A person may have numbered them, and edited the first one last.
     if compiles := _split_by_time(files):
@@ -68,6 +83,11 @@ def _split(files: list[_File]) -> list[list[_File]]:
     if is_tree and repeats_a_counter:
         return [[file] for file in files]  # Of two compiles, and nothing tells which is whose.
     return [files]
+
+
+def _with_repeated_counters(files: list[_File]) -> list[_File]:
+    counts = Counter((file.folders, file.counters) for file in files)
+    return [file for file in files if counts[file.folders, file.counters] > 1]
 
 
 def _split_by_time(files: list[_File]) -> list[list[_File]] | None:
@@ -94,7 +114,8 @@ def _length_of_rise(files: Sequence[_File]) -> int:
     highest_at_top = 0
     last_in_folder: dict[tuple[str, ...], tuple[int, ...]] = {}
     for index, file in enumerate(files):
-        if file.counters[0] < highest_at_top or file.counters <= last_in_folder.get(file.folders, ()):
+        has_fallen = file.counters <= last_in_folder.get(file.folders, ()) and not file.may_share_its_folder
+        if has_fallen or file.counters[0] < highest_at_top:
             return index
         highest_at_top = file.counters[0]
         last_in_folder[file.folders] = file.counters
@@ -103,20 +124,26 @@ def _length_of_rise(files: Sequence[_File]) -> int:
 
 def _in_order_of_passes(files: list[_File]) -> list[Path]:
     """Counters order the passes on one op, but only the clock tells which function's turn came first."""
-    began: dict[tuple[tuple[int, str], ...], int] = {}
+    began: dict[_Place, int] = {}
     for file in files:
         place = _place(file)
-        for depth in range(1, len(place) + 1):
+        for depth in range(1, len(place)):
             began[place[:depth]] = min(file.time, began.get(place[:depth], file.time))
+    of_several_ops = {_place(file)[:-1] for file in _with_repeated_counters(files) if file.may_share_its_folder}
 
-    def order(file: _File) -> list[tuple[int, bool, int, str]]:
+    def order(file: _File) -> list[tuple[int, int, int, str]]:
         place = _place(file)
-        return [(count, bool(child), began[place[:depth]], child) for depth, (count, child) in enumerate(place, 1)]
+        levels: list[tuple[int, int, int, str]] = []
+        for depth, (count, child) in enumerate(place):
+            time = began[place[: depth + 1]] if child else file.time
+            if place[:depth] in of_several_ops:
+                levels.append((time, count, bool(child), child))
+            else:
+                levels.append((count, bool(child), time, child))
+        return levels
 
     return [file.path for file in sorted(files, key=order)]
 
 
-def _place(file: _File) -> tuple[tuple[int, str], ...]:
-    """For each level: its counter, and the folder of the op inside it, if any."""
-    folders = file.path.parts[-len(file.counters) : -1]
-    return tuple(zip(file.counters, [*folders, ""], strict=True))
+def _place(file: _File) -> _Place:
+    return tuple(zip(file.counters, [*file.inner_folders, ""], strict=True))

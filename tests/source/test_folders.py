@@ -62,6 +62,22 @@ def test_copied_files_of_two_compiles_are_not_compared():
     assert compiles((0, "0_cse"), (0, "0_inline"), (0, "1_dce")) == [["0_cse"], ["0_inline"], ["1_dce"]]
 
 
+INITIALIZERS = [
+    f"util_initializer_no-symbol-name/1_{name}"
+    for name in ("5_canonicalize", "6_cse", "0_canonicalize", "1_cse", "4_canonicalize", "5_cse")
+]
+
+
+def test_ops_with_no_name_repeat_counters_in_one_compile_and_are_ordered_by_the_clock():
+    names = ["0_outline", *INITIALIZERS, "2_fold"]
+    assert compiles(*enumerate(names)) == [names]
+
+
+def test_a_second_compile_is_found_among_ops_with_no_name():
+    first = ["0_outline", *INITIALIZERS, "2_fold"]
+    assert compiles(*enumerate(first), (50, "0_inline")) == [first, ["0_inline"]]
+
+
 def test_each_top_module_is_a_compile_and_its_dumps_say_so(tmp_path):
     for time, name in enumerate("ba"):
         (tmp_path / f"builtin_module_{name}").mkdir()
