@@ -1,6 +1,5 @@
 """Which steps the timeline shows."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from irstep.pipeline.focus import StepsByPath
@@ -21,15 +20,11 @@ class Filter(NamedTuple):
         found = [by_path.numbers_on(symbol) for symbol in self.symbols]
         return set.intersection(*found) if found else None
 
-    def has_words_of(self, row: Row) -> bool:
-        return not self.words or _has_words(self.words, row.name, row.argument, row.target)
+    def those_with_words(self, rows: list[Row]) -> list[Row]:
+        for word in (word.lower() for word in self.words if not _is_symbol(word)):
+            rows = [row for row in rows if word in f"{row.name} {row.argument} {row.target}".lower()]
+        return rows
 
 
 def _is_symbol(word: str) -> bool:
     return word.startswith("@") and word != "@"
-
-
-@lru_cache(1 << 14)  # A long log repeats few passes on few ops.
-def _has_words(words: tuple[str, ...], *texts: str) -> bool:
-    everything = " ".join(texts).lower()
-    return all(word.lower() in everything for word in words if not _is_symbol(word))

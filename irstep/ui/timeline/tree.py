@@ -71,14 +71,15 @@ class Tree:
         self._on_symbols = self.filter.numbers_on_symbols(self._steps.by_path)
         return earlier ^ (self._on_symbols or set())
 
-    def _is_wanted(self, row: Row) -> bool:
-        is_on_symbols = self._on_symbols is None or row.number in self._on_symbols
-        return is_on_symbols and self.filter.has_words_of(row)
+    def _wanted(self, rows: list[Row]) -> list[Row]:
+        if self._on_symbols is not None:
+            rows = [row for row in rows if row.number in self._on_symbols]
+        return self.filter.those_with_words(rows)
 
     def _update_in_place(self, row: Row) -> bool:
         """False if the step belongs somewhere else than where it is."""
         leaf = self.find(row.number)
-        if not self._is_wanted(row):
+        if not self._wanted([row]):
             return leaf is None
         if leaf is None or leaf.row.run != row.run or leaf.path != path_below_top(row):
             return False
@@ -87,7 +88,7 @@ class Tree:
 
     def _place_from(self, number: int) -> None:
         self._remove_from(number)
-        for row in filter(self._is_wanted, self._steps.rows[number - 1 :]):
+        for row in self._wanted(self._steps.rows[number - 1 :]):
             leaf = Leaf(row, self._steps.tally_of(row))
             self.leaves.append(leaf)
             if self.is_nested:
