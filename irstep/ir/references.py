@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import stringzilla as sz
+
 from irstep.regex import regex
 from irstep.syntax import tokens
 from irstep.syntax.strings import is_in_code
@@ -45,7 +47,7 @@ def scope(text: bytes, name: bytes, defined_at: int | None) -> tuple[int, int]:
     is_result = name.startswith(b"%") and line.lstrip()[:1] in (b"", b"%") and b"=" not in line
     if is_result:
         indent = max(0, indent - 2)  # It lives until the region around its op ends.
-    end = text.find(b"\n%s}" % (b" " * indent), defined_at)
+    end = sz.find(text, b"\n%s}" % (b" " * indent), defined_at)
     if name.startswith(b"^"):
         start = _function_start(text, defined_at)
     return start, end if end >= 0 else len(text)

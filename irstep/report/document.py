@@ -69,6 +69,7 @@ class Document:
         self.diagnostics: dict[int, list[tuple[str, str]]] = {}
         """The severity and message of the diagnostics about a line of the last side."""
         self._rows: dict[View, Rows] = {}
+        self._folds: dict[View, list[tuple[int, int]]] = {}
         self._last_pair: tuple[tuple[int, int, bool], list[Marked]] | None = None
         """The two sides of a row are marked together, and asked for one after the other."""
 
@@ -107,7 +108,12 @@ class Document:
         return sorted(row for row in rows if row is not None)
 
     def folds(self, view: View) -> list[tuple[int, int]]:
-        return quiet_stretches(self.rows(view).kinds, self.rows_with_diagnostics(view))
+        if view in self._folds:
+            return self._folds[view]
+        folds = quiet_stretches(self.rows(view).kinds, self.rows_with_diagnostics(view))
+        if self.diff:  # Until then, the rows are those of one side.
+            self._folds[view] = folds
+        return folds
 
     def kind(self, side: int, line: int) -> int:
         if not self.diff:

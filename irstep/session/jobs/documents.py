@@ -67,15 +67,15 @@ def staged(document: Document, sides: Sides, options: Options) -> Iterator[Docum
         document.texts[0] = before
     complete(document, sides)
     if document.comparison and sum(document.comparison.diff.counts) > _QUICK_TO_GROUP:
-        document.rows(options.view)
+        document.folds(options.view)
         yield document.without_groups()
     yield _laid_out(document, options)
 
 
 def _laid_out(document: Document, options: Options) -> Document:
-    """Here, so that the app need not."""
-    document.rows(options.view)
-    document.rows("unified")  # The example of a group is shown in this view.
+    """Its rows and folds are worked out here, so that no key waits for them."""
+    document.folds(options.view)
+    document.folds("unified")  # The example of a group is shown in this view.
     return document
 
 
