@@ -7,10 +7,8 @@ import signal
 from irstep.errors import IrstepError
 from irstep.session.session import Session
 from irstep.ui.app import IrstepApp
+from irstep.ui.garbage import OBJECTS_THAT_CANNOT_WAIT
 from irstep.ui.settings import load_settings
-
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-"""Drawing leaves cycles behind. At the setting that suits a scan, they would pile up to 100 MB between collections."""
 
 
 def run_app(session: Session, theme: str | None) -> bool:
@@ -28,7 +26,7 @@ def run_app(session: Session, theme: str | None) -> bool:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: app.exit_soon())
     gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_THAT_CANNOT_WAIT)
     try:
         app.run()
     finally:
