@@ -40,8 +40,6 @@ class ParallelStatuses:
         self._steps_handed_out = 0
         self._scanned_at_fork = 0
         self._worker: _Worker | None = None
-        self._ending: int | None = None
-        """The process of the last worker. Its memory takes a while to free, so it is waited for later."""
 
     def offer(self, steps: Sequence[Step], scanned: int) -> None:
         if self._worker and select.select([self._worker.pipe], [], [], 0)[0]:
@@ -58,7 +56,6 @@ class ParallelStatuses:
             for task in self._tasks_left(steps):
                 task.keep(self._status_of(task.step))
         self._collect()
-        self._wait_for_ending()
 
     def _tasks_left(self, steps: Sequence[Step]) -> list[_Task]:
         left = steps[self._steps_handed_out :]
@@ -71,16 +68,10 @@ class ParallelStatuses:
         self._worker = None
         with open(worker.pipe, "rb") as pipe:
             answer = pipe.read()
-        self._wait_for_ending()
-        self._ending = worker.pid
+        os.waitpid(worker.pid, 0)
         statuses = pickle.loads(answer) if answer else []
         for task, status in zip(worker.tasks, statuses, strict=False):
             task.keep(status)
-
-    def _wait_for_ending(self) -> None:
-        if self._ending:
-            os.waitpid(self._ending, 0)
-        self._ending = None
 
     def _fork(self, tasks: list[_Task]) -> _Worker:
         reading, writing = os.pipe()
