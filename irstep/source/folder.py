@@ -18,7 +18,6 @@ from irstep.source.written import as_module, starts_as_llvm, starts_as_mlir
 _LLVM_SUFFIXES = (".ll", ".mir")
 _HEADER = regex(rb"IR Dump (?:Before|After|At Start)")
 _BEGINNING = 1 << 16
-_ENOUGH_TO_TELL_TEXT = 1 << 12
 _REST_PER_SECOND_OF_LISTING = 3
 
 
@@ -149,11 +148,10 @@ def _listing(folder: Path, contents: _Contents) -> list[_Entry]:
 @lru_cache(maxsize=1 << 18)
 def _holds_ir(path: Path, _stamp: Stamp | None) -> bool:
     """Compilers name their dumps as they like, and put binaries and notes beside them."""
-    is_named_as_ir = path.suffix in (".mlir", *_LLVM_SUFFIXES)
     with open(path, "rb", buffering=0) as file:
-        beginning = file.read(_ENOUGH_TO_TELL_TEXT if is_named_as_ir else _BEGINNING)
+        beginning = file.read(_BEGINNING)
     if b"\0" in beginning:
         return False
-    if is_named_as_ir or _HEADER.search(beginning.partition(b"\n")[0]):
+    if path.suffix in (".mlir", *_LLVM_SUFFIXES) or _HEADER.search(beginning.partition(b"\n")[0]):
         return True
     return starts_as_mlir(beginning) or starts_as_llvm(beginning)

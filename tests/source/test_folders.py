@@ -30,6 +30,12 @@ def test_files_are_taken_by_what_they_hold(tmp_path):
     assert statuses(log)[:2] == ["unknown", "changed"]
 
 
+def test_a_binary_file_named_as_ir_is_left_out_though_it_starts_as_text(tmp_path):
+    (tmp_path / "1.mlir").write_text(constant(1))
+    (tmp_path / "2.mlir").write_bytes(b"x" * 10_000 + b"\0")
+    assert [step.name for step in opened(tmp_path).steps] == ["1.mlir"]
+
+
 def test_tritons_files_come_in_the_order_of_its_stages(tmp_path):
     for suffix in ("ttgir", "ttir"):
         (tmp_path / f"k.{suffix}").write_text(module(constant(1)))
