@@ -78,5 +78,4 @@ class Preview:
             return False
         from irstep.log.trace import ends_inside_a_block
 
-        tail = gap.span._replace(start=max(gap.span.start, gap.span.end - _TRACE_TAIL))
-        return ends_inside_a_block(b"".join(text for _, text in self._texts.unwrapped(tail)))
+        return ends_inside_a_block(self._texts.tail(gap, _TRACE_TAIL))

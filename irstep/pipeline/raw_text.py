@@ -41,6 +41,11 @@ class RawText:
             wrapper = _wrapper_shown_in(self.store.read(max(gap.span.start, mark.offset - _BLOCK // 8), end))
         return unwrap(self.store.read(mark.offset, end), wrapper)
 
+    def tail(self, gap: Gap, size: int) -> bytes:
+        """The last `size` bytes of the gap, unwrapped."""
+        span = gap.span._replace(start=max(gap.span.start, gap.span.end - size))
+        return b"".join(text for _, text in self.unwrapped(span))
+
     def unwrapped(self, span: Span) -> Iterator[tuple[int, bytes]]:
         """The span's text in blocks of whole lines, each with the number of its first line."""
         start = span.start

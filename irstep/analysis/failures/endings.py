@@ -37,7 +37,7 @@ def final_failure(log: Log, others: Sequence[Failure]) -> Failure | None:
     last = log.steps[-1] if log.steps else None
     if last and any(failure.shown_in and failure.shown_in.run == last.run for failure in others):
         return None
-    tail = _tail(log, log.scanner.gap)
+    tail = log.texts.tail(log.scanner.gap, _TAIL)
     if words := read_last_words(tail):
         return _from_last_words(log, last, words, _last_line(log, log.scanner.gap) - tail.count(b"\n"))
     if not last:
@@ -53,7 +53,7 @@ def exceptions_between_compiles(log: Log, others: Sequence[Failure]) -> Iterator
         if step is log.steps[-1] or step.run in failed_runs or not step.gaps or not step.dump:
             continue
         gap = step.gaps[-1]
-        tail = _tail(log, gap) if gap.span.start >= step.dump.span.end else b""
+        tail = log.texts.tail(gap, _TAIL) if gap.span.start >= step.dump.span.end else b""
         words = read_last_words(tail)
         if words and words.ending is Ending.EXCEPTION:
             yield _from_last_words(log, step, words, _last_line(log, gap) - tail.count(b"\n"))
@@ -85,11 +85,6 @@ def _holds(log: Log, gap: Gap, words: bytes) -> bool:
 
 def _scene(log: Log, step: Step) -> Scene:
     return Scene(log, step, command_of_run(log, step))
-
-
-def _tail(log: Log, gap: Gap) -> bytes:
-    span = gap.span._replace(start=max(gap.span.start, gap.span.end - _TAIL))
-    return b"".join(text for _, text in log.texts.unwrapped(span))
 
 
 def _last_line(log: Log, gap: Gap) -> int:
@@ -164,7 +159,7 @@ def _left_open(log: Log, last: Step) -> Failure | None:
 def _gave_up_at_the_end(log: Log, last: Step) -> Failure | None:
     """Where the compile went on, a driver that gave up is only worth a warning."""
     traced = [gap for gap in last.gaps if gap.traced]
-    if not traced or not _ends_by_giving_up(_tail(log, traced[-1])):
+    if not traced or not _ends_by_giving_up(log.texts.tail(traced[-1], _TAIL)):
         return None
     line, message = list(give_ups(log, last))[-1]
     if last.header:
