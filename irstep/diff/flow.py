@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from itertools import chain
 
 from irstep.diff.pairs import Groups, Pairs, grouped
 from irstep.diff.side import UNPAIRED, MatchSide, Reach
@@ -110,6 +111,28 @@ def _paired_operands(pairs: Pairs, side: MatchSide, op: int) -> Hashable:
     return (side.line_keys[op], *paired) if paired else None
 
 
+def follow_captures(pairs: Pairs) -> None:
+    """Pairs the loops whose bodies read the same values from outside. Their own lines are often all alike."""
+    holders = [list(filter(side.program.parts.__contains__, side.unpaired())) for side in (pairs.before, pairs.after)]
+    if all(holders):
+        pairs.pair_in_order(_by_captures(pairs, pairs.before, holders[0]), _by_captures(pairs, pairs.after, holders[1]))
+
+
+def _by_captures(pairs: Pairs, side: MatchSide, holders: list[int]) -> Groups:
+    """The loops of one nest may all read the same, so they are told apart by their depth in it."""
+    program = side.program
+    depths: dict[int, int] = {}
+    keys = []
+    for op in holders:
+        depths[op] = depths.get(program.parents[op], 0) + 1
+        read = set(chain.from_iterable(program.operands[op + 1 : program.last_line(op)]))
+        captured = [value for value in read if value in side.partners and not side.is_constant(value)]
+        if side is pairs.after:
+            captured = list(map(side.partners.__getitem__, captured))
+        keys.append((side.names[op], depths[op], frozenset(captured)) if captured else None)
+    return grouped(holders, keys)
+
+
 def follow_bodies(pairs: Pairs) -> None:
     """Pairs an op with the op that yields the same thing."""
     before = pairs.before
@@ -133,14 +156,19 @@ def follow_inner_ops(pairs: Pairs) -> None:
     after = pairs.after.program
     homes: defaultdict[int, set[int]] = defaultdict(set)
     guests: defaultdict[int, set[int]] = defaultdict(set)
+
+    def note_survivor(op: int) -> None:
+        home = before.parents[pairs.after.partners[op]]
+        homes[after.parents[op]].add(home)
+        guests[home].add(after.parents[op])
+
     holders = set(filter(after.parts.__contains__, pairs.after.unpaired()))
     for op in after.ops if holders else ():
-        if after.parents[op] in holders and op in pairs.after.partners and after.operands[op]:
-            home = before.parents[pairs.after.partners[op]]
-            homes[after.parents[op]].add(home)
-            guests[home].add(after.parents[op])
-    for holder, found in homes.items():
-        alike = [home for home in found if home >= 0 and pairs.before.names[home] == pairs.after.names[holder]]
+        if after.parents[op] in holders and op in pairs.after.partners and not pairs.after.is_leaf(op):
+            note_survivor(op)
+    for holder in sorted(holders, reverse=True):  # An inner loop that is paired tells of the loop around it.
+        alike = [home for home in homes[holder] if home >= 0 and pairs.before.names[home] == pairs.after.names[holder]]
         has_same_symbol = len(alike) == 1 and before.shapes[alike[0]].symbol == after.shapes[holder].symbol
-        if has_same_symbol and guests[alike[0]] == {holder}:
-            pairs.pair_all([(alike[0], holder)])
+        if has_same_symbol and guests[alike[0]] == {holder} and pairs.are_free(alike[0], holder):
+            pairs.pair(alike[0], holder)
+            note_survivor(holder)

@@ -5,7 +5,14 @@ from collections.abc import Callable, Hashable, Sequence
 from operator import attrgetter
 
 from irstep.compilers.ops import makes_a_list
-from irstep.diff.flow import follow_ancestors, follow_bodies, follow_inner_ops, follow_operands, follow_some_operands
+from irstep.diff.flow import (
+    follow_ancestors,
+    follow_bodies,
+    follow_captures,
+    follow_inner_ops,
+    follow_operands,
+    follow_some_operands,
+)
 from irstep.diff.pairs import Groups, Pairs, equal_groups, grouped
 from irstep.diff.sequences import align, longest_rising
 from irstep.diff.side import MatchSide, Reach
@@ -37,6 +44,8 @@ def _by_each_kind_of_evidence(pairs: Pairs, locations: Sequence[list[bytes]]) ->
         follow_ancestors,
         _by_distant_users,
         follow_some_operands,
+        follow_inner_ops,
+        follow_captures,
         _by_order,
         _across_scopes,
     )
@@ -221,14 +230,13 @@ def _between_anchors(pairs: Pairs, keys_of: Callable[[MatchSide], Sequence[Hasha
     if not shared:
         return
 
-    def by_gap(side: MatchSide, anchors: list[int]) -> Groups:
-        keys = keys_of(side)
+    def by_gap(side: MatchSide, keys: Sequence[Hashable], anchors: list[int]) -> Groups:
         ops = [op for op in side.unpaired() if keys[op] in shared]
         return grouped(ops, (bisect(anchors, op) for op in ops))
 
     before_anchors, after_anchors = _anchors(pairs.before)
-    after_gaps = by_gap(pairs.after, after_anchors)
-    for gap, before_ops in by_gap(pairs.before, before_anchors).items():
+    after_gaps = by_gap(pairs.after, after_keys, after_anchors)
+    for gap, before_ops in by_gap(pairs.before, before_keys, before_anchors).items():
         after_ops = after_gaps.get(gap)
         if not after_ops:
             continue

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, compress, filterfalse, islice
 from operator import not_
 
+from irstep.compilers.ops import makes_a_constant
 from irstep.ir.reader import ParsedIr
 from irstep.ir.shapes import OP
 
@@ -107,6 +108,9 @@ class MatchSide:
         """Constants and the like: ops with no operand and no region."""
         return not self.program.operands[op] and op not in self.program.parts
 
+    def is_constant(self, value: int) -> bool:
+        return 0 <= value < self.program.size and self.is_leaf(value) and makes_a_constant(self.names[value])
+
     def terminator(self, op: int) -> int | None:
         """The last op in the last region of `op`, if it takes one line and is no declaration."""
         program = self.program
@@ -151,9 +155,9 @@ class MatchSide:
         if len(inputs) < 2:
             return inputs
         # Two are enough to tell a cast from any other op, and an op may have thousands.
-        return tuple(islice(filterfalse(self._is_constant, inputs), 2)) or inputs
+        return tuple(islice(filterfalse(self._is_leaf_or_its_cast, inputs), 2)) or inputs
 
-    def _is_constant(self, value: int) -> bool:
+    def _is_leaf_or_its_cast(self, value: int) -> bool:
         """A constant or a cast of one: `x * 1` hands on `x` just as a cast does."""
         operands = self.program.operands
         size = self.program.size

@@ -47,15 +47,15 @@ class _Walk:
         self._likeness = likeness
         self._reach = reach
         self._proposals: defaultdict[int, list[_Proposal]] = defaultdict(list)
-        self._queue: list[int] = []
-        """The ops after that have proposals, negated, so that the heap gives the last one first."""
+        self._queue: list[tuple[int, int]] = []
+        """The ops after that have proposals. The one that ends last comes first, so a loop precedes its inner loops."""
 
     def run(self) -> None:
         after = self._after
         for after_op in after.frontier():
             self._visit(after.partners[after_op], after_op)
         while self._queue:
-            after_op = -heappop(self._queue)
+            _, after_op = heappop(self._queue)
             for proposal in sorted(self._proposals.pop(after_op)):
                 if self._pairs.are_free(proposal.before_op, after_op):
                     self._accept(proposal.before_op, after_op)
@@ -124,7 +124,7 @@ class _Walk:
         if looks_different and not self._is_a_name_enough(before_op, after_op, distance):
             return
         if after_op not in self._proposals:
-            heappush(self._queue, -after_op)
+            heappush(self._queue, (-self._after.program.last_line(after_op), after_op))
         self._proposals[after_op].append(_Proposal(looks_different, distance, before_op))
 
     def _is_a_name_enough(self, before_op: int, after_op: int, distance: int) -> bool:
