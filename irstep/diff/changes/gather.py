@@ -7,7 +7,6 @@ from irstep.compilers.ops import ends_a_region
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.duplicates import duplicates_among
 from irstep.diff.changes.edits import edit_of
-from irstep.diff.changes.likeness import is_container
 from irstep.diff.changes.sources import Sources
 from irstep.diff.result import CHANGED
 
@@ -44,7 +43,7 @@ class Gatherer:
         survivors = sorted(self._after.differing_survivors().union(lost_a_line))
         self._place_blends()
         self._place_credited()
-        self._place_lists(survivors)
+        self._place_feeders(survivors)
         self._place_edited(survivors)
         self._place_added()
         self._place_removed()
@@ -104,14 +103,22 @@ class Gatherer:
         self.of_after[op] = change
         change.added.append(op)
 
-    def _place_lists(self, survivors: list[int]) -> None:
-        """A list that only the ops of one rewrite use was made by it, though an old list may look much the same."""
+    def _place_feeders(self, survivors: list[int]) -> None:
+        """An op that only the new ops of one rewrite read may be made by it, though it looks like an old op.
+
+        That holds for a list, and for an op whose result has another type now, which no op can get by itself.
+        """
         after = self._after
-        lists = [op for op in survivors if op not in self.of_after and is_container(after.type_line(op))]
-        for op, users in after.users_of(lists).items():
+        feeders = [op for op in survivors if op not in self.of_after and (after.is_list(op) or self._is_retyped(op))]
+        for op, users in after.users_of(feeders).items():
             change = _change_of_all(users, after, self.of_after)
             if change and all(map(after.is_unpaired, users)):
                 self._follow(op, change)
+
+    def _is_retyped(self, op: int) -> bool:
+        if op in self._after.program.parts:
+            return False
+        return self._after.type_of(op) != self._before.type_of(self._after.partners[op])
 
     def _place_edited(self, survivors: list[int]) -> None:
         """An op that has only other operands, or their other types, may just follow another change."""

@@ -42,6 +42,7 @@ class Sources:
         self._by_symbol()
         self._open_dissolved_regions()
         found = self._by_order()
+        self._by_back_edges()
         self._by_weights()
         self._by_data()
         self._by_type(found)
@@ -126,6 +127,15 @@ class Sources:
                     self.of[op] = source
                     before.open_definition(source, source)
                     after.open_definition(op, source)
+        self._by_exported_symbol()
+
+    def _by_exported_symbol(self) -> None:
+        """`vm.export @f` came from the function that `vm.func @f` came from."""
+        after = self.after
+        rewritten = {(after.scopes[op], after.program.shapes[op].symbol): source for op, source in self.of.items()}
+        for op in after.unpaired if rewritten else ():
+            if (source := rewritten.get((after.scopes[op], after.program.shapes[op].symbol))) is not None:
+                self.of.setdefault(op, source)
 
     def _open_dissolved_regions(self) -> None:
         """A loop that became branches, say: its ops stayed where they were, and no added op holds them."""
@@ -145,7 +155,7 @@ class Sources:
         added = [op for op in after.outermost_unpaired() if op not in self.of] + self._inlined()
         found = share_out(list(outermost_gaps(removed, added, before, after, self.places)), self.origins)
         for gap, shares in found:
-            for source, ops, _ in shares:
+            for source, ops, *_ in shares:
                 if source is not None:
                     self._credit(source, ops)
                     self.of.update(self.origins.copies(source, ops))
@@ -160,7 +170,7 @@ class Sources:
     def was_fused(self, op: int) -> bool:
         """Whether a removed op's body has moved into an op that was there before."""
         host = self.host_of_body(op) if op in self.before.program.parts else None
-        return host is not None and not self.after.is_unpaired(host)
+        return host is not None and not self.after.is_unpaired(host) and self.after.names[host] == self.before.names[op]
 
     def _inlined(self) -> list[int]:
         """The ops that moved in from a function that is gone. They stand where its call stood, like added ops."""
@@ -184,6 +194,19 @@ class Sources:
                 if line not in after.bridges and after.last_uses.get(line, 0) <= last_line:
                     self.of[line] = source
                 line -= 1
+
+    def _by_back_edges(self) -> None:
+        """The ends of nested loops become blocks that look alike. Each goes with the loop that it branches back to."""
+        before, after = self.before, self.after
+        for branch, source in list(self.of.items()) if before.open_ops else ():
+            if source not in before.open_ops or len(after.program.shapes[branch].labels) != 1:
+                continue
+            target = next(filter(after.is_label, after.program.operands[branch]), branch)
+            loop = self.of.get(target + 1, source) if target < branch else source
+            op = branch
+            while loop != source and loop in before.open_ops and self.of.get(op) == source:
+                self.of[op] = loop
+                op -= 1
 
     def _by_weights(self) -> None:
         """A constant with the blob of one removed constant came from it, whatever was folded in between."""
@@ -215,7 +238,7 @@ class Sources:
         before, after = self.before, self.after
         shares = [share for _, each in found for share in each if share.source is not None]
         expanded = {share.source for share in shares}
-        for source, ops, _ in shares:
+        for source, ops, *_ in shares:
             assert source is not None
             for operand in before.reads(source):
                 if operand not in expanded and self._may_have_become_a_constant(operand):

@@ -64,7 +64,7 @@ def test_a_vector_that_is_split_into_its_rows_keeps_them_together():
 def test_the_ops_of_a_function_that_moved_into_a_new_module_have_their_own_sources():
     before = "module {\na.func @f() {\n%0 = a.open\na.close %0\n}\n}\n"
     after = "module {\nb.module @m {\nb.func @f() {\n%0 = b.open\nb.close %0\n}\nb.export @f\n}\n}\n"
-    assert Comparison(before.encode(), after.encode()).sources.of == {2: 1, 3: 2, 4: 3}
+    assert Comparison(before.encode(), after.encode()).sources.of == {2: 1, 3: 2, 4: 3, 6: 1}
 
 
 def test_after_a_cast_that_became_nothing_the_expansions_stay_in_step():
