@@ -5,7 +5,7 @@ from functools import cache
 
 _BRIDGE = re.compile(rb"(?:builtin\.)?unrealized_conversion_cast$|torch_c\.|bufferization\.to_")
 _CAST = re.compile(rb"(?:cast|convert|convert_layout)$")
-_CONSTANT = re.compile(rb"[cC]onst(?!ruct|.*load)|literal|poison|undef|mlir\.zero|tensor\.empty")
+_CONSTANT = re.compile(rb"[cC]onst(?!ruct|.*load)|literal|poison|undef|mlir\.zero|^tensor\.empty")
 _NEEDS_NO_LOWERING = re.compile(rb"\.const(?:ant)?\b|^torch\.(?:prim\.(?:List|Tuple)Construct|vtensor\.literal)$")
 _FRAME = re.compile(rb"(?:^|[._])(?:module|func|call|return|global|import|export|barrier)\b")
 _SHAPE_QUERIES = (b"tensor.dim", b"memref.dim", b"shape.shape_of", b"stablehlo.get_dimension_size")
@@ -55,4 +55,4 @@ def reads_only_the_shape(name: bytes) -> bool:
 
 
 def ends_a_region(name: bytes) -> bool:
-    return name.endswith((b"yield", b"return", b"terminator", b"scf.condition"))
+    return name.endswith((b"yield", b"return", b"terminator", b"scf.condition", b"scf.reduce"))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from irstep.compilers.ops import is_cast, is_reshape
+from irstep.compilers.ops import is_cast, is_reshape, makes_a_constant
 from irstep.diff.changes import costs
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.gaps import Gap
@@ -122,7 +122,8 @@ class AddedOps:
         found = [0.0] * (len(ops) + 1)
         for index, op in enumerate(ops):
             for value in after.reads(op):
-                if value > ops[0] and after.is_unpaired(value) and after.is_constant(value):
+                # By its name, since a `tensor.empty` of dynamic shape has operands.
+                if value > ops[0] and after.is_unpaired(value) and makes_a_constant(after.names[value]):
                     first = bisect_left(ops, value)
                     if index - first < _NEARBY:
                         found[first + 1 : index + 1] = [costs.SPLITS_A_CONSTANT] * (index - first)

@@ -17,7 +17,7 @@ LOOKS_THROUGH = 1.5
 READS_FOR_A_LOST_OPERAND = 2.0
 """The search has lost track of an operand. That excuses one read, or it would never catch up."""
 STRAY_READ = 4.5
-UNREAD_OPERAND = 2.5
+UNREAD_OPERAND = 1.5
 OPERAND_LIVES_ON = 2.0
 """The removed op was the last to read a value, yet ops after the expansion still do."""
 
@@ -27,13 +27,16 @@ SCATTERED_RESULT = 1.5
 """Several values of one kind, which do not add up to the removed op's result."""
 MISSING_RESULT = 2.0
 NO_RESULT = 4.0
+IGNORED_RESULT = 1.5
+"""Nothing reads its result, but the removed op's users were rewritten too, and may not have needed it."""
 LOST_RESULT = 1.0
 """It ends in an op without results, as after bufferization."""
 UNWANTED_RESULT = 2.0
-UNUSED_TENSOR = 0.8
-UNUSED_VALUE = 0.5
+UNUSED_VALUE = 0.8
 """It computes something for nobody, though all results of the removed op were used."""
 GOES_ON_PAST_ITS_RESULT = 2.5
+ENDS_IN_AN_EFFECT = 1.0
+"""It goes on past its result, to an op that has none, such as a check of that result."""
 SAME_TYPE = -0.3
 OTHER_DIMENSIONS = 1.0
 OTHER_ELEMENT = 1.5
@@ -43,6 +46,8 @@ SCALAR_FOR_A_TENSOR = 2.5
 NOT_WHAT_USERS_READ = 1.6
 FEEDS_A_STRANGER = 1.0
 FEWER_USERS = 1.5
+READS_AN_UNUSED_RESULT = 1.0
+"""One of several results had no user, but now later ops read them all."""
 SHORT_LIVED = 2.5
 LONG_LIVED = 1.5
 """For a value that is used far later than the removed op's was. It is charged for each of the first few."""
@@ -54,6 +59,8 @@ NAME_MISSING = 1.5
 """It is short and lacks the removed op's name, which other added ops have."""
 NAME_OF_ANOTHER = 1.2
 """It is a single op, which has the name of another removed op."""
+COPY_FROM_ANOTHER = 1.5
+"""It holds a copy of an op from the body of another removed op."""
 HOLDS_ITS_BODY = -4.0
 ONLY_A_CAST = 2.0
 """For an op that kept its operand's type."""
@@ -79,7 +86,8 @@ USUAL_CUT = -1.0
 USUALLY_VANISHES = 2.5
 
 # Which removed op comes next.
-FROM_A_NUMBER = 2.0
+FROM_A_CONSTANT = 2.0
+"""From a number or from weights, which become a constant. A tensor of one number may well become ops."""
 FOLDED = 1.5
 """For passing over an op that has one input."""
 VANISHED = 3.0
@@ -94,3 +102,5 @@ UNPLACED_READ = 2.0
 
 DOUBTFUL = 2.5
 """An expansion that costs more than this is wrong about as often as right."""
+TIE = 0.3
+"""Two readings whose costs are closer than this are as likely as each other."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse
 
-from irstep.compilers.ops import ends_a_region, is_bridge, makes_a_constant
+from irstep.compilers.ops import ends_a_region, is_bridge, makes_a_constant, reads_only_the_shape
 from irstep.diff.changes.likeness import ShapedType, is_container, shaped_type
 from irstep.diff.side import MatchSide
 from irstep.ir.shapes import Shape
@@ -21,6 +21,7 @@ class Dataflow:
         self.program = program = side.program
         self.names = side.names
         self.scopes = side.scopes
+        self._side = side
         bridge_names = set(filter(is_bridge, set(side.names)))
         self.bridges = {op for op in program.ops if side.names[op] in bridge_names and program.operands[op]}
         self.bridge_of = {program.operands[op][0]: op for op in self.bridges}
@@ -76,6 +77,11 @@ class Dataflow:
     def is_branch_target(self, value: int, user: int) -> bool:
         return self.is_label(value) and bool(self.program.shapes[user].labels)
 
+    @property
+    def used(self) -> set[int]:
+        """The values that are read. Here an op's further results do not count as the op."""
+        return self._side.used
+
     def is_unused(self, op: int) -> bool:
         return bool(self.program.shapes[op].results) and op not in self.last_uses
 
@@ -101,7 +107,9 @@ class Dataflow:
 
     def is_size(self, value: int) -> bool:
         """Where shapes are dynamic, a tensor's sizes travel beside it from one rewrite to the next."""
-        return self.is_result(value) and self.program.shapes[value].text.endswith(b": index")
+        if not self.is_result(value):
+            return False
+        return self.program.shapes[value].text.endswith(b": index") or reads_only_the_shape(self.names[value])
 
     def is_label(self, value: int) -> bool:
         """A block that ops branch to. The arguments of such a block are its further results."""
@@ -222,6 +230,10 @@ class Dataflow:
     def last_uses(self) -> dict[int, int]:
         """For each value that is used, the last line that uses it, or a list that holds it."""
         last = {value: line for line, operands in enumerate(self.program.operands) for value in operands}
+        # A pattern may ask any earlier form of a value for its sizes, so that keeps a value alive only by itself.
+        if queries := set(filter(reads_only_the_shape, set(self.names))):
+            readers = (line for line, name in enumerate(self.names) if name not in queries)
+            last.update((value, line) for line in readers for value in self.program.operands[line])
         for op, lines in self._further_lines.items():
             values = (value for line in lines for value in self.program.operands[line])
             last.update((value, op) for value in values if last[value] <= lines[-1])

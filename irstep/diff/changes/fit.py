@@ -28,8 +28,12 @@ class Lifetime(NamedTuple):
 class Removed:
     """A removed op, and what its expansion should look like."""
 
-    def __init__(self, line: int, origins: Origins, lifetime: Lifetime) -> None:
-        """`line` may be the closing line of an op whose region was dissolved. A loop's end becomes ops too."""
+    def __init__(self, line: int, origins: Origins, lifetime: Lifetime, room: float) -> None:
+        """`line` may be the closing line of an op whose region was dissolved. A loop's end becomes ops too.
+
+        `room` is the share of the gap's removed ops that can have become anything.
+        """
+        self._room = room
         self._before = before = origins.before
         self._after = origins.after
         self._origins = origins
@@ -40,10 +44,11 @@ class Removed:
         self.lifetime = lifetime
         self.is_constant = before.is_constant(op)
         self.is_dissolved = op in before.open_ops
+        self.is_an_end = line != op
         self.starts_a_block = before.is_label(line - 1)
         self.type = before.type_of(op)
         results = (op, *before.program.more_results.get(op, ()))
-        self.has_unused_result = any(each not in before.last_uses for each in results)
+        self.has_unused_result = not before.used.issuperset(results)
         self.keeps_its_type = self.type is not None and before.has_an_operands_type(op)
         self._shape = before.program.shapes[op]
         self._scalar_type = scalar_type(before.type_line(op))
@@ -89,10 +94,17 @@ class Removed:
             return (0.0, found.operands) if found else (costs.READS_AN_UNPLACED_VALUE, 0)
         if not found:
             return (costs.READS_A_SHARED_VALUE, 0) if is_shared else self._stray(unread, is_computed)
+        if len(found.through) == 1 and self._is_size_of(origin, found.through[0]):
+            return 0.0, 0
         if any(map(is_computed, found.through)):
             return costs.LOOKS_THROUGH, found.operands
-        is_far_operand = found.operands & unread and origin not in (above, SOME_ARGUMENT)
+        is_far_operand = found.operands & unread and not found.through and origin not in (above, SOME_ARGUMENT)
         return costs.READS_A_FAR_OPERAND if is_far_operand else 0.0, found.operands
+
+    def _is_size_of(self, origin: Origin, operand: int) -> bool:
+        """`%n` is that of `memref.alloc(%n)`, and a loop over the buffer needs it."""
+        before = self._before
+        return isinstance(origin, int) and before.is_size(origin) and before.type_of(operand) is not None
 
     def _stray(self, unread: int, is_computed: Callable[[int], bool]) -> tuple[float, int]:
         for position, operand in enumerate(self.inputs.operands[:_MOST_CHARGED]):
@@ -114,16 +126,25 @@ class Removed:
         if not ending.values and not last.results:
             return cost + costs.LOST_RESULT
         if not ending.values:
-            return cost + (costs.NO_RESULT if self._uses else self._type_cost(ending.last))
+            return cost + self._unread_result_cost(ending.last)
         if not self._uses:
             return cost + costs.UNWANTED_RESULT
         return cost + self._values_cost(ending) + self._users_cost(ending)
+
+    def _unread_result_cost(self, last: int) -> float:
+        if not self._uses:
+            return self._type_cost(last)
+        has_one_removed_user = self._uses == 1 and self._before.is_unpaired(self._before.last_uses[self.op])
+        if has_one_removed_user and self._results == 1:
+            return costs.IGNORED_RESULT + self._type_cost(last)
+        return costs.NO_RESULT
 
     def _values_cost(self, ending: Ending) -> float:
         values = ending.values
         cost = 0.0
         if values[-1] != ending.last and not (self.has_unused_result and self._after.is_unused(ending.last)):
-            cost += costs.GOES_ON_PAST_ITS_RESULT
+            has_result = self._after.program.shapes[ending.last].results
+            cost += costs.GOES_ON_PAST_ITS_RESULT if has_result else costs.ENDS_IN_AN_EFFECT
         if self._is_split_into(values):
             return cost + costs.SAME_TYPE
         if len(values) > self._results:
@@ -160,7 +181,9 @@ class Removed:
         return cost or costs.SAME_TYPE
 
     def _users_cost(self, ending: Ending) -> float:
-        cost = costs.FEWER_USERS if ending.uses < self._uses else 0.0
+        cost = costs.FEWER_USERS * self._room if ending.uses < self._uses else 0.0
+        if ending.uses > self._uses and self.has_unused_result and self._count_of(ending.values) > len(ending.values):
+            cost += costs.READS_AN_UNUSED_RESULT
         if ending.life < self.lifetime.least:
             cost += costs.SHORT_LIVED
         elif (excess := ending.life / (self.lifetime.usual * _SLACK)) > 1:

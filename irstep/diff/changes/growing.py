@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from irstep.diff.changes import costs
@@ -17,6 +18,8 @@ _NAME_COSTS = (0.0, costs.PART_OF_NAME, costs.WHOLE_NAME)
 _MOST_BEFORE_THE_NAME = 40
 """Among more ops than this, one has the right name by chance."""
 _MOST_LONG_LIVED = 4
+_MOST_BLOCKS = 2
+_FAIR_PART = 0.4
 
 
 class Expansion(NamedTuple):
@@ -26,6 +29,8 @@ class Expansion(NamedTuple):
     start: int
     stop: int
     cost: float
+    rivals: frozenset[int] = frozenset()
+    """The other removed ops that may just as well have made many of its ops."""
 
 
 class Finished(NamedTuple):
@@ -43,14 +48,40 @@ class Finished(NamedTuple):
     """For the last few, where each starts and what its values stand for."""
     computed: tuple[int, ...] = ()
     """The last few removed ops whose expansion left a value. Any other hands on its operand."""
+    rival: "Finished | None" = None
+    """Another way to the same place that costs about as much."""
+
+    @property
+    def stop(self) -> int:
+        return self.last.stop if self.last else 0
 
     def expansions(self) -> list[Expansion]:
         found = []
+        disputes: list[frozenset[int]] = []
         finished: Finished | None = self
         while finished and finished.last:
             found.append(finished.last)
+            if finished.rival:
+                disputes.append(_disputed(finished, finished.rival))
             finished = finished.earlier
-        return found[::-1]
+        rivals = {source: sources for sources in disputes for source in sources}
+        return [each._replace(rivals=rivals.get(each.source, frozenset())) for each in reversed(found)]
+
+
+def _disputed(first: Finished, second: Finished) -> frozenset[int]:
+    """The removed ops to which two ways give different ops, if those are a fair part of their expansions."""
+    own: dict[int, int] = {}
+    other: dict[int, int] = {}
+    while first is not second:
+        if first.stop < second.stop:
+            first, second, own, other = second, first, other, own
+        assert first.last and first.earlier
+        own.update(dict.fromkeys(range(first.last.start, first.stop), first.last.source))
+        first = first.earlier
+    differing = [(source, other[op]) for op, source in own.items() if source != other[op]]
+    involved = frozenset(chain.from_iterable(differing))
+    size = sum(source in involved for source in own.values())
+    return involved if UNPLACED not in involved and len(differing) >= _FAIR_PART * size else frozenset()
 
 
 class Decided:
@@ -93,6 +124,8 @@ class Growing:
         self.agreement = Agreement.NONE
         self.unread = removed.inputs.needed if removed else 0
         """A bit for each operand of the removed op that no op has read yet."""
+        self.debt = 0.0
+        """Part of what ending it at the last op would have cost. One that cannot end well must not crowd others out."""
         self.must_reach = 0
         """The last line that reads a value which should die here."""
         self._decided = decided
@@ -100,6 +133,8 @@ class Growing:
         self._may_read_an_argument = removed is not None and not removed.inputs.needed and not removed.is_constant
         """An op without inputs, such as a buffer's address, may be found through one new argument."""
         self._long_lived = 0
+        self._blocks = 0
+        self._has_copy_from_another = False
         self._has_passed_an_end = False
         self._has_unused_value = False
 
@@ -144,10 +179,21 @@ class Growing:
             self._has_passed_an_end = True
             self.cost += costs.OVERSHOOT
 
-    def note_unused_value(self, is_tensor: bool) -> None:
+    def note_unused_value(self) -> None:
         if not self._has_unused_value:
             self._has_unused_value = True
-            self.cost += costs.UNUSED_TENSOR if is_tensor else costs.UNUSED_VALUE
+            self.cost += costs.UNUSED_VALUE
+
+    def note_another_block(self) -> None:
+        """A pattern that has made a few blocks may make any number, as that of an atomic update does."""
+        if self._blocks < _MOST_BLOCKS:
+            self._blocks += 1
+            self.cost += costs.ANOTHER_BLOCK
+
+    def note_copy_from_another(self) -> None:
+        if not self._has_copy_from_another:
+            self._has_copy_from_another = True
+            self.cost += costs.COPY_FROM_ANOTHER
 
     def note_long_lived(self) -> None:
         """It is charged at once. An expansion that swallows the whole gap would otherwise never pay for anything."""
@@ -155,7 +201,7 @@ class Growing:
             self._long_lived += 1
             self.cost += costs.LONG_LIVED
 
-    def finished(self, stop: int, cost: float, leaves_a_value: bool) -> Finished:
+    def finished(self, stop: int, cost: float, leaves_a_value: bool, rival: Finished | None) -> Finished:
         above = self.above
         computed = above.computed
         if self.removed and leaves_a_value:
@@ -169,4 +215,5 @@ class Growing:
             starts=(*above.starts[1 - _UNDECIDED :], self.start),
             origins=(*above.origins[1 - _UNDECIDED :], self.removed.origin if self.removed else NO_SOURCE),
             computed=computed,
+            rival=rival,
         )

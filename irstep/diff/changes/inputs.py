@@ -46,9 +46,10 @@ class Inputs(NamedTuple):
     needed: int
     """A bit for each operand that a rewrite can hardly ignore."""
 
-    def operands_of(self, origin: Origin) -> int:
-        found = self.by_origin.get(origin)
-        return found.operands if found else 0
+    def operands_of(self, data: Data) -> int:
+        """Weights stand for what was made of them. A number does not: the `8` of `%x % 8` is not the remainder."""
+        found = self.by_origin.get(data)
+        return found.operands if found and (not found.through or isinstance(data.value, bytes)) else 0
 
 
 class Origins:
@@ -146,7 +147,7 @@ class Origins:
         for position, value in enumerate(operands):
             if (start := self._chain_start(value)) != value:
                 by_origin.setdefault(self.of_before(start), Input(1 << position, (value,)))
-            if before.type_of(op) and (outer := before.outer_op(op)) is not None:
+            if before.type_of(op) and before.is_unpaired(outer := before.program.parents[op]):
                 # Once a region is inlined or bufferized, its ops read what was passed to it.
                 passed = before.program.operands[outer] if self.of_before(value) == SOME_ARGUMENT else ()
                 for each in map(before.behind, passed):

@@ -1,7 +1,7 @@
 """Tests what the search found. Where ops do not fit one by one, they become one wider change."""
 
 from bisect import bisect
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
 from math import inf
@@ -14,9 +14,12 @@ from irstep.diff.changes.gaps import Gap
 from irstep.diff.changes.inputs import Origins
 from irstep.diff.changes.likeness import Agreement, agreement
 from irstep.diff.changes.order import Share, SharedOut
+from irstep.ir.shapes import Shape
 
 _MOST_FUSED = 2
 """If more ops than this in a row seem to have vanished, the search has more likely lost the thread."""
+_LONG_EXPANSION = 40
+"""Among more ops than this, the work of a neighbour would go unnoticed."""
 
 
 class Blend(NamedTuple):
@@ -37,20 +40,60 @@ class Leftovers:
         self._after = origins.after
         self._found = found
         self._has_source = has_source
-        self._expanded = {share.source for _, shares in found for share in shares}
+        self._expanded = {share.source: share.ops for _, shares in found for share in shares}
         self._passed_over = [op for gap, _ in found for op in gap.removed if op not in self._expanded]
 
-    def blends(self) -> Iterator[Blend]:
-        for gap, shares in self._found:
-            if self._could_be_cut_anywhere(gap, shares):
-                yield Blend(gap.removed, gap.added, is_rewrite=True)
+    def blends(self) -> list[Blend]:
+        return _merged(blend for gap, shares in self._found for blend in self._blends_in(gap, shares))
+
+    def _blends_in(self, gap: Gap, shares: list[Share]) -> Iterator[Blend]:
+        if self._could_be_cut_anywhere(gap, shares):
+            yield Blend(gap.removed, gap.added, is_rewrite=True)
+            return
+        if lost := self._where_the_thread_was_lost(gap):
+            yield lost
+        for share in shares:
+            if share.rivals and share.source not in self._before.open_ops:  # Its branches tell.
+                yield Blend(list(share.rivals), list(share.ops), is_rewrite=True)
+        left = [op for op in gap.removed if op not in self._expanded and op in self._unexplained]
+        if left or any(share.cost > costs.DOUBTFUL for share in shares):
+            yield from self._blends_of(shares, left, is_inner=gap.outer is not None)
+        yield from self._doubtful_with_users(shares)
+        for op in left:
+            yield from self._with_its_users(op)
+
+    def _where_the_thread_was_lost(self, gap: Gap) -> Blend | None:
+        """Most new ops have no source. Then even an op whose result is unused, as an atomic's may be, is not dead."""
+        orphans = [op for op in gap.added if op not in self._has_source]
+        passed_over = self._before.working(op for op in gap.removed if op not in self._expanded)
+        is_lost = len(orphans) > max(_LONG_EXPANSION, len(gap.added) // 2)
+        return Blend(passed_over, orphans, is_rewrite=False) if is_lost and passed_over else None
+
+    def _doubtful_with_users(self, shares: list[Share]) -> Iterator[Blend]:
+        """What fits an op badly may be the first part of its user's expansion."""
+        for above, below in pairwise(shares):
+            if above.source is None or below.source is None or not self._is_doubtful(above, []):
                 continue
-            for above, share in pairwise(shares):
-                if above.source is not None and share.source is not None and self._goes_on_in(above, share):
-                    yield Blend([above.source, share.source], above.ops + share.ops, is_rewrite=True)
-            left = [op for op in gap.removed if op not in self._expanded and op in self._unexplained]
-            if left or any(share.cost > costs.DOUBTFUL for share in shares):
-                yield from self._blends_of(shares, left, is_inner=gap.outer is not None)
+            if self._before.feeds(above.source, below.source):
+                yield Blend([above.source, below.source], above.ops + below.ops, is_rewrite=False)
+
+    def _with_its_users(self, op: int) -> Iterator[Blend]:
+        """An op that gives another type cannot just go. Where its users were all rewritten alike, they took it in.
+
+        %m = shape_cast %v : 8 to 2x4
+        %a = extract %m[0]               ->   %a = extract_strided_slice %v [0]
+        %b = extract %m[1]                    %b = extract_strided_slice %v [4]
+        """
+        before = self._before
+        users = self._users[op]
+        if before.has_an_operands_type(op) or len(users) < 2 or len({before.names[each] for each in users}) > 1:
+            return
+        if all(user in self._expanded for user in users):
+            yield Blend([op, *users], [each for user in users for each in self._expanded[user]], is_rewrite=True)
+
+    @cached_property
+    def _users(self) -> dict[int, list[int]]:
+        return self._before.users_of(self._passed_over)
 
     def _could_be_cut_anywhere(self, gap: Gap, shares: list[Share]) -> bool:
         """One plain chain became another, with no name, type or even length to say where an expansion ends."""
@@ -61,19 +104,12 @@ class Leftovers:
             return False
         return not any(share.source is not None and self._agreement(share.source, share) for share in shares)
 
-    def _goes_on_in(self, above: Share, share: Share) -> bool:
-        """Whether a region became straight code, and copies of its ops stand in the next share too."""
-        assert above.source is not None and share.source is not None
-        if share.source in self._before.program.parts or self._agreement(share.source, share):
-            return False
-        return all(self._origins.copies(above.source, each.ops) for each in (above, share))
-
     @cached_property
     def _unexplained(self) -> set[int]:
         """The ops without an expansion that had work to do, and that no other op does too."""
         before = self._before
         ops = [op for op in before.working(self._passed_over) if not before.is_list(op) and op not in before.open_ops]
-        users = before.users_of(ops)
+        users = self._users
         dead: set[int] = set()
         for op in reversed(ops):
             if before.program.shapes[op].results and dead.issuperset(users[op]):
@@ -127,20 +163,35 @@ class Leftovers:
             return False
         changes_the_type = not (before.type_of(op) and before.has_an_operands_type(op))
         has_ops_to_spare = len(share.ops) > 1 and not self._agreement(source, share)
-        if changes_the_type and has_ops_to_spare and not self._origins.was_folded(op):
+        may_hide_it = len(share.ops) > _LONG_EXPANSION or (changes_the_type and has_ops_to_spare)
+        if may_hide_it and not self._origins.was_folded(op):
             return True
         if before.names[op] == before.names[source]:
             return False
-        if self._agreement(op, share) is Agreement.WHOLE:
+        own, other = before.shapes_of((op, source))
+        if any(agreement(own, shape) > agreement(other, shape) for shape in self._shapes_in(share)):
             return True
         # Of `view` and then `gelu`, either may be the one that was folded away, if both keep their operand's type.
         keep_their_type = all(before.type_of(each) and before.has_an_operands_type(each) for each in (op, source))
         return keep_their_type and not self._agreement(source, share)
 
     def _agreement(self, op: int, share: Share) -> Agreement:
+        return max(agreement(self._before.program.shapes[op], shape) for shape in self._shapes_in(share))
+
+    def _shapes_in(self, share: Share) -> set[Shape]:
         program = self._after.program
-        shapes = set(program.shapes[share.ops[0] : program.last_line(share.ops[-1]) + 1])
-        return max(agreement(self._before.program.shapes[op], shape) for shape in shapes)
+        return set(program.shapes[share.ops[0] : program.last_line(share.ops[-1]) + 1])
+
+
+def _merged(blends: Iterable[Blend]) -> list[Blend]:
+    """Those that share a removed op become one."""
+    holders: dict[int, Blend] = {}
+    for blend in blends:
+        parts = [blend, *{id(holders[op]): holders[op] for op in blend.removed if op in holders}.values()]
+        removed = sorted({op for part in parts for op in part.removed})
+        added = sorted({op for part in parts for op in part.added})
+        holders.update(dict.fromkeys(removed, Blend(removed, added, all(part.is_rewrite for part in parts))))
+    return [blend for op, blend in holders.items() if op == blend.removed[0]]
 
 
 def _is_a_plain_chain(ops: list[int], side: DiffSide) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
+from irstep.compilers.ops import reads_only_the_shape
 from irstep.ir.shapes import Shape
 from irstep.syntax.tokens import RESOURCE_USE, SYMBOL
 
@@ -70,6 +71,8 @@ def _result_text(shape: Shape) -> bytes:
     head, _, tail = end.rpartition(b"-> ")
     if b" : " in head and b" : " not in tail:
         return tail
+    if reads_only_the_shape(shape.name):
+        return b"index"
     types = end.rpartition(b" : ")[2]
     if b" from " in types:
         return types.partition(b" from ")[0]

@@ -24,6 +24,8 @@ class Share(NamedTuple):
     source: int | None
     ops: list[int]
     cost: float
+    rivals: list[int]
+    """The removed ops that may just as well have made many of these ops."""
 
 
 class SharedOut(NamedTuple):
@@ -49,7 +51,23 @@ def share_out(gaps: list[Gap], origins: Origins) -> list[SharedOut]:
     for _, shares in first:
         habits.note_expansions([(share.source, share.ops) for share in shares])
     habits.note_vanished(removed, except_for={share.source for _, shares in first for share in shares})
-    return order.search_all(gaps, habits)
+    return _without_unclear_bodies(order.search_all(gaps, habits), origins)
+
+
+def _without_unclear_bodies(found: list[SharedOut], origins: Origins) -> list[SharedOut]:
+    """If a needed op of a replaced body got no ops, its neighbours may have them. Then all go to the op around it."""
+    before = origins.before
+    expanded = {share.source for _, shares in found for share in shares}
+
+    def is_lost(op: int) -> bool:
+        return op not in expanded and not origins.may_be_folded(op) and not before.ends_a_region(op)
+
+    unclear: set[int] = set()
+    for outer in sorted({gap.outer for gap, _ in found if gap.outer is not None}):
+        is_program = not before.has_scalar_body(outer)
+        if is_program and any(map(is_lost, before.working(before.unpaired_within(outer)))):
+            unclear.update(range(outer, before.program.last_line(outer)))
+    return [each for each in found if each.gap.outer not in unclear]
 
 
 class _Order:
@@ -74,7 +92,7 @@ class _Order:
                 by_text[text] = self._even_shares(gap) or self._search(gap, habits, text)
             shares = [self._share(gap, expansion) for expansion in by_text[text]]
             found.append(SharedOut(gap, shares))
-            for source, ops, _ in shares:
+            for source, ops, *_ in shares:
                 if source is None:
                     for op in ops:
                         self._sources.pop(op, None)
@@ -112,4 +130,5 @@ class _Order:
 
     def _share(self, gap: Gap, expansion: Expansion) -> Share:
         source = None if expansion.source == UNPLACED else self._before.program.op_of(gap.removed[expansion.source])
-        return Share(source, gap.added[expansion.start : expansion.stop], expansion.cost)
+        rivals = [self._before.program.op_of(gap.removed[index]) for index in expansion.rivals]
+        return Share(source, gap.added[expansion.start : expansion.stop], expansion.cost, rivals)

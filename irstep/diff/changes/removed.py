@@ -9,7 +9,8 @@ from irstep.diff.changes import costs
 from irstep.diff.changes.fit import Lifetime, Removed
 from irstep.diff.changes.habits import Habits
 from irstep.diff.changes.inputs import Origin, Origins
-from irstep.diff.changes.likeness import Agreement, agreement, full_name
+from irstep.diff.changes.likeness import Agreement, agreement, blob_name, full_name
+from irstep.ir.shapes import Shape
 
 _NEXT_OPS = 4
 _LONGEST_CHAIN = 2
@@ -30,14 +31,11 @@ class RemovedOps:
         vanishes = [habits.vanishes(op) if cost else 0.0 for op, cost in zip(ops, skip_costs, strict=True)]
         self.progress = [0, *accumulate(cost > 0 for cost in skip_costs)]
         """For each index, how many ops above it had work to do."""
-        self.skip_totals = [
-            0.0,
-            *accumulate(cost * (1 - share) for cost, share in zip(skip_costs, vanishes, strict=True)),
-        ]
-        self.start_costs = [
-            costs.FROM_A_NUMBER if before.is_constant(op) and not before.type_of(op) else costs.USUALLY_VANISHES * share
-            for op, share in zip(ops, vanishes, strict=True)
-        ]
+        # Where fewer ops came than went, most of those that went must have become nothing.
+        self._room = min(1.0, len(added) / max(1, self.progress[-1]))
+        expected_costs = (cost * self._room * (1 - share) for cost, share in zip(skip_costs, vanishes, strict=True))
+        self.skip_totals = [0.0, *accumulate(expected_costs)]
+        self.start_costs = list(map(self._start_cost, ops, vanishes))
         self.usual_length = len(added) / max(1, self.progress[-1])
         self._sure_totals = [0, *accumulate(cost == costs.VANISHED for cost in skip_costs)]
         self._described: dict[int, Removed] = {}
@@ -51,13 +49,15 @@ class RemovedOps:
                 self._readers[origin].append(index)
             if op in origins.read_instead:
                 self._replaced_by[origins.read_instead[op]].append(index)
+        self._formulas = [] if any(map(origins.after.holds_ops, added)) else list(filter(before.has_scalar_body, ops))
+        self._holders: dict[Shape, list[int]] = {}
         agreeing = self._agreeing_names()
         self.names_among_added = {removed for removed, _ in agreeing}
         self.names_among_removed = {added for _, added in agreeing}
 
     def __getitem__(self, index: int) -> Removed:
         if index not in self._described:
-            self._described[index] = Removed(self.lines[index], self._origins, self._lifetime(index))
+            self._described[index] = Removed(self.lines[index], self._origins, self._lifetime(index), self._room)
         return self._described[index]
 
     def candidates(self, place: int, added: int, origins_read: Iterable[Origin]) -> set[int]:
@@ -74,6 +74,19 @@ class RemovedOps:
             middle = bisect_right(likely, place)
             found.update(likely[max(0, middle - 1) : middle + 2])
         return found
+
+    def holders_of_original(self, added: int) -> list[int]:
+        """The removed ops whose body has an op that the added one may be a copy of."""
+        shape = self._origins.after.program.shapes[added]
+        if shape not in self._holders:
+            self._holders[shape] = [op for op in self._formulas if self._origins.copies(op, [added])]
+        return self._holders[shape]
+
+    def _start_cost(self, op: int, vanishes: float) -> float:
+        before = self._before
+        if before.is_constant(op) and (not before.type_of(op) or blob_name(before.program.shapes[op])):
+            return costs.FROM_A_CONSTANT
+        return costs.USUALLY_VANISHES * vanishes
 
     def _skip_cost(self, line: int) -> float:
         before = self._before
@@ -94,7 +107,7 @@ class RemovedOps:
             if line > op and before.is_unpaired(line) and self._origins.may_be_folded(line):
                 line = before.last_uses.get(line, line)
         between = max(0, self.progress[bisect_right(self.lines, line)] - self.progress[index + 1])
-        return Lifetime(sure_between / 2, self.usual_length * (between + 1))
+        return Lifetime(self._room * sure_between / 2, self.usual_length * (between + 1))
 
     def _namesakes_of(self, added: int) -> list[int]:
         name = full_name(self._origins.after.program.shapes[added])

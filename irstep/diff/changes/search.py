@@ -27,7 +27,9 @@ By cost alone, one expansion that swallows everything would crowd out the truth.
 ahead through one long expansion would.
 """
 _MOST_FOR_ONE_OP = 2
+_MOST_DEBT = 2.0
 _SURE_AFTER = 3
+_GOOD_FIT = 0.25
 _SHORT = 10
 _LONG_LIFE = 100
 
@@ -122,9 +124,11 @@ class Search:
     def _grow(self, ways: list[Growing], index: int, reads: list[Read]) -> None:
         op = self._added.ops[index]
         starts_a_block = self._added.starts_a_block(index)
+        has_arguments = starts_a_block and self._after.program.shapes[op - 1].results > 1
         body = self._after.surviving_body(op)
         is_unused = self._after.is_unused(op)
         life = self._added.lives[index] - _LONG_LIFE
+        originals = self._removed.holders_of_original(op)
         for way in ways:
             removed = way.removed
             if not removed:
@@ -135,11 +139,15 @@ class Search:
             if life > 3 * removed.lifetime.usual + 7 * self._removed.usual_length:
                 way.note_long_lived()
             if is_unused and not removed.has_unused_result:
-                way.note_unused_value(is_tensor=self._after.type_of(op) is not None)
+                way.note_unused_value()
             if body is not None and removed.holds(body):
                 way.cost += costs.HOLDS_ITS_BODY
-            if starts_a_block and way.start < index and not removed.is_dissolved:
-                way.cost += costs.ANOTHER_BLOCK
+            # A loop's start makes blocks with arguments, and its end makes others.
+            may_make_the_block = removed.is_dissolved and not (has_arguments and removed.is_an_end)
+            if starts_a_block and way.start < index and not may_make_the_block:
+                way.note_another_block()
+            if originals and removed.op not in originals and not removed.agreement(op):
+                way.note_copy_from_another()
             if removed.is_constant and not _reads_only_constants(reads, way.start):
                 way.cost += costs.WORK_FROM_A_CONSTANT
 
@@ -156,7 +164,8 @@ class Search:
         progress = self._removed.progress
         kept: dict[Growing, None] = {}
         for credit in _CREDITS:
-            scores = {way: way.cost - credit * progress[way.reach + 1] for way in ways}
+            # Only one ranking counts debts, since a true expansion has them too until it is whole.
+            scores = {way: way.cost + (way.debt - credit * progress[way.reach + 1] if credit else 0.0) for way in ways}
             ranked = sorted(ways, key=scores.__getitem__)
             counts: Counter[tuple[int, int]] = Counter()
             room = self._beam.ways * self._width
@@ -180,13 +189,22 @@ class Search:
             totals[way] = way.cost + self._added.cut_costs[stop]
             if way.removed:
                 totals[way] += self._end_cost(way, way.removed, endings[way.start], stop)
+                way.debt = max(0.0, min(_MOST_DEBT, (totals[way] - way.cost) / 2))
             if way.place not in cheapest or totals[way] < totals[cheapest[way.place]]:
                 cheapest[way.place] = way
         chosen = list(cheapest.values())
         if stop < len(self._added.ops):
             leading = [way for credit in _CREDITS for way in self._leading(chosen, totals, credit)]
             chosen = list(dict.fromkeys(leading))
-        return [way.finished(stop, totals[way], self._added.leaves_a_value(way.start)) for way in chosen]
+        return [self._finish(way, ways, totals, stop) for way in chosen]
+
+    def _finish(self, way: Growing, ways: list[Growing], totals: dict[Growing, float], stop: int) -> Finished:
+        def finish(each: Growing, rival: Finished | None = None) -> Finished:
+            return each.finished(stop, totals[each], self._added.leaves_a_value(each.start), rival)
+
+        limit = totals[way] + costs.TIE
+        rivals = (each for each in ways if each.place == way.place and each is not way and totals[each] < limit)
+        return finish(way, next(map(finish, rivals), None))
 
     def _leading(self, ways: list[Growing], totals: dict[Growing, float], credit: float) -> list[Growing]:
         progress = self._removed.progress
@@ -226,7 +244,7 @@ def _is_sure(finished: Finished) -> bool:
     """Whether the last few expansions but the newest all fit well. Then fewer rivals need be kept."""
     earlier = finished.earlier
     for _ in range(_SURE_AFTER):
-        if not earlier or not earlier.last or earlier.last.source == UNPLACED or earlier.last.cost >= 0:
+        if not earlier or not earlier.last or earlier.last.source == UNPLACED or earlier.last.cost > _GOOD_FIT:
             return False
         earlier = earlier.earlier
     return True

@@ -119,7 +119,7 @@ def test_an_op_that_changed_the_type_may_have_made_some_of_its_neighbours_ops():
         """,
         """
         %0 = b.splat %x, %x : vector<4xi32>
-        %1 = b.mask %0, %0 : vector<4xi32>
+        %1 = b.mask %x : vector<4xi32>
         %2 = b.shift %0, %1 : vector<4xi32>
         return %2
         """,
