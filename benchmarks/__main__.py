@@ -8,6 +8,7 @@ from benchmarks.bug_reports import bisect, reduce, source
 from benchmarks.commands import api, changes, diff, listing, others, questions, stat
 from benchmarks.growth import growth
 from benchmarks.logs import Logs, make_logs
+from benchmarks.origins.score import origins
 from benchmarks.reruns import reruns
 from benchmarks.screen import first_frame, jump, keys, long_lines, memory, pipe, tree
 from benchmarks.weights import weights
@@ -35,6 +36,7 @@ SECTIONS = (
     attaching,
     trying,
     weights,
+    origins,
 )
 
 folder, *wanted = sys.argv[1:]

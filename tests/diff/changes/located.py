@@ -16,6 +16,11 @@ OWN_LOCATION = re.compile(rb' loc\(("[^"]*":\d+:\d+)\)$')
 BRIDGES = (b"torch_c.", b"builtin.unrealized")
 
 
+class Percentages(NamedTuple):
+    exact: float
+    wrong: float
+
+
 class Located(NamedTuple):
     """One step, with its locations."""
 
@@ -42,6 +47,18 @@ class Located(NamedTuple):
             if place in removed and not name.startswith(BRIDGES) and b"%" in lines[line].split(name, 1)[1]
         }
 
+    def percentages(self):
+        """With locations hidden: how many new ops are in a change with their source alone, or without it."""
+        origins = self.origins()
+        changes = self.compared_without_locations().changes
+        true_sources = set(origins.values())
+        credited = {}
+        for change in (change for group in changes.groups for change in group.changes):
+            credited.update(dict.fromkeys(change.after, true_sources.intersection(change.before)))
+        exact = sum(credited.get(line) == {source} for line, source in origins.items())
+        wrong = sum(source not in credited.get(line, ()) for line, source in origins.items())
+        return Percentages(100 * exact / len(origins), 100 * wrong / len(origins))
+
     def line_after(self, text, which=0):
         return [number for number, line in enumerate(self.after.split(b"\n")) if text in line][which]
 
@@ -55,7 +72,11 @@ def log_bytes(name):
 
 @cache
 def located(name):
-    log = read(log_bytes(name))
+    return step_in(log_bytes(name))
+
+
+def step_in(text):
+    log = read(text)
     sides = sides_of(log, log.step(1), blobs=False)
     return Located(sides.before, sides.after)
 
@@ -68,7 +89,7 @@ def placed_ops(text):
         indent = len(line) - len(line.lstrip())
         first = number
         if line.lstrip().startswith(b"}"):
-            first = opened[indent]
+            first = opened.get(indent, number)
         elif line.endswith(b"{"):
             opened[indent] = number
         if (location := OWN_LOCATION.search(line)) and (name := op_name(lines[first])):
