@@ -17,10 +17,9 @@ from itertools import compress, pairwise
 from irstep.diff.match import match
 from irstep.diff.pairs import Pairs
 from irstep.diff.side import MatchSide
+from irstep.ir.repeats import FEWEST_LAYERS, copies_around, repeats
 
 _FEWEST_LINES = 2000
-_FEWEST_LAYERS = 16
-"""With fewer, finding and copying them costs what it saves."""
 _TEMPLATE = 2
 _FIRST_LEFT_OUT = 4
 _KEPT_AT_THE_END = 2
@@ -108,27 +107,21 @@ def _find_layers(side: MatchSide) -> _Layers | None:
         return None
     # As a string with one character for each line, so that `find` does the search.
     counts = Counter(program.shapes)
-    rare = {shape for shape, count in counts.items() if count < _FEWEST_LAYERS}
+    rare = {shape for shape, count in counts.items() if count < FEWEST_LAYERS}
     letters: dict[bytes, str] = {}
     letter_of = {
         shape: letters.setdefault(shape.name if shape in rare else shape.text, chr(len(letters) % sys.maxunicode))
         for shape in counts
     }
     text = "".join(map(letter_of.__getitem__, program.shapes))
-    start = len(text) // 3
-    length = text.find(text[start : 2 * start], start + 1) - start
-    if length < 0 or length * _FEWEST_LAYERS > len(text):
+    found = repeats(text)
+    if not found:
         return None
-    start = min(range(start, start + length), key=program.parents.__getitem__)  # An outermost op.
-    layer = text[start : start + length]
-    end = start
-    while text.endswith(layer, 0, start):
-        start -= length
-    while text.startswith(layer, end):
-        end += length
+    outermost_op = min(range(found[1], found[2]), key=program.parents.__getitem__)
+    found = copies_around(text, outermost_op, found.step)
     weights = set(filter(side.is_leaf, compress(range(program.size), map(rare.__contains__, program.shapes))))
-    layers = _Layers(side, start, length, (end - start) // length, weights)
-    return layers if layers.count >= _FEWEST_LAYERS and layers.is_regular() else None
+    layers = _Layers(side, found.start, found.step, len(found), weights)
+    return layers if layers.count >= FEWEST_LAYERS and layers.is_regular() else None
 
 
 def _for_every_layer(short: Pairs, before: _Layers, after: _Layers, left_out: int) -> dict[int, int] | None:

@@ -1,5 +1,6 @@
 """Cuts a function out of one side of a step, by where it stands in the program."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -26,6 +27,8 @@ class Excerpt:
     """From 0, in the side that it was cut from. None once it stands for a text that the step does not show."""
     module: tuple[IrText, int] | None = None
     """For LLVM IR: the text that defines its `!dbg`, and its first line there."""
+    cut_from: "tuple[Excerpt, list[int]] | None" = None
+    """For a window on a long function: all of it, and the line there of each line here."""
 
     @cached_property
     def locations(self) -> list[bytes] | None:
@@ -50,6 +53,19 @@ class Excerpt:
     @property
     def is_function(self) -> bool:
         return not holds_symbols(self.path[-1].op)
+
+    @property
+    def whole(self) -> "Excerpt":
+        return self.cut_from[0] if self.cut_from else self
+
+    def line_in_whole(self, line: int) -> int:
+        return self.cut_from[1][line] if self.cut_from else line
+
+    def line_from_whole(self, line: int) -> int:
+        return bisect_left(self.cut_from[1], line) if self.cut_from else line
+
+    def op_text(self, line: int) -> str:
+        return self.whole.ir.op_text(self.line_in_whole(line))
 
     def without_place(self) -> "Excerpt":
         return replace(self, first_line=None)

@@ -7,6 +7,7 @@ from irstep.analysis.history.inlining import copy_in_caller, original_in_callee
 from irstep.analysis.history.lineage import Hop, Trail, Way
 from irstep.analysis.history.moments import Moment, MomentKind, edit_of, moment_of, pattern_behind
 from irstep.analysis.history.replacement import Crossing
+from irstep.analysis.history.windows import windows
 from irstep.certainty import Certainty, least_sure
 from irstep.diff.result import CHANGED, MOVED, MOVED_AND_CHANGED
 from irstep.ir.display import op_name_of
@@ -45,12 +46,11 @@ class OpFollower:
 
     def _cross(self, hop: Hop) -> Moment | None:
         """Moves to the far side of the hop."""
-        op = self._ops[0]
         if hop.far and hop.far.text == hop.near.text:
             self._function = hop.far
             return None
-        crossing = Crossing(self._trail, hop.near, hop.far) if hop.far else None
-        if crossing and crossing.partners[op] >= 0:
+        crossing = self._crossing(hop.near, hop.far) if hop.far else None
+        if crossing and crossing.partners[crossing.near.line_from_whole(self._ops[0])] >= 0:
             return self._cross_by(crossing, hop.step)
         # Outlining, inlining and renaming take an op out of its function.
         if hop.sides and (not crossing or hop.sides[0].function_names() != hop.sides[1].function_names()):
@@ -59,13 +59,18 @@ class OpFollower:
             return self._end(hop)
         return self._cross_inlining(hop) or self._cross_by(crossing, hop.step)
 
+    def _crossing(self, near: Excerpt, far: Excerpt) -> Crossing:
+        """A rerun tells of the whole function."""
+        return Crossing(self._trail, *((near, far) if self._trail.locate else windows(near, far, self._ops)))
+
     def _cross_by(self, crossing: Crossing, step: Step) -> Moment | None:
+        self._ops = list(map(crossing.near.line_from_whole, self._ops))
         crossing = self._proven_if_need_be(crossing, step)
         op = self._ops[0]
         moment = self._survived(crossing, step) if crossing.partners[op] >= 0 else self._replaced(crossing, step)
         onward = (each for known in self._ops for each in crossing.onward(known))
-        self._ops = list(dict.fromkeys(onward))
-        self._function = crossing.far
+        self._ops = list(map(crossing.far.line_in_whole, dict.fromkeys(onward)))
+        self._function = crossing.far.whole
         return moment
 
     def _proven_if_need_be(self, crossing: Crossing, step: Step) -> Crossing:
@@ -111,7 +116,7 @@ class OpFollower:
         moment = moment_of(step, "created" if self._is_backward else ending, crossing.near, self._ops[0])
         source = op_name_of(crossing.far.lines[link.main[0]]) if link.main else None
         return moment._replace(
-            related=tuple(crossing.far.ir.op_text(op) for op in (*link.main, *link.others)),
+            related=tuple(map(crossing.far.op_text, (*link.main, *link.others))),
             is_one_of=link.is_one_of,
             pattern=pattern_behind(self._trail.log, moment, source if self._is_backward else moment.op),
         )

@@ -52,9 +52,9 @@ class Moment(NamedTuple):
 
 def moment_of(step: Step, kind: MomentKind, function: Excerpt, op: int) -> Moment:
     frames = SourceMap(function.lines).frames_of(op)
-    line = None if function.first_line is None else function.first_line + op + 1
+    line = None if function.first_line is None else function.first_line + function.line_in_whole(op) + 1
     position = str(frames[0].position) if frames else None
-    return Moment(step, kind, function.ir.op_name(op), function.ir.op_text(op), line, position)
+    return Moment(step, kind, function.ir.op_name(op), function.op_text(op), line, position)
 
 
 def edit_of(before: Excerpt, op_before: int, after: Excerpt, op_after: int, rewired: frozenset[int]) -> OpEdit | None:
@@ -66,8 +66,8 @@ def edit_of(before: Excerpt, op_before: int, after: Excerpt, op_after: int, rewi
 
 def _without_regions(function: Excerpt, op: int) -> str:
     last = function.ir.parsed.last_line(op)
-    first_text = function.ir.op_text(op)
-    return first_text if last == op else f"{first_text}...{function.ir.op_text(last)}"
+    first_text = function.op_text(op)
+    return first_text if last == op else f"{first_text}...{function.op_text(last)}"
 
 
 def pattern_behind(log: Log, moment: Moment, root: str | None) -> str | None:

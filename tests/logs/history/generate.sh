@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rewrites the logs of this folder. Needs iree-compile, and a python with Triton, on PATH.
+# Rewrites the logs of this folder. Needs iree-compile, torch-mlir-opt and a python with Triton, on PATH.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -11,6 +11,11 @@ iree() {
 }
 iree iree
 iree iree-located --mlir-print-debuginfo
+
+PYTHONPATH=../../.. python -c 'from benchmarks.models import transformer; print(transformer(18))' |
+  torch-mlir-opt -o /dev/null --mlir-print-ir-before-all --mlir-print-ir-after-all --mlir-elide-resource-strings-if-larger=0 \
+    --pass-pipeline='builtin.module(func.func(torch-decompose-complex-ops,convert-torch-to-linalg,canonicalize,cse))' 2>&1 |
+  xz > layers.log.xz
 
 cache=$(mktemp -d)
 trap 'rm -r "$cache"' EXIT
