@@ -258,7 +258,9 @@ class Sources:
         after = self.after
         for source, op in self.read_instead.items():
             if after.is_unpaired(op) and after.program.shapes[op].is_op and not after.is_label(op):
-                self.of.setdefault(op, source)
+                # A new region may load what the old one read directly. That load is the work of the region's op.
+                if after.is_constant(op) or after.outer_op(op) not in self.of:
+                    self.of.setdefault(op, source)
 
     def _by_bodies(self) -> None:
         """An added op that holds the body of a removed one came from it, as an outlined function does."""
