@@ -128,10 +128,7 @@ class AddedOps:
                     if index - first < _NEARBY:
                         found[first + 1 : index + 1] = [costs.SPLITS_A_CONSTANT] * (index - first)
         for index in range(1, len(ops)):
-            above, below = ops[index - 1], ops[index]
-            found[index] += costs.USUAL_CUT * habits.cuts_between(above, below)
-            if after.names[above] == after.names[below] and not all(map(after.is_constant, after.reads(below))):
-                found[index] += costs.SPLITS_A_REPETITION
+            found[index] += costs.USUAL_CUT * habits.cuts_between(ops[index - 1], ops[index])
             if self.only_tidies_up[index]:
                 found[index] += costs.LEAVES_ITS_CAST
         return found

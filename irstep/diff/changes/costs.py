@@ -7,7 +7,6 @@ A true expansion should cost about nothing, so that a reading of the gap cannot 
 READS_A_FAR_OPERAND = -0.7
 """One that was not made just above. Any cut through a chain of ops reads the value just above."""
 READS_ITS_CONSTANT = -0.3
-READS_AN_UNPLACED_VALUE = 0.3
 STRAY_CONSTANT = 1.0
 """Weights or a fraction that another op read. Whole numbers say little, since patterns make their own."""
 READS_A_SHARED_VALUE = 1.5
@@ -25,7 +24,6 @@ OPERAND_LIVES_ON = 2.0
 EXTRA_RESULT = 3.5
 SCATTERED_RESULT = 1.5
 """Several values of one kind, which do not add up to the removed op's result."""
-MISSING_RESULT = 2.0
 NO_RESULT = 4.0
 IGNORED_RESULT = 1.5
 """Nothing reads its result, but the removed op's users were rewritten too, and may not have needed it."""
@@ -48,7 +46,6 @@ FEEDS_A_STRANGER = 1.0
 FEWER_USERS = 1.5
 READS_AN_UNUSED_RESULT = 1.0
 """One of several results had no user, but now later ops read them all."""
-SHORT_LIVED = 2.5
 LONG_LIVED = 1.5
 """For a value that is used far later than the removed op's was. It is charged for each of the first few."""
 
@@ -61,7 +58,6 @@ NAME_OF_ANOTHER = 1.2
 """It is a single op, which has the name of another removed op."""
 COPY_FROM_ANOTHER = 1.5
 """It holds a copy of an op from the body of another removed op."""
-HOLDS_ITS_BODY = -4.0
 ONLY_A_CAST = 2.0
 """For an op that kept its operand's type."""
 WORK_FROM_A_CONSTANT = 0.6
@@ -76,12 +72,10 @@ UNEVEN = 0.02
 BLOCK_STARTS_DIFFER = 0.6
 SPLITS_A_CONSTANT = 0.7
 """Between a constant and the op a few lines down that it was made for."""
-SPLITS_A_REPETITION = 0.5
 LEAVES_ITS_CAST = 0.5
 """Patterns end with a cast or a reshape to the type that they owe."""
 
 # What the pass did to other ops. Each is multiplied by a share, from -1 or 0 to 1.
-USUAL_FORM = -0.3
 USUAL_CUT = -1.0
 USUALLY_VANISHES = 2.5
 

@@ -102,11 +102,6 @@ class DiffSide(Dataflow):
                 found.append(inner)
         return found
 
-    def surviving_body(self, op: int) -> int | None:
-        """Where the last survivor in its regions stands on the other side."""
-        inner = self.survivors_inside(op) if op in self.program.parts else []
-        return self.partners[inner[-1]] if inner else None
-
     @cached_property
     def gaps(self) -> list[int]:
         """For each line, how many borders there are up to it. Ops with the same number stand in the same gap."""

@@ -5,7 +5,6 @@ The true expansion of an op reads what that op read, and leaves its values to th
 
 from collections.abc import Callable, Sequence
 from math import log
-from typing import NamedTuple
 
 from irstep.diff.changes import costs
 from irstep.diff.changes.added import Ending
@@ -18,19 +17,13 @@ _SLACK = 3
 """How many times longer than expected a value may live for free. Expansions differ much in length."""
 
 
-class Lifetime(NamedTuple):
-    """How many added ops further on the last use of an expansion's value should be."""
-
-    least: float
-    usual: float
-
-
 class Removed:
     """A removed op, and what its expansion should look like."""
 
-    def __init__(self, line: int, origins: Origins, lifetime: Lifetime, room: float) -> None:
+    def __init__(self, line: int, origins: Origins, lifetime: float, room: float) -> None:
         """`line` may be the closing line of an op whose region was dissolved. A loop's end becomes ops too.
 
+        `lifetime` is how many added ops further on the last use of its expansion's value should be.
         `room` is the share of the gap's removed ops that can have become anything.
         """
         self._room = room
@@ -74,9 +67,6 @@ class Removed:
             return agreement(self._shape, program.shapes[added])
         return max(agreement(self._shape, shape) for shape in program.shapes[added : program.last_line(added) + 1])
 
-    def holds(self, line: int) -> bool:
-        return self.op < line < self._before.program.last_line(self.op)
-
     def constant_cost(self, data: Data) -> float:
         if found := self.inputs.by_origin.get(data):
             return costs.READS_ITS_CONSTANT if not found.through and data.value is not None else 0.0
@@ -91,7 +81,7 @@ class Removed:
         """
         found = self.inputs.by_origin.get(SOME_ARGUMENT if origin == NO_SOURCE else origin)
         if origin == NO_SOURCE:
-            return (0.0, found.operands) if found else (costs.READS_AN_UNPLACED_VALUE, 0)
+            return 0.0, found.operands if found else 0
         if not found:
             return (costs.READS_A_SHARED_VALUE, 0) if is_shared else self._stray(unread, is_computed)
         if len(found.through) == 1 and self._is_size_of(origin, found.through[0]):
@@ -149,12 +139,7 @@ class Removed:
             return cost + costs.SAME_TYPE
         if len(values) > self._results:
             cost += costs.SCATTERED_RESULT
-        if self._results > 1 and not self.has_unused_result and self._count_of(values) == 1:
-            cost += costs.MISSING_RESULT
         return cost + self._type_cost(values[-1])
-
-    def _count_of(self, values: Sequence[int]) -> int:
-        return sum(map(result_count, self._after.shapes_of(values)))
 
     def _is_split_into(self, values: Sequence[int]) -> bool:
         """As a `vector<8x4xf32>` is into eight `vector<4xf32>`."""
@@ -182,11 +167,10 @@ class Removed:
 
     def _users_cost(self, ending: Ending) -> float:
         cost = costs.FEWER_USERS * self._room if ending.uses < self._uses else 0.0
-        if ending.uses > self._uses and self.has_unused_result and self._count_of(ending.values) > len(ending.values):
-            cost += costs.READS_AN_UNUSED_RESULT
-        if ending.life < self.lifetime.least:
-            cost += costs.SHORT_LIVED
-        elif (excess := ending.life / (self.lifetime.usual * _SLACK)) > 1:
+        if ending.uses > self._uses and self.has_unused_result:
+            has_several_results = any(result_count(shape) > 1 for shape in self._after.shapes_of(ending.values))
+            cost += costs.READS_AN_UNUSED_RESULT if has_several_results else 0.0
+        if (excess := ending.life / (self.lifetime * _SLACK)) > 1:
             cost += costs.LONG_LIVED * min(log(excess), 2)
         for user in ending.users:
             if user != self.op and self.origin not in self._origins.inputs(user).by_origin:

@@ -13,8 +13,6 @@ class Habits:
     def __init__(self, before: DiffSide, after: DiffSide) -> None:
         self._before = before
         self._after = after
-        self._expanded: Counter[bytes] = Counter()
-        self._forms: Counter[tuple[bytes, bytes, bytes]] = Counter()
         self._cuts: Counter[tuple[bytes, bytes]] = Counter()
         self._joins: Counter[tuple[bytes, bytes]] = Counter()
         self._vanished: Counter[tuple[bytes, bool]] = Counter()
@@ -26,9 +24,6 @@ class Habits:
         for source, ops in expansions:
             self._joins.update(pairwise(names[op] for op in ops))
             if source is not None:
-                name = self._before.names[source]
-                self._expanded[name] += 1
-                self._forms[name, names[ops[0]], names[ops[-1]]] += 1
                 self._stayed[self._kind(source)] += 1
         self._cuts.update((names[above[-1]], names[below[0]]) for (_, above), (_, below) in pairwise(expansions))
 
@@ -42,11 +37,6 @@ class Habits:
             return 0.0
         kind = self._kind(removed)
         return self._vanished[kind] / (self._vanished[kind] + self._stayed[kind] + 1)
-
-    def has_form(self, name: bytes, first: int, last: int) -> float:
-        """How often an op of that name became ops that start and end like these."""
-        count = self._forms.get((name, self._after.names[first], self._after.names[last]))
-        return (count - 1) / self._expanded[name] if count else 0.0
 
     def cuts_between(self, above: int, below: int) -> float:
         """From 1, if an expansion always ended between two such ops, to -1, if it never did."""

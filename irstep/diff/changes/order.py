@@ -117,7 +117,7 @@ class _Order:
 
         def best(width: int) -> Finished:
             added = AddedOps(gap, self._origins, self._sources, habits)
-            return Search(removed, added, self._origins, habits, gap.outer is not None, width).best()
+            return Search(removed, added, self._origins, gap.outer is not None, width).best()
 
         found = best(width=1)
         if found.cost > _LOST * (removed.progress[-1] + 1):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice, product
 
 from irstep.diff.changes import costs
-from irstep.diff.changes.fit import Lifetime, Removed
+from irstep.diff.changes.fit import Removed
 from irstep.diff.changes.habits import Habits
 from irstep.diff.changes.inputs import Origin, Origins
 from irstep.diff.changes.likeness import Agreement, agreement, blob_name, full_name
@@ -37,7 +37,6 @@ class RemovedOps:
         self.skip_totals = [0.0, *accumulate(expected_costs)]
         self.start_costs = list(map(self._start_cost, ops, vanishes))
         self.usual_length = len(added) / max(1, self.progress[-1])
-        self._sure_totals = [0, *accumulate(cost == costs.VANISHED for cost in skip_costs)]
         self._described: dict[int, Removed] = {}
         self._by_name: dict[bytes, list[int]] = defaultdict(list)
         self._readers: dict[Origin, list[int]] = defaultdict(list)
@@ -97,17 +96,15 @@ class RemovedOps:
             return 0.0
         return costs.FOLDED if self._origins.may_be_folded(op) else costs.VANISHED
 
-    def _lifetime(self, index: int) -> Lifetime:
-        """Each op that surely became something stands for an added op at least."""
+    def _lifetime(self, index: int) -> float:
         before = self._before
         op = before.program.op_of(self.lines[index])
         line = before.last_uses.get(op, 0)
-        sure_between = self._sure_totals[bisect_right(self.lines, line)] - self._sure_totals[index + 1]
         for _ in range(_LONGEST_CHAIN):  # If its last user is folded away, the users of that read it.
             if line > op and before.is_unpaired(line) and self._origins.may_be_folded(line):
                 line = before.last_uses.get(line, line)
         between = max(0, self.progress[bisect_right(self.lines, line)] - self.progress[index + 1])
-        return Lifetime(self._room * sure_between / 2, self.usual_length * (between + 1))
+        return self.usual_length * (between + 1)
 
     def _namesakes_of(self, added: int) -> list[int]:
         name = full_name(self._origins.after.program.shapes[added])

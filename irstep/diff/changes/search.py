@@ -15,7 +15,6 @@ from irstep.diff.changes import costs
 from irstep.diff.changes.added import OUTSIDE, AddedOps, Ending, Read
 from irstep.diff.changes.fit import Removed
 from irstep.diff.changes.growing import UNPLACED, Decided, Finished, Growing
-from irstep.diff.changes.habits import Habits
 from irstep.diff.changes.inputs import Data, Origins
 from irstep.diff.changes.likeness import Agreement, full_name
 from irstep.diff.changes.removed import RemovedOps
@@ -50,18 +49,14 @@ _WHEN_SURE = _Beam(ways=8, finished=3, margin=4.5)
 class Search:
     """The search in one gap."""
 
-    def __init__(
-        self, removed: RemovedOps, added: AddedOps, origins: Origins, habits: Habits, is_inner: bool, width: int
-    ) -> None:
+    def __init__(self, removed: RemovedOps, added: AddedOps, origins: Origins, is_inner: bool, width: int) -> None:
         """In an inner gap, what no inner op became is the work of the op around them, so it costs nothing.
 
         `width` multiplies the number of ways that are kept.
         """
         self._removed = removed
         self._added = added
-        self._before = origins.before
         self._after = origins.after
-        self._habits = habits
         self._is_inner = is_inner
         self._width = width
         self._decided = Decided(origins)
@@ -125,7 +120,6 @@ class Search:
         op = self._added.ops[index]
         starts_a_block = self._added.starts_a_block(index)
         has_arguments = starts_a_block and self._after.program.shapes[op - 1].results > 1
-        body = self._after.surviving_body(op)
         is_unused = self._after.is_unused(op)
         life = self._added.lives[index] - _LONG_LIFE
         originals = self._removed.holders_of_original(op)
@@ -136,12 +130,10 @@ class Search:
                 continue
             way.read(reads, removed)
             way.note_name(removed.agreement(op), index)
-            if life > 3 * removed.lifetime.usual + 7 * self._removed.usual_length:
+            if life > 3 * removed.lifetime + 7 * self._removed.usual_length:
                 way.note_long_lived()
             if is_unused and not removed.has_unused_result:
                 way.note_unused_value()
-            if body is not None and removed.holds(body):
-                way.cost += costs.HOLDS_ITS_BODY
             # A loop's start makes blocks with arguments, and its end makes others.
             may_make_the_block = removed.is_dissolved and not (has_arguments and removed.is_an_end)
             if starts_a_block and way.start < index and not may_make_the_block:
@@ -231,8 +223,7 @@ class Search:
             and full_name(self._after.program.shapes[ending.last]) in self._removed.names_among_removed
         ):
             cost += costs.NAME_OF_ANOTHER
-        usual = self._habits.has_form(removed.name, self._added.ops[way.start], ending.last)
-        return cost + costs.USUAL_FORM * usual + costs.UNEVEN / length
+        return cost + costs.UNEVEN / length
 
 
 def _reads_only_constants(reads: Sequence[Read], start: int) -> bool:

@@ -257,10 +257,11 @@ class Sources:
         """What stands in another gap, as a folded constant does, is found from the users that read it now."""
         after = self.after
         for source, op in self.read_instead.items():
-            if after.is_unpaired(op) and after.program.shapes[op].is_op and not after.is_label(op):
-                # A new region may load what the old one read directly. That load is the work of the region's op.
-                if after.is_constant(op) or after.outer_op(op) not in self.of:
-                    self.of.setdefault(op, source)
+            if not after.is_unpaired(op) or not after.program.shapes[op].is_op or after.is_label(op):
+                continue
+            # A new region may load what the old one read directly. That load is the work of the region's op.
+            if after.is_constant(op) or after.outer_op(op) not in self.of:
+                self.of.setdefault(op, source)
 
     def _by_bodies(self) -> None:
         """An added op that holds the body of a removed one came from it, as an outlined function does."""
