@@ -8,6 +8,7 @@ from typing import NamedTuple
 from irstep.diff.layout import MINOR, NEWS, NONE
 from irstep.diff.result import KIND_NAMES, SAME, SPELLING
 from irstep.export import markup
+from irstep.ir.aliases import without_locations
 from irstep.report.document import KIND_SIGNS, Document
 from irstep.report.listing import Target, counted
 from irstep.report.timeline import ops_in_words
@@ -131,9 +132,9 @@ class Table:
         return _estimated_sum(lambda row: self._length(*self._last_line_in(row)) + 1, rows)
 
     def _length(self, side: int, line: int) -> int:
-        """Without the line's location, which the page leaves out. It need not be exact."""
+        """Without the line's location, which the page leaves out."""
         text = self._document.texts[side]
-        return len(text.lines[line].partition(b" loc(")[0]) if text else 0
+        return len(without_locations(text.lines[line])) if text else 0
 
     def _lines_in(self, row: int) -> list[tuple[int, int]]:
         lines = [(_BEFORE, self._rows.before[row]), (_AFTER, self._rows.after[row])]

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from irstep.errors import IrstepError
+from irstep.reduce.judges import location_flags
 from irstep.reduce.reducer import Clues, ReductionSettings, reduce
 from irstep.reduce.symptoms import Symptom, SymptomKind, symptoms_of
 from irstep.rerun.process import Result
@@ -169,3 +170,7 @@ def test_an_error_is_the_same_whatever_its_values_are_called_but_not_on_another_
         return symptoms_of(Result(1, b"", text.encode()))
 
     assert error("%1", "t.a") == error("%20#1", "t.a") != error("%1", "t.b")
+
+
+def test_a_string_that_looks_like_a_location_does_not_turn_locations_on():
+    assert location_flags(LOCATED) and not location_flags(b'cf.assert %0, "bad loc(x)"\n')

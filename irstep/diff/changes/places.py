@@ -11,9 +11,9 @@ from irstep.certainty import Certainty
 from irstep.diff.changes.borrowed import Borrowers
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.sequences import align
+from irstep.ir.locations import own_location
 from irstep.syntax.tokens import STRING
 
-_NOWHERE = (b"", b"unknown)")
 _PART = re.compile(STRING + rb"(?::\d+)*")
 """A position, or a name."""
 
@@ -110,7 +110,6 @@ def _stretches(
 
 
 def _by_op(side: DiffSide, locations: Sequence[bytes]) -> dict[int, bytes]:
-    """An op's own location is the last one on its last line."""
+    """An op with regions has its location on its last line."""
     program = side.program
-    found = ((op, locations[program.last_line(op)].rpartition(b" loc(")[2]) for op in program.ops)
-    return {op: place for op, place in found if place not in _NOWHERE}
+    return {op: place for op in program.ops if (place := own_location(locations[program.last_line(op)]))}
