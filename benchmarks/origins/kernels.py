@@ -111,6 +111,26 @@ def rotate(X, Y, N):
         tl.store(Y + at + 32, first * tl.sin(angle) + second * tl.cos(angle))
 
 
+@triton.jit
+def nearest(X, Y, N):
+    at = tl.arange(0, 16)
+    points = tl.load(X + (tl.program_id(0) * 16 + at)[:, None] * N + tl.arange(0, 64)[None, :])
+    centre = tl.load(Y + tl.arange(0, 64))
+    best = tl.argmin(tl.abs(points - centre[None, :]), 1)
+    tl.store(Y + 64 + at, best.to(tl.float32) / N)
+
+
+@triton.jit
+def blur(X, Y, N):
+    at = tl.program_id(0) * 256 + tl.arange(0, 256)
+    total = tl.zeros((256,), tl.float32)
+    step = 1
+    while step < N:
+        total += tl.load(X + at + step, mask=at + step < N, other=0.0) / step
+        step *= 2
+    tl.store(Y + at, tl.sigmoid(tl.clamp(total, -4.0, 4.0)), mask=at < N)
+
+
 class OnePassAtATime:
     """Stands in for Triton's pass manager. It runs each pass again, on a copy whose ops have their own locations."""
 

@@ -84,6 +84,32 @@ def upsample():
     return model.text(model.op("amax", x, [1], False, shape=(1, 20, 20)))
 
 
+def recurrent():
+    model = Model((6, 28))
+    state = model.op("tanh", model.linear(model.input, 20))
+    for _ in range(2):
+        keep = model.op("hardsigmoid", model.linear(state, 20))
+        fresh = model.op("mish", model.linear(model.input, 20))
+        state = model.op("maximum", model.op("mul.Tensor", keep, state), model.op("neg", fresh))
+    return model.text(model.op("reciprocal", model.op("exp", state)))
+
+
+def grouped():
+    model = Model((2, 8, 12, 12))
+    x = _convolve(model, model.input, (8, 8, 3, 3), stride=1, padding=1, shape=(2, 8, 12, 12))
+    x = model.op("silu", model.op("group_norm", x, 2, model.weight(8), model.weight(8), 1e-5, False))
+    x = model.op("adaptive_avg_pool2d", x, [1, 1], shape=(2, 8, 1, 1))
+    return model.text(model.op("log", model.op("flatten.using_ints", x, 1, 3, shape=(2, 8))))
+
+
+def distances():
+    model = Model((12, 36))
+    rows = model.op("unsqueeze", model.input, 1, shape=(12, 1, 36))
+    apart = model.op("sub.Tensor", rows, model.weight(1, 10, 36), 1, shape=(12, 10, 36))
+    squares = model.op("sum.dim_IntList", model.op("square", apart), [2], False, None, shape=(12, 10))
+    return model.text(model.op("cos", model.op("floor", model.op("div.Scalar", model.op("tril", squares, 2), 3))))
+
+
 def _gated():
     model = Model((8, 40))
     value = model.op("tanh", model.linear(model.input, 56))

@@ -31,14 +31,19 @@ TUNED = {
     "flash": "sm80 gfx942",
     "gelu": "sm90 gfx1100",
     "flip": "sm80 gfx942",
-}
-UNTUNED = {
     "mixer": "x86 mi300 upstream",
     "upsample": "arm rdna upstream",
     "embedding": "zen cuda upstream",
     "sorted": "x86 mi200",
     "entropy": "sm80 gfx942",
     "rotate": "sm90 gfx1100",
+}
+UNTUNED = {
+    "recurrent": "zen mi300 upstream",
+    "grouped": "x86 rdna upstream",
+    "distances": "arm cuda vmvx upstream",
+    "nearest": "sm80 gfx942",
+    "blur": "sm90 gfx1100",
 }
 """Once a fault is fixed with the help of one of these, it moves to TUNED, and a new one takes its place."""
 
