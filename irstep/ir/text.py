@@ -136,5 +136,5 @@ def _with_aliases_written_out(text: bytes) -> bytes:
 
 
 def _without_alias_names(definitions: bytes) -> bytes:
-    """A location's definition goes whole, since it shows at its uses."""
-    return _ALIAS_NAME.sub(rb"\1 =", _LOCATION_ALIAS.sub(b"# =", definitions))
+    """Each is called `_`, so that its line still reads as an alias. A location goes whole: it shows at its uses."""
+    return _ALIAS_NAME.sub(rb"\1_ =", _LOCATION_ALIAS.sub(b"#_ = ", definitions))

@@ -3,8 +3,9 @@
 import pytest
 
 from irstep.diff.diff import diff_ops
+from irstep.diff.prepare import pair_texts
 from irstep.diff.result import CHANGED, REMOVED, SAME, SPELLING
-from irstep.syntax.language import MACHINE_IR
+from irstep.syntax.language import MACHINE_IR, MLIR
 from tests.diff.test_matcher import check, check_texts
 from tests.helpers import function, module
 
@@ -233,3 +234,12 @@ def test_the_arguments_of_an_inner_function_may_hide_outer_names():
         return function(f"func.func @inner({name}: i32) {{", f"  toy.use {name}", "}").encode()
 
     assert set(diff_ops(nested("%x"), nested("%y")).after_kinds) == {SAME}
+
+
+@pytest.mark.parametrize("aliases", ["", "#map = affine_map<(d0) -> (d0)>\n#loc1 = loc(unknown)\n"])
+def test_a_function_that_is_the_same_to_the_byte_is_not_read(aliases):
+    kept = function("t.kept", name="f")
+    texts = (module(kept, function(op, name="g"), aliases=aliases).encode() for op in ("t.old", "t.new"))
+    paired = pair_texts(*texts, MLIR, spliced=False)
+    assert b"t.new" in paired.after.names and b"t.kept" not in paired.after.names
+    assert paired.diff.counts == (1, 1, 0, 0)
