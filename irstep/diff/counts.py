@@ -27,7 +27,7 @@ from irstep.ir.text import IrText, ir_text
 from irstep.syntax.language import MLIR, Language
 from irstep.syntax.tokens import SYMBOL
 
-_LARGEST_DISPATCH = 250_000
+LARGEST_DISPATCH = 250_000
 _MOST_BYTES_KEPT = 24 << 20
 _MOST_VARIANTS = 4
 _SYMBOL = re.compile(SYMBOL)
@@ -85,7 +85,7 @@ def _size_of(variants: list[_Counted]) -> int:
 
 def _may_recur(ir: IrText) -> bool:
     """The diff also compares locations, printer numbers and LLVM's flags, and reads a list over lines as a whole."""
-    if ir.language is not MLIR or len(ir.text) >= _LARGEST_DISPATCH:
+    if ir.language is not MLIR or len(ir.text) >= LARGEST_DISPATCH:
         return False
     return not ir.has_locations and not ir.numbers and not sz.contains(ir.plain, b"[\n")
 

@@ -14,14 +14,14 @@ Result = TypeVar("Result")
 _MOST_WORKERS = 8
 _TASKS_IN_ADVANCE = 3
 """For each worker, so that one long task does not leave the others idle."""
-_SHARES_PER_WORKER = 16
+_SHARES_PER_WORKER = 128
 
 _inherited: list[Callable[[Any], Any]] = []
 """In a worker: its work, which came with the fork and so need not be pickled."""
 
 
 def on_every_core(
-    work: Callable[[Task], Result], tasks: Iterable[Task], is_worth_forking: bool
+    work: Callable[[Task], Result], tasks: Iterable[Task], is_worth_forking: bool, in_advance: int = _TASKS_IN_ADVANCE
 ) -> Generator[Result, None, None]:
     """The results in order. Only a few tasks are taken in advance, so the rest may depend on earlier results."""
     workers = _workers()
@@ -38,7 +38,7 @@ def on_every_core(
     try:
         for task in tasks:
             started.append(pool.submit(_work_in_worker, task))
-            if len(started) == workers * _TASKS_IN_ADVANCE:
+            if len(started) == workers * in_advance:
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
@@ -52,7 +52,7 @@ def in_shares(work: Callable[[Task], Result], tasks: Sequence[Task], is_worth_fo
     """The same for many small tasks. A worker takes neighbours, since one step's after is the next one's before."""
     size = max(1, len(tasks) // (_workers() * _SHARES_PER_WORKER))
     shares = [tasks[start : start + size] for start in range(0, len(tasks), size)]
-    for results in on_every_core(lambda share: list(map(work, share)), shares, is_worth_forking):
+    for results in on_every_core(lambda share: list(map(work, share)), shares, is_worth_forking, len(shares)):
         yield from results
 
 
