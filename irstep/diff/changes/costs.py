@@ -25,8 +25,6 @@ EXTRA_RESULT = 3.5
 SCATTERED_RESULT = 1.5
 """Several values of one kind, which do not add up to the removed op's result."""
 NO_RESULT = 4.0
-IGNORED_RESULT = 1.5
-"""Nothing reads its result, but the removed op's users were rewritten too, and may not have needed it."""
 LOST_RESULT = 1.0
 """It ends in an op without results, as after bufferization."""
 UNWANTED_RESULT = 2.0

@@ -126,7 +126,7 @@ class Removed:
             return self._type_cost(last)
         has_one_removed_user = self._uses == 1 and self._before.is_unpaired(self._before.last_uses[self.op])
         if has_one_removed_user and self._results == 1:
-            return costs.IGNORED_RESULT + self._type_cost(last)
+            return self._type_cost(last)  # That user was rewritten too, and may no longer need the result.
         return costs.NO_RESULT
 
     def _values_cost(self, ending: Ending) -> float:

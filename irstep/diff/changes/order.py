@@ -6,16 +6,13 @@ from typing import NamedTuple
 
 from irstep.diff.changes.added import AddedOps
 from irstep.diff.changes.gaps import Gap, gaps_inside
-from irstep.diff.changes.growing import UNPLACED, Expansion, Finished
+from irstep.diff.changes.growing import UNPLACED, Expansion
 from irstep.diff.changes.habits import Habits
 from irstep.diff.changes.inputs import Origins
 from irstep.diff.changes.removed import RemovedOps
 from irstep.diff.changes.search import Search
 
 _FEWEST_REPEATS = 4
-_LOST = 0.7
-"""At more than this cost for each removed op, the search may have lost the thread. It then tries a wider beam."""
-_WIDER = 3
 
 
 class Share(NamedTuple):
@@ -114,15 +111,8 @@ class _Order:
 
     def _search(self, gap: Gap, habits: Habits, text: Hashable) -> list[Expansion]:
         removed = RemovedOps(gap.removed, gap.added, self._origins, habits)
-
-        def best(width: int) -> Finished:
-            added = AddedOps(gap, self._origins, self._sources, habits)
-            return Search(removed, added, self._origins, gap.outer is not None, width).best()
-
-        found = best(width=1)
-        if found.cost > _LOST * (removed.progress[-1] + 1):
-            found = min(found, best(_WIDER), key=lambda each: each.cost)
-        expansions = found.expansions()
+        added = AddedOps(gap, self._origins, self._sources, habits)
+        expansions = Search(removed, added, self._origins, gap.outer is not None).best().expansions()
         all_fit = all(each.source != UNPLACED and each.cost < 0 for each in expansions)
         if all_fit and len(expansions) == removed.progress[-1]:
             self._clear[text] = expansions

@@ -49,16 +49,12 @@ _WHEN_SURE = _Beam(ways=8, finished=3, margin=4.5)
 class Search:
     """The search in one gap."""
 
-    def __init__(self, removed: RemovedOps, added: AddedOps, origins: Origins, is_inner: bool, width: int) -> None:
-        """In an inner gap, what no inner op became is the work of the op around them, so it costs nothing.
-
-        `width` multiplies the number of ways that are kept.
-        """
+    def __init__(self, removed: RemovedOps, added: AddedOps, origins: Origins, is_inner: bool) -> None:
+        """In an inner gap, what no inner op became is the work of the op around them, so it costs nothing."""
         self._removed = removed
         self._added = added
         self._after = origins.after
         self._is_inner = is_inner
-        self._width = width
         self._decided = Decided(origins)
         self._beam = _WHEN_UNSURE
 
@@ -160,7 +156,7 @@ class Search:
             scores = {way: way.cost + (way.debt - credit * progress[way.reach + 1] if credit else 0.0) for way in ways}
             ranked = sorted(ways, key=scores.__getitem__)
             counts: Counter[tuple[int, int]] = Counter()
-            room = self._beam.ways * self._width
+            room = self._beam.ways
             for way in ranked:
                 if not room or scores[way] > scores[ranked[0]] + self._beam.margin:
                     break
@@ -200,9 +196,8 @@ class Search:
 
     def _leading(self, ways: list[Growing], totals: dict[Growing, float], credit: float) -> list[Growing]:
         progress = self._removed.progress
-        return sorted(ways, key=lambda way: totals[way] - credit * progress[way.reach + 1])[
-            : self._beam.finished * self._width
-        ]
+        ranked = sorted(ways, key=lambda way: totals[way] - credit * progress[way.reach + 1])
+        return ranked[: self._beam.finished]
 
     def _end_cost(self, way: Growing, removed: Removed, ending: Ending, stop: int) -> float:
         length = stop - way.start
