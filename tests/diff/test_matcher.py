@@ -269,3 +269,19 @@ def test_long_sequences_are_aligned_across_windows():
 
 def test_the_longest_rising_subsequence():
     assert longest_rising([5, 6, 1, 2, 9, 3, 4, 0]) == [2, 3, 5, 6]
+
+
+def test_a_renamed_function_is_known_by_what_it_returns():
+    def program(*names):
+        return module(*(f"toy.fn @{name} {{  @{tag}\n  toy.{tag}\n  toy.return {tag}\n}}" for name, tag in names))
+
+    check_texts(program(("one", "a"), ("two", "b")), program(("first", "a"), ("second", "b")))
+
+
+def test_a_wrapper_that_takes_over_a_name_does_not_take_the_terminator_of_the_body():
+    def program(*functions):
+        return module(*("toy.fn @{}(%x: i32) {{\n  {}\n}}".format(name, "\n  ".join(ops)) for name, ops in functions))
+
+    body = ["%0 = toy.square %x : i32", "toy.return %0 : i32  @a"]
+    wrapper = ["%0 = toy.call @inner(%x) : i64", "toy.return %0 : i64  @"]
+    check_texts(program(("f", body)), program(("f", wrapper), ("inner", body)))

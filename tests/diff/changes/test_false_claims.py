@@ -206,3 +206,11 @@ def test_a_new_op_on_another_kind_of_value_is_not_an_old_one_that_moved():
         """,
     )
     assert ops_before(comparison, 6) == {7}
+
+
+def test_an_unused_op_is_not_called_dead_beside_many_ops_without_a_source():
+    kept = [f"%k{index} = a.kept {index} %y : i32" for index in range(50)]
+    before = function(*kept, "%old = a.atomic %x : i32", "return")
+    after = function(*kept, *(f"b.poke %k{index}" for index in range(50)), "return")
+    change = Comparison(before.encode(), after.encode()).changes.at_after(60)
+    assert 51 in change.before

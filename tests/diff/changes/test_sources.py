@@ -246,3 +246,16 @@ def test_operands_on_further_lines_are_read_by_their_op():
 def test_what_counts_as_a_constant(line, is_constant):
     comparison = Comparison(function("return").encode(), function(f"%0 = {line}", "return").encode())
     assert comparison.sources.after.is_constant(1) is is_constant
+
+
+def test_a_blob_names_the_source_of_a_constant_whose_type_changed():
+    before = "%w = a.literal dense_resource<w> : tensor<4xf32>; a.first; %0 = a.view %w : tensor<2x2xf32>; a.use %0"
+    after = "a.first; a.second; %w = b.constant dense_resource<w> : tensor<2x2xf32>; a.use %w"
+    assert sources_of(before, after)[3] == 1
+
+
+def test_constants_whose_users_were_replaced_too_go_by_their_data():
+    first, second = (f"constant dense<{number}> : vector<4xf32>" for number in (1.5, 2.5))
+    before = f"%a = a.{first}; %b = a.{second}; a.kept %x; a.use %a, %b"
+    after = f"%b = b.{second}; a.kept %x; b.use %b"
+    assert sources_of(before, after)[1] == 2
