@@ -15,8 +15,6 @@ from tests.helpers import LOGS
 PASSES = [
     # A loop that loses its results is paired by the ops in it.
     ("classifier-arm-IREEComprehensiveBufferize", 15, 15, 0),
-    # UNWANTED_RESULT
-    ("dynamic_matmul-arm-IREELowerAffine", 140, 140, 0),
     # READS_AN_UNUSED_RESULT
     ("dynamic_matmul-mi200-Conversion", 72, 71, 1),
     # GOES_ON_PAST_ITS_RESULT, ONLY_A_CAST, PART_OF_NAME, SPLITS_A_CONSTANT
@@ -38,11 +36,13 @@ PASSES = [
     ("loop-vulkan-ConvertToHAL", 34, 20, 1),
     # Users that were all rewritten alike took in the op that they read.
     ("residual-zen-LLVMCPUVectorShapeCastLowering", 16, 8, 8),
+    # FROM_A_CONSTANT
+    ("root_mean_square-upstream-torch-to-stablehlo", 28, 28, 0),
     # ENDS_IN_AN_EFFECT
     ("root_mean_square-vulkan-ConvertToStream", 15, 15, 0),
     # LONG_LIVED, WORK_FROM_A_CONSTANT
     ("rotate-gfx1100-to_llvmir", 264, 258, 6),
-    # FEEDS_A_STRANGER, FEWER_USERS, FROM_A_CONSTANT, NAME_MISSING, OPERAND_LIVES_ON, READS_ITS_CONSTANT
+    # FEEDS_A_STRANGER, FEWER_USERS, NAME_MISSING, OPERAND_LIVES_ON, READS_ITS_CONSTANT
     ("running_sum-mi300-OptimizeIntArithmetic", 52, 42, 3),
     # LOST_RESULT, STRAY_CONSTANT, and only the first few blocks of an expansion cost anything.
     ("scan-gfx942-to_llvmir", 776, 773, 3),

@@ -259,3 +259,8 @@ def test_constants_whose_users_were_replaced_too_go_by_their_data():
     before = f"%a = a.{first}; %b = a.{second}; a.kept %x; a.use %a, %b"
     after = f"%b = b.{second}; a.kept %x; b.use %b"
     assert sources_of(before, after)[1] == 2
+
+
+def test_an_op_without_results_goes_on_to_a_new_op_without_results():
+    after = "%0 = b.m %x; %1 = b.n %x; b.k %x; b.j %x"
+    assert sources_of("a.put %x; a.get %x", after) == {1: 1, 2: 1, 3: 1, 4: 2}

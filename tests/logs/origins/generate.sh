@@ -16,7 +16,6 @@ keep() {
 }
 
 keep classifier arm IREEComprehensiveBufferize
-keep dynamic_matmul arm IREELowerAffine
 keep dynamic_matmul mi200 Conversion
 keep dynamic_softmax mi300 ConvertTorchToLinalg
 keep dynamic_softmax upstream gpu-convert-linalg-to-parallel-loops gpu-convert-scf-to-cf vectors-lower-affine
@@ -25,6 +24,7 @@ keep flip gfx942 to_llvmir
 keep flip sm80 to_llvmir
 keep loop vulkan ConvertToHAL
 keep residual zen LLVMCPUVectorShapeCastLowering
+keep root_mean_square upstream torch-to-stablehlo
 keep root_mean_square vulkan ConvertToStream
 keep rotate gfx1100 to_llvmir
 keep running_sum mi300 OptimizeIntArithmetic
