@@ -54,6 +54,8 @@ NAME_MISSING = 1.5
 """It is short and lacks the removed op's name, which other added ops have."""
 NAME_OF_ANOTHER = 1.2
 """It is a single op, which has the name of another removed op."""
+NAMESAKE_STANDS_LATE = 1.0
+"""The op with the removed op's name reads what could be its operand, so the ops above are the previous op's."""
 COPY_FROM_ANOTHER = 1.5
 """It holds a copy of an op from the body of another removed op."""
 ONLY_A_CAST = 2.0

@@ -91,6 +91,12 @@ class Removed:
         is_far_operand = found.operands & unread and not found.through and origin not in (above, SOME_ARGUMENT)
         return costs.READS_A_FAR_OPERAND if is_far_operand else 0.0, found.operands
 
+    def could_read(self, value: int) -> bool:
+        """Whether a value after has the tensor type of the removed op's first operand."""
+        found = self._after.type_of(value) if self._after.is_result(value) else None
+        operands = filter(self._before.is_result, self.inputs.operands[:1])
+        return found is not None and found in map(self._before.type_of, operands)
+
     def _is_size_of(self, origin: Origin, operand: int) -> bool:
         """`%n` is that of `memref.alloc(%n)`, and a loop over the buffer needs it."""
         before = self._before

@@ -125,7 +125,11 @@ class Search:
                 way.cost += self._unplaced_cost(way, reads)
                 continue
             way.read(reads, removed)
-            way.note_name(removed.agreement(op), index)
+            agreement = removed.agreement(op)
+            is_first_namesake = agreement is Agreement.WHOLE and way.agreement is not Agreement.WHOLE
+            if is_first_namesake and reads and reads[0].maker >= way.start and removed.could_read(reads[0].value):
+                way.cost += costs.NAMESAKE_STANDS_LATE
+            way.note_name(agreement, index)
             if life > 3 * removed.lifetime + 7 * self._removed.usual_length:
                 way.note_long_lived()
             if is_unused and not removed.has_unused_result:
@@ -134,7 +138,7 @@ class Search:
             may_make_the_block = removed.is_dissolved and not (has_arguments and removed.is_an_end)
             if starts_a_block and way.start < index and not may_make_the_block:
                 way.note_another_block()
-            if originals and removed.op not in originals and not removed.agreement(op):
+            if originals and removed.op not in originals and not agreement:
                 way.note_copy_from_another()
             if removed.is_constant and not _reads_only_constants(reads, way.start):
                 way.cost += costs.WORK_FROM_A_CONSTANT

@@ -15,6 +15,8 @@ from tests.helpers import LOGS
 PASSES = [
     # A loop that loses its results is paired by the ops in it.
     ("classifier-arm-IREEComprehensiveBufferize", 15, 15, 0),
+    # NAMESAKE_STANDS_LATE
+    ("depthwise-upstream-tosa-tosa-to-linalg-named", 35, 35, 0),
     # READS_AN_UNUSED_RESULT
     ("dynamic_matmul-mi200-Conversion", 72, 71, 1),
     # GOES_ON_PAST_ITS_RESULT, ONLY_A_CAST, PART_OF_NAME, SPLITS_A_CONSTANT

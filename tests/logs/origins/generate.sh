@@ -16,6 +16,7 @@ keep() {
 }
 
 keep classifier arm IREEComprehensiveBufferize
+keep depthwise upstream tosa-tosa-to-linalg-named
 keep dynamic_matmul mi200 Conversion
 keep dynamic_softmax mi300 ConvertTorchToLinalg
 keep dynamic_softmax upstream gpu-convert-linalg-to-parallel-loops gpu-convert-scf-to-cf vectors-lower-affine
