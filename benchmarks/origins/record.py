@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.logs import compilers_python
@@ -32,6 +31,8 @@ IREE_TARGETS = {
 DUMPS = ["-o", os.devnull, "--mlir-disable-threading", "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"]
 DUMPS += ["--mlir-print-local-scope", "--mlir-elide-elementsattrs-if-larger=64"]
 FEWEST_NEW_OPS = 15
+DUMPS_OF_ONE_PASS = (2, 4)
+"""IREE's ConvertToLLVM runs a child. A pass that runs more is a pipeline, whose passes are recorded by themselves."""
 
 BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}"
 TO_BUFFERS = ["linalg-generalize-named-ops", "linalg-fold-unit-extent-dims", "linalg-fuse-elementwise-ops", BUFFERIZE]
@@ -60,7 +61,8 @@ def record(folder, compile_name):
     recorder = of_upstream if target == "upstream" else of_iree if target in IREE_TARGETS else of_triton
     logs = {}
     for name, log in recorder(model, target):
-        if name not in logs and log.count(b"IR Dump") == 2 and len(step_in(log).origins()) >= FEWEST_NEW_OPS:
+        is_one_pass = log.count(b"IR Dump") in DUMPS_OF_ONE_PASS
+        if name not in logs and is_one_pass and len(step_in(log).origins()) >= FEWEST_NEW_OPS:
             logs[name] = log
     folder.mkdir(parents=True, exist_ok=True)
     for name, log in logs.items():
@@ -99,13 +101,22 @@ def of_iree(model, target):
 
 
 def steps_in(tree):
+    """A module of device code gets the target of the op around it, without which the last conversions cannot run."""
+    target = ""
     for folder, _, names in os.walk(tree):
         names.sort(key=lambda name: [int(number) for number in re.match(r"[\d_]+", name)[0].split("_") if number])
-        dumps = (Path(folder, name).read_text().partition("\n") for name in names)
-        for (header, _, before), (next_header, _, after) in pairwise(dumps):
-            found = re.match(r"// -----// IR Dump Before (\w+): (.*?) (?:\(.*)?//-----", header)
-            if found and f"After {found[1]}" in next_header:
-                yield found[1].removesuffix("Pass"), found[2], before, after
+        started = {}
+        for name in names:
+            header, _, text = Path(folder, name).read_text().partition("\n")
+            if found := re.search(r"hal.executable.variant public \S+ target\((<.*>)\)", text):
+                target = f"hal.executable.target = #hal.executable.target{found[1]}"
+            if "hal_executable_variant" in folder and text.startswith("module {"):
+                text = text.replace("module {", f"module attributes {{{target}}} {{", 1)
+            if found := re.match(r"// -----// IR Dump (Before|After) (\w+): (.*?) (?:\(.*)?//-----", header):
+                if found[1] == "Before":
+                    started[found[2]] = text
+                elif found[2] in started:
+                    yield found[2].removesuffix("Pass"), found[3], started.pop(found[2]), text
 
 
 def masked_lines(text):
