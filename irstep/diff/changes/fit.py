@@ -67,8 +67,9 @@ class Removed:
             return agreement(self._shape, program.shapes[added])
         return max(agreement(self._shape, shape) for shape in program.shapes[added : program.last_line(added) + 1])
 
-    def constant_cost(self, data: Data) -> float:
-        if found := self.inputs.by_origin.get(data):
+    def constant_cost(self, data: Data, is_computed: Callable[[int], bool]) -> float:
+        found = self.inputs.by_origin.get(data)
+        if found and not any(map(is_computed, found.through)):
             return costs.READS_ITS_CONSTANT if not found.through and data.value is not None else 0.0
         return costs.STRAY_CONSTANT if data.is_telling and data in self._origins.constants else 0.0
 
@@ -120,7 +121,8 @@ class Removed:
         if not self._results:
             return cost + (costs.UNWANTED_RESULT if last.results else 0.0)
         if not ending.values and not last.results:
-            return cost + costs.LOST_RESULT
+            # One that keeps its operand's type may hand that on, as a check does.
+            return cost + (0.0 if self.keeps_its_type else costs.LOST_RESULT)
         if not ending.values:
             return cost + self._unread_result_cost(ending.last)
         if not self._uses:

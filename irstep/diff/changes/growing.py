@@ -153,7 +153,7 @@ class Growing:
                 self._may_read_an_argument = False
                 continue
             if isinstance(origin, Data):
-                self.cost += removed.constant_cost(origin)
+                self.cost += removed.constant_cost(origin, self._is_computed)
                 self.unread &= ~removed.inputs.operands_of(origin)
                 for bit, operand in removed.leaf_operands:
                     if not self._is_computed(operand):  # It may have become this constant.

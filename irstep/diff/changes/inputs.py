@@ -144,6 +144,8 @@ class Origins:
             if origin == value and before.is_computed(value) and self._may_look_past(found):
                 further = Input(found.operands, (*found.through, value))
                 waiting.extend((each, further) for each in self._made_from(value))
+                if before.is_number(value) and before.is_unpaired(value):  # It may have become a new argument.
+                    by_origin.setdefault(SOME_ARGUMENT, further)
         for position, value in enumerate(operands):
             if (start := self._chain_start(value)) != value:
                 by_origin.setdefault(self.of_before(start), Input(1 << position, (value,)))

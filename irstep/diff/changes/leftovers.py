@@ -59,6 +59,7 @@ class Leftovers:
         if left or any(share.cost > costs.DOUBTFUL for share in shares):
             yield from self._blends_of(shares, left, is_inner=gap.outer is not None)
         yield from self._doubtful_with_users(shares)
+        yield from self._long_unplaced(shares, left)
         for op in left:
             yield from self._with_its_users(op)
 
@@ -68,6 +69,12 @@ class Leftovers:
         passed_over = self._before.working(op for op in gap.removed if op not in self._expanded)
         is_lost = len(orphans) > max(_LONG_EXPANSION, len(gap.added) // 2)
         return Blend(passed_over, orphans, is_rewrite=False) if is_lost and passed_over else None
+
+    def _long_unplaced(self, shares: list[Share], left: list[int]) -> Iterator[Blend]:
+        """Much new work fits no op, and many ops seem to have vanished. So the search ran ahead of the truth."""
+        ops = [op for share in shares if share.source is None for op in share.ops]
+        if min(len(ops), len(left)) > _LONG_EXPANSION:
+            yield Blend(left, ops, is_rewrite=False)
 
     def _doubtful_with_users(self, shares: list[Share]) -> Iterator[Blend]:
         """What fits an op badly may be the first part of its user's expansion."""

@@ -18,7 +18,7 @@ _READS_A_PART = re.compile(rb"% = [\w.]+ %(?:#\d+)?\[[^\]]*\] : (?!.*> (?:to|int
 """`memref.load %m[%i] : memref<4xf32>` and `llvm.extractvalue %s[0] : !llvm.struct<(i32)>`."""
 _CONTAINER = re.compile(rb"[\w!.]*(?:list|tuple)<")
 _WORD = re.compile(rb"[A-Z]?[a-z]{2,}")
-_TYPE_LETTERS = re.compile(rb"^(?:fp|[fisu])(?=add|sub|mul|div|rem|cmp|neg|ext|trunc)|[su]?[fi]$")
+_TYPE_LETTERS = re.compile(rb"^(?:fp|[fisuz])(?=add|sub|mul|div|rem|cmp|neg|ext|trunc)|[su]?[fi]$")
 _NUMBER = re.compile(rb"(?<![\w.])-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _NAMED_DATA = re.compile(RESOURCE_USE + b"|" + SYMBOL)
 _CALLEE = re.compile(SYMBOL)

@@ -1,13 +1,13 @@
 """Finds the one op that each added op came from: by its location if that tells, else by dataflow and order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from functools import cached_property
-from itertools import filterfalse
 
 from irstep.certainty import Certainty
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.gaps import outermost_gaps
+from irstep.diff.changes.hoisting import hoisted_buffers
 from irstep.diff.changes.inputs import Origins
 from irstep.diff.changes.leftovers import Blend, Leftovers
 from irstep.diff.changes.likeness import agreement, blob_name, data_of, first_symbol
@@ -41,7 +41,10 @@ class Sources:
         """Those whose location at least narrows it to one op near them."""
         self._by_symbol()
         self._open_dissolved_regions()
-        found = self._by_order()
+        hoisted = hoisted_buffers(self.before, self.after, self.of)
+        for buffer, ops in hoisted.items():
+            self._credit(buffer, ops)
+        found = self._by_order(except_for=hoisted)
         self._by_back_edges()
         self._by_weights()
         self._by_data()
@@ -149,9 +152,9 @@ class Sources:
                     before.open_ops.add(outer)
                     op = outer
 
-    def _by_order(self) -> list[SharedOut]:
+    def _by_order(self, except_for: Container[int]) -> list[SharedOut]:
         before, after = self.before, self.after
-        removed = filterfalse(self.was_fused, before.outermost_unpaired())
+        removed = [op for op in before.outermost_unpaired() if op not in except_for and not self.was_fused(op)]
         added = [op for op in after.outermost_unpaired() if op not in self.of] + self._inlined()
         found = share_out(list(outermost_gaps(removed, added, before, after, self.places)), self.origins)
         for gap, shares in found:
