@@ -110,6 +110,23 @@ def distances():
     return model.text(model.op("cos", model.op("floor", model.op("div.Scalar", model.op("tril", squares, 2), 3))))
 
 
+def cosine():
+    model = Model((10, 72))
+    x = model.op("selu", model.linear(model.input, 44))
+    lengths = model.op("sum.dim_IntList", model.op("mul.Tensor", x, x), [1], True, None, shape=(10, 1))
+    x = model.op("div.Tensor", x, model.op("clamp_min", model.op("sqrt", lengths), 1e-3))
+    across = model.op("transpose.int", x, 0, 1, shape=(44, 10))
+    return model.text(model.op("log_softmax.int", model.op("mm", x, across, shape=(10, 10)), 0, None))
+
+
+def strided():
+    model = Model((1, 5, 28, 28))
+    x = _convolve(model, model.input, (10, 5, 4, 4), stride=2, padding=1, shape=(1, 10, 14, 14))
+    x = model.op("permute", model.op("hardtanh", x, -1, 2), [0, 2, 3, 1], shape=(1, 14, 14, 10))
+    x = model.op("log1p", model.op("abs", model.linear(model.normalise(x), 6)))
+    return model.text(model.op("mean.dim", x, [1, 2], False, None, shape=(1, 6)))
+
+
 def _gated():
     model = Model((8, 40))
     value = model.op("tanh", model.linear(model.input, 56))

@@ -37,10 +37,12 @@ TUNED = {
     "sorted": "x86 mi200",
     "entropy": "sm80 gfx942",
     "rotate": "sm90 gfx1100",
-}
-UNTUNED = {
     "recurrent": "zen mi300 upstream",
     "grouped": "x86 rdna upstream",
+}
+UNTUNED = {
+    "cosine": "zen rdna cuda upstream",
+    "strided": "x86 arm mi300 upstream",
     "distances": "arm cuda vmvx upstream",
     "nearest": "sm80 gfx942",
     "blur": "sm90 gfx1100",
