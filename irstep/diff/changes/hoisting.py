@@ -7,39 +7,44 @@
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from irstep.diff.changes.diff_side import DiffSide
 from irstep.diff.changes.likeness import first_symbol
-from irstep.diff.pairs import grouped
+from irstep.diff.pairs import Groups, grouped
+from irstep.ir.shapes import Shape
 
 _DIMENSION = re.compile(rb"(\d+) ?x")
 
 Dimensions = tuple[bytes, ...]
 
 
-def hoisted_buffers(before: DiffSide, after: DiffSide, has_source: Container[int]) -> dict[int, list[int]]:
+def hoisted_buffers(before: DiffSide, after: DiffSide, new_definitions: Iterable[Shape]) -> dict[int, list[int]]:
     """For each such buffer, its new ops. It is known by its dimensions, and equal ones by their order."""
-    new_globals = _new_globals(after, has_source)
-    if not new_globals:
+    new_globals = _dimensions_by_symbol(new_definitions)
+    leaves = before.working(filter(before.is_leaf, before.unpaired)) if new_globals else []
+    buffers = list(filter(before.type_of, leaves))
+    if not buffers:
         return {}
-    buffers = [op for op in before.working(filter(before.is_leaf, before.unpaired)) if before.type_of(op)]
-    buffers_by_scope = grouped(buffers, map(before.scopes.__getitem__, buffers))
-    found: dict[int, list[int]] = {}
     added = after.working(after.searchable(after.outermost_unpaired()))
-    for scope, in_scope in grouped(added, map(after.scopes.__getitem__, added)).items():
-        for dimensions, ops in _at_the_top(in_scope, new_globals, after):
-            left = (op for op in buffers_by_scope.get(scope, ()) if op not in found)
+    added_by_scope = _by_scope(added, after)
+    found: dict[int, list[int]] = {}
+    for scope, own_buffers in _by_scope(buffers, before).items():
+        for dimensions, ops in _at_the_top(added_by_scope.get(scope, []), new_globals, after):
+            left = (op for op in own_buffers if op not in found)
             alike = [op for op in left if (shaped := before.type_of(op)) and shaped.dimensions == dimensions]
             if len({before.names[op] for op in alike}) == 1:
                 found[alike[0]] = ops
     return found
 
 
-def _new_globals(after: DiffSide, has_source: Container[int]) -> dict[bytes | None, Dimensions]:
-    new = after.shapes_of(op for op in after.unpaired if op not in has_source)
-    types = {first_symbol(shape): shape.text.rpartition(b" : ")[2] for shape in new if shape.symbol}
+def _by_scope(ops: list[int], side: DiffSide) -> Groups:
+    return grouped(ops, map(side.scopes.__getitem__, ops))
+
+
+def _dimensions_by_symbol(definitions: Iterable[Shape]) -> dict[bytes | None, Dimensions]:
+    types = {first_symbol(shape): shape.text.rpartition(b" : ")[2] for shape in definitions}
     return {symbol: tuple(found) for symbol, text in types.items() if (found := _DIMENSION.findall(text))}
 
 

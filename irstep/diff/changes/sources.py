@@ -17,6 +17,7 @@ from irstep.diff.pairs import Groups, equal_groups, grouped
 from irstep.diff.prepare import Paired
 from irstep.diff.result import CHANGED, SAME, Replacements, Stretch
 from irstep.diff.sequences import align
+from irstep.ir.shapes import Shape
 
 
 class Sources:
@@ -41,7 +42,7 @@ class Sources:
         """Those whose location at least narrows it to one op near them."""
         self._by_symbol()
         self._open_dissolved_regions()
-        hoisted = hoisted_buffers(self.before, self.after, self.of)
+        hoisted = hoisted_buffers(self.before, self.after, self._new_definitions())
         for buffer, ops in hoisted.items():
             self._credit(buffer, ops)
         found = self._by_order(except_for=hoisted)
@@ -307,7 +308,7 @@ class Sources:
         """
         after = self.after
         shapes = after.program.shapes
-        new_symbols = {first_symbol(shapes[op]) for op in after.unpaired if shapes[op].symbol and op not in self.of}
+        new_symbols = set(map(first_symbol, self._new_definitions()))
         loads: dict[bytes | None, set[int]] = defaultdict(set)
         for op in filter(after.is_leaf, self.of) if new_symbols else ():
             if (symbol := first_symbol(shapes[op])) and symbol in new_symbols:
@@ -321,6 +322,11 @@ class Sources:
                 (self.of[op],) = sources
             for value in after.reads(op):
                 serves[value] |= sources
+
+    def _new_definitions(self) -> list[Shape]:
+        """The added ops that define a symbol, and have no source so far."""
+        shapes = self.after.program.shapes
+        return [shapes[op] for op in self.after.unpaired if shapes[op].symbol and op not in self.of]
 
     def _by_outer_op(self) -> None:
         after = self.after

@@ -1,23 +1,21 @@
 """Buffers that became globals. `test_hard_passes.py` has a real pass. These are its corners, written by hand."""
 
 from irstep.diff.diff import Comparison
+from tests.helpers import function, module
 
+GLOBAL = "llvm.mlir.global private @{}() : !llvm.array<8 x array<2 x f32>>\n"
 FIRST = "%a = memref.alloc() : memref<8x2xf32>"
 SECOND = "%b = memref.alloc() : memref<8x2xf32>"
 
 
 def sources(removed, added):
     """For the text of each new op, that of its source. The new ops stand at the top, and the old ones further down."""
-    before = ["func.func @f() {", "%i = gpu.thread_id x", *removed, "return"]
-    after = ["llvm.func @f() {", *added, "%i = rocdl.workitem.id.x : i32", "llvm.return"]
-    after[:0] = (f"llvm.mlir.global private @{name}() : !llvm.array<8 x array<2 x f32>>" for name in "gh")
-    texts = (module(lines) for lines in (before, after))
-    return {after[op - 1]: before[source - 1] for op, source in Comparison(*texts).sources.of.items()}
-
-
-def module(lines):
-    indented = (("  " if "@f" in line or "global" in line else "    ") + line for line in lines)
-    return "\n".join(["module {", *indented, "  }", "}", ""]).encode()
+    before = module(function("%i = gpu.thread_id x", *removed, "return"))
+    body = function(*added, "%i = rocdl.workitem.id.x : i32", "llvm.return").replace("func.func", "llvm.func")
+    after = module(*map(GLOBAL.format, "gh"), body)
+    old, new = ([line.strip() for line in text.split("\n")] for text in (before, after))
+    found = Comparison(before.encode(), after.encode()).sources.of
+    return {new[op]: old[source] for op, source in found.items()}
 
 
 def address(name):
