@@ -19,7 +19,7 @@ class ReplaceLines(NamedTuple):
 
 
 class BetterLines(NamedTuple):
-    """A surer form of the lines that came before. It replaces them, and the cursor stays."""
+    """A surer form of the lines that came before. It replaces them. The heading and the cursor stay."""
 
     batches: list[Batch]
 

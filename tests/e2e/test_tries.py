@@ -207,7 +207,7 @@ def test_a_plain_file_is_lowered_in_the_app_and_again_when_it_is_saved():
         terminal.send("\t{bufferize-f\t},convert-linalg-to-loops\r")
         terminal.shows("after ConvertLinalgToLoops")
         terminal.send(" n")
-        terminal.shows("convert-scf-to-cf ", gone="tried ")
+        terminal.shows("convert-scf-to-cf ", gone="working")
         terminal.send("/convert-scf-to-cf \r")
         terminal.shows("1 of 1")
         terminal.send("\r")
@@ -230,7 +230,7 @@ def test_the_cursor_stays_on_its_pass_while_more_are_found():
         terminal.shows("convert-async-to-llvm")
         terminal.send("/convert-async\r")
         terminal.shows(">convert-async-to-llvm")
-        terminal.shows(">convert-async-to-llvm", "one-shot-bufferize{", gone="tried ")
+        terminal.shows(">convert-async-to-llvm", "one-shot-bufferize{", gone="working")
 
 
 def test_an_edit_that_does_not_parse_is_kept_for_the_next_try(tmp_path):

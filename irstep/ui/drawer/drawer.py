@@ -104,15 +104,17 @@ class Drawer:
         await asyncio.sleep(_SECONDS_BETWEEN_REFILLS)
 
     def _replace_lines(self, contents: Iterable[Content]) -> None:
-        """The cursor stays on its row."""
+        """The cursor stays on its row, and the view where it was scrolled to."""
         pane = self._pane
         row = pane.row
         top = pane.top
+        left = pane.left
         self._clear(pane.title)
         for content in contents:
             self._take(content)
         pane.row = min(row, max(0, pane.row_count - 1))
         pane.top = top
+        pane.left = left
 
     def _take(self, content: Content) -> None:
         match content:
@@ -124,7 +126,7 @@ class Drawer:
             case ReplaceLines():
                 self._clear(self._pane.title)
             case BetterLines():
-                self._replace_lines(content.batches)
+                self._replace_lines([self._pane.summary, *content.batches])
             case CloseFolds():
                 self._pane.do_close_folds()
             case NotRun():

@@ -47,8 +47,9 @@ class AnswerTopic(Topic):
         if session.request.tool and self.question.tool_field():
             yield Heading("rerunning the compiler to prove this")
             proven = session.ask_idly(jobs.answers.ask_with_tool, self.question, self.allowed)
-            batches = [batch async for batch in proven]
-            yield BetterLines(batches) if batches else Heading("")
+            if batches := [batch async for batch in proven]:
+                yield BetterLines(batches)
+            yield Heading("")
 
     def share_of(self, screen_height: int) -> float:
         if self.question.is_prose:

@@ -13,7 +13,7 @@ from irstep.ui.keys.action import Typed
 from irstep.ui.keys.prompt import Prompt
 from irstep.ui.place import Direction
 from irstep.ui.state import PaneName, State
-from irstep.ui.widgets.pane import Pane, Panes
+from irstep.ui.widgets.pane import Matches, Pane, Panes
 
 
 class Searcher:
@@ -82,11 +82,15 @@ class Searcher:
 
     async def _search_then_go(self, pane: Pane, direction: Direction, count: int) -> None:
         self._state.say("searching\u2026 Esc cancels")
-        texts = pane.searched_texts()
-        async for found in self._session.ask(search.matches, texts, self._pattern):
-            is_still_shown = pane.searched_texts()[: len(texts)] == texts
-            if is_still_shown:
-                pane.take_matches(found)
+        pane.take_matches(await self._matches_in(pane))
         self._state.say("")
         if pane.match_rows is not None and pane.is_active:
             self._go_to_match(direction, count)
+
+    async def _matches_in(self, pane: Pane) -> list[Matches]:
+        """A live log or a late answer may change the lines during the search. Then it starts again."""
+        while True:
+            texts = pane.searched_texts()
+            [found] = [each async for each in self._session.ask(search.matches, texts, self._pattern)]
+            if pane.searched_texts()[: len(texts)] == texts:
+                return found
