@@ -11,12 +11,13 @@ import re
 import shutil
 import socket
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from multiprocessing.connection import wait
 from pathlib import Path
 
 from irstep.launch.brake import Brake, can_brake
 from irstep.launch.inside.piece import BUFFER, DUMPS, MESSAGES, Announcement, Reply
+from irstep.source.dump_tree import compiles_in
 from irstep.source.store import CHUNK, Store
 
 _SECONDS_BETWEEN_READS = 0.02
@@ -41,6 +42,9 @@ class _Growing:
 
     def so_far(self) -> Iterator[bytes]:
         return self.up_to(self.file.size())
+
+    def status(self) -> os.stat_result:
+        return os.fstat(self.file.descriptor)
 
     def _read(self, start: int, end: int) -> bytes:
         return self.file.original(start, end)
@@ -118,27 +122,42 @@ class Piece:
         brake = self._brake
         is_stuck = brake and is_idle and brake.is_paused()
         causes = brake.causes() if brake else []
-        end_of_messages = self._messages.file.size()
+        messages = self._messages.status()
         dump = self._dump
+        missed: list[_Growing] = []
         if brake and self._to_folder:
-            self._take_new_files(brake, causes)
+            if new := list(self._take_new_files(brake, causes)):
+                *missed, self._dump = new
             if causes or is_stuck:
                 brake.release()  # Its next dump is another file, so it need not wait for the reading.
         if dump:
             yield from dump.so_far()
         if brake and not self._to_folder and (causes or is_stuck):
             brake.release()
-        for chunk in self._messages.up_to(end_of_messages):
+        while missed and missed[0].status().st_mtime_ns < messages.st_mtime_ns:
+            yield from missed.pop(0).so_far()
+        yield from self._messages_up_to(messages.st_size)
+        for dump in missed:
+            yield from dump.so_far()
+
+    def _messages_up_to(self, end: int) -> Iterator[bytes]:
+        for chunk in self._messages.up_to(end):
             if self._to_folder and (complaint := _DUMP_NOT_WRITTEN.search(chunk)):
                 self.lost_dump = complaint[0].decode(errors="replace")
             yield chunk
 
-    def _take_new_files(self, brake: Brake, created: list[Path]) -> None:
+    def _take_new_files(self, brake: Brake, created: list[Path]) -> Iterator[_Growing]:
+        """Usually one. But anyone may let the compiler go on, as `fg` does, and then it runs ahead."""
         for path in created:
             if path.is_dir():
-                brake.pause_at_each_file_in(path)
-            else:
-                self._dump = _Growing(path)
+                yield from map(_Growing, self._in_order(_watch_and_list(path, brake)))
+            elif path.exists():  # If not, it was taken with its folder.
+                yield _Growing(path)
+
+    def _in_order(self, files: Iterable[Path]) -> list[Path]:
+        top = self._folder / DUMPS
+        times = {file.relative_to(top): file.stat().st_mtime_ns for file in files}
+        return [top / path for paths in compiles_in(times) for path in paths]
 
     def _new_brake(self) -> Brake:
         """The kernel says who is calling. A process in a sandbox knows itself by another number."""
@@ -150,3 +169,10 @@ class Piece:
     def _has_long_symbol(self) -> bool:
         """The folder of an op is named after its symbol, and a mangled name can be too long for that."""
         return self.input is not None and any(map(_LONG_SYMBOL.search, self.input.original_chunks()))
+
+
+def _watch_and_list(folder: Path, brake: Brake) -> Iterator[Path]:
+    """The files that are already in a new folder. It is watched first, so that none can slip in between."""
+    brake.pause_at_each_file_in(folder)
+    for path in list(folder.iterdir()):
+        yield from _watch_and_list(path, brake) if path.is_dir() else [path]

@@ -1,6 +1,8 @@
 """A Python script under the hooks, with the toy bindings beside this file."""
 
+import itertools
 import os
+import select
 import subprocess
 import sys
 import time
@@ -11,6 +13,7 @@ import pytest
 
 from irstep.analysis.why import verdict_on
 from irstep.errors import IrstepError
+from irstep.launch.brake import Brake
 from irstep.launch.compiler import Compile
 from irstep.launch.compiler_input import RepeatableInput
 from irstep.pipeline.log import Log
@@ -39,9 +42,49 @@ def stdout_of(compilation):
     return b"".join(compilation.stdout.chunks()).decode()
 
 
-def test_no_dump_is_lost_though_all_have_one_path(script):
-    log = Log.read(script("PassManager(*['add'] * 300).run(Operation())").source)
+def let_go_on(brake):
+    """To its next pause, or until the script has made the file `ended`."""
+    brake.release()
+    while not brake.is_paused() and not Path("ended").exists():
+        time.sleep(0.001)
+
+
+def test_no_dump_is_lost_though_the_same_paths_come_again(script):
+    """As they do for ops with no name, whose counters each start from 0."""
+    body = "m = Operation()\nm.counter = iter([0, 1] * 300)\nPassManager(*['add'] * 300).run(m)"
+    log = Log.read(script(body).source)
     assert [log.status(step) for step in log.steps] == ["changed"] * 300
+
+
+@pytest.mark.parametrize("first_pause", [0, 1], ids=["at its folder", "at each file"])
+def test_no_dump_is_lost_if_someone_else_lets_the_compiler_go_on(script, monkeypatch, first_pause):
+    """As `fg` does after Ctrl-Z. Here the recorder is so slow that it always sees the next pause too."""
+    read_causes = Brake.causes
+    pauses = itertools.count()
+
+    def late_causes(brake):
+        if select.select([brake], [], [], 0)[0] and next(pauses) >= first_pause:
+            let_go_on(brake)
+        return read_causes(brake)
+
+    monkeypatch.setattr(Brake, "causes", late_causes)
+    passes = [*"abcdef", "warn", *"ghijkl"]
+    log = Log.read(script(f"PassManager(*{passes}).run(Operation())\nopen('ended', 'w')").source)
+    assert [(step.name, log.status(step)) for step in log.steps] == [(name, "changed") for name in passes]
+    assert [step.name for step in log.steps if step.marks("warning")] == ["warn"]
+
+
+def test_a_dump_that_is_both_found_in_a_new_folder_and_announced_is_taken_once(script, monkeypatch):
+    watch = Brake.pause_at_each_file_in
+
+    def watch_and_let_go_on(brake, folder):
+        watch(brake, folder)
+        if folder.name == "f":
+            let_go_on(brake)
+
+    monkeypatch.setattr(Brake, "pause_at_each_file_in", watch_and_let_go_on)
+    log = Log.read(script("PassManager('a', 'b').run(Operation())\nopen('ended', 'w')").source)
+    assert names(log) == [(1, "a"), (1, "b")]
 
 
 def test_a_message_stands_with_its_pass(script):
@@ -194,12 +237,15 @@ def test_closing_a_run_frees_its_descriptors(script):
 
 
 def test_a_private_folder_goes_even_if_irstep_is_killed_between_two_runs():
-    body = """import os
+    body = """import itertools
+import os
+import select
 from irstep.launch.janitor import private_folder
 with private_folder() as folder:
     print(folder, flush=True)
     os.kill(os.getpid(), 9)"""
-    folder = Path(subprocess.run([sys.executable, "-c", body], capture_output=True, text=True).stdout.strip())
+    killed = subprocess.run([sys.executable, "-c", body], capture_output=True, text=True, start_new_session=True)
+    folder = Path(killed.stdout.strip())
     deadline = time.monotonic() + 30
     while folder.exists() and time.monotonic() < deadline:
         time.sleep(0.01)

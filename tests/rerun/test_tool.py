@@ -63,7 +63,7 @@ def test_nothing_is_left_when_irstep_is_killed(program, tmp_path):
     report = tmp_path / "report"
     tool = program(f'sleep 0.5; echo $$ "$PWD" > {report}.part; mv {report}.part {report}; exec sleep 100')
     code = f"from irstep.rerun.tool import Tool; Tool({tool!r}).run(b'')"
-    with subprocess.Popen([sys.executable, "-c", code]) as irstep:
+    with subprocess.Popen([sys.executable, "-c", code], start_new_session=True) as irstep:
         eventually(report.exists)
         irstep.send_signal(signal.SIGKILL)
     pid, folder = report.read_text().split()

@@ -1,6 +1,8 @@
 """Has the shape of MLIR's Python bindings, and writes its dumps as they do: the real ones are in tests/e2e."""
 
+import itertools
 import os
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,6 +15,7 @@ class Operation:
         self.symbol = symbol
         self.weights = weights
         self.value = 0
+        self.counter = itertools.count()
 
     def text(self, with_weights=True):
         ir = f"module {{\n  func.func @{self.symbol}() {{\n    %0 = arith.constant {self.value} : i32\n  }}\n}}\n"
@@ -42,6 +45,7 @@ class PassManager:
             self._dump(f"Before {name} ({name})", operation)
             operation.value += 1
             if name == "warn":
+                time.sleep(0.02)  # Some file systems tell times apart only by the tick.
                 os.write(2, b"in.mlir:1:1: warning: hm\n")
             if name == "fail":
                 self._dump(f"After {name} Failed ({name})", operation)
@@ -55,7 +59,7 @@ class PassManager:
                 os.write(2, text.encode())
                 continue
             Path(folder, operation.symbol).mkdir(exist_ok=True)
-            Path(folder, operation.symbol, "always-the-same.mlir").write_text(text)
+            Path(folder, operation.symbol, f"{next(operation.counter)}_pass.mlir").write_text(text)
 
 
 passmanager = SimpleNamespace(PassManager=PassManager)
