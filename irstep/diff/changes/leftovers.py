@@ -62,6 +62,7 @@ class Leftovers:
         yield from self._long_unplaced(shares, left)
         for op in left:
             yield from self._with_its_users(op)
+            yield from self._with_its_makers(op)
 
     def _where_the_thread_was_lost(self, gap: Gap) -> Blend | None:
         """Most new ops have no source. Then even an op whose result is unused, as an atomic's may be, is not dead."""
@@ -96,7 +97,34 @@ class Leftovers:
         if before.has_an_operands_type(op) or len(users) < 2 or len({before.names[each] for each in users}) > 1:
             return
         if all(user in self._expanded for user in users):
-            yield Blend([op, *users], [each for user in users for each in self._expanded[user]], is_rewrite=True)
+            yield self._rewrite_of(op, users)
+
+    def _with_its_makers(self, op: int) -> Iterator[Blend]:
+        """Or the ops above it took it in, if what they became has its type and not their own.
+
+        %a = insert %x, %m : 2x4             %a = insert %x, %v : 8
+        %b = insert %y, %a : 2x4        ->   %b = insert %y, %a : 8
+        %c = shape_cast %b : 2x4 to 8
+        """
+        makers: list[int] = []
+        user = op
+        while alike := [each for each in self._before.reads(user) if each < user and self._took_the_type(each, op)]:
+            user = alike[0]
+            makers.append(user)
+        if makers:
+            yield self._rewrite_of(op, makers)
+
+    def _took_the_type(self, maker: int, op: int) -> bool:
+        """The sizes must agree. An op that is unrolled gives the type of one part, which a later op may extract."""
+        if maker not in self._expanded:
+            return False
+        wanted, own = self._before.type_of(op), self._before.type_of(maker)
+        if not wanted or not own or wanted == own or wanted.size != own.size:
+            return False
+        return self._after.type_of(self._expanded[maker][-1]) == wanted
+
+    def _rewrite_of(self, op: int, expanded: list[int]) -> Blend:
+        return Blend([op, *expanded], [each for source in expanded for each in self._expanded[source]], is_rewrite=True)
 
     @cached_property
     def _users(self) -> dict[int, list[int]]:

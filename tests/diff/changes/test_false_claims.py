@@ -214,3 +214,21 @@ def test_an_unused_op_is_not_called_dead_beside_many_ops_without_a_source():
     after = function(*kept, *(f"b.poke %k{index}" for index in range(50)), "return")
     change = Comparison(before.encode(), after.encode()).changes.at_after(60)
     assert 51 in change.before
+
+
+def test_makers_that_read_each_other_take_in_a_reshape():
+    """As ops may in a graph region."""
+    comparison = compared(
+        """
+        %a = a.first %x, %b : vector<2x4xf32>
+        %b = a.second %y, %a : vector<2x4xf32>
+        %c = a.reshape %b : vector<2x4xf32> to vector<8xf32>
+        return %c
+        """,
+        """
+        %a = b.first %x, %b : vector<8xf32>
+        %b = b.second %y, %a : vector<8xf32>
+        return %b
+        """,
+    )
+    assert ops_before(comparison, 1) >= {1, 2, 3}

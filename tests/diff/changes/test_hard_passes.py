@@ -32,6 +32,7 @@ PASSES = [
     # EACH_UNPLACED
     ("dynamic_softmax-upstream-vectors-lower-affine", 99, 99, 0),
     # Where the search ran ahead, the ops that it passed over join those that it could not place.
+    # An op that was unrolled did not take in the op that extracts a part of it.
     ("dynamic_softmax-x86-ConvertToLLVM", 935, 409, 49),
     # A constant that an operand was made from is a stray one, if that operand is still computed.
     ("embedding-cuda-ConvertToNVVM", 352, 351, 1),
@@ -46,8 +47,8 @@ PASSES = [
     ("gram-gfx942-to_llvmir", 1114, 1113, 1),
     # If an op of a replaced body got no ops, all go to the op around it.
     ("loop-vulkan-ConvertToHAL", 34, 20, 1),
-    # Users that were all rewritten alike took in the op that they read.
-    ("residual-zen-LLVMCPUVectorShapeCastLowering", 16, 8, 8),
+    # Users that were all rewritten alike took in the op that they read, and so did makers that now have its type.
+    ("residual-zen-LLVMCPUVectorShapeCastLowering", 16, 16, 0),
     # FROM_A_CONSTANT
     ("root_mean_square-upstream-torch-to-stablehlo", 28, 28, 0),
     # ENDS_IN_AN_EFFECT
