@@ -188,7 +188,7 @@ class Log:
         """What the log does not prove about the step."""
         if not step.header:
             return [Caveat.BETWEEN_PASSES if self._builder.has_before_dumps else Caveat.NO_HEADER]
-        if step.header.is_file and self.source.ir_file:  # It is no pass, so it lacks nothing.
+        if step.is_file and self.source.ir_file:  # It is no pass, so it lacks nothing.
             return []
         caveats = self._caveats_of_its_place(step)
         if lack := self._why_not_compared(step, step.header):

@@ -152,6 +152,11 @@ class Step:
         return self.name or "(no header)"
 
     @property
+    def is_file(self) -> bool:
+        """Whether it stands for a file of IR, and not for a pass."""
+        return bool(self.header and self.header.is_file)
+
+    @property
     def dump(self) -> Dump | None:
         return self.after_dump or self.before_dump
 

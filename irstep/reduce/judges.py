@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from irstep.errors import IrstepError
 from irstep.ir.compare import has_locations
+from irstep.launch.log_flags import LOCATIONS
 from irstep.reduce.runnable import inline, only_calls
 from irstep.reduce.search import Judgement, Search
 from irstep.reduce.symptoms import Symptom, SymptomKind, error_symptom, symptoms_of
@@ -222,7 +223,7 @@ class CommandJudge(Judge):
 
 def location_flags(text: bytes) -> list[str]:
     """The flags that make the compiler print the locations in a candidate, if it has any."""
-    return ["--mlir-print-debuginfo"] if has_locations(text) else []
+    return [LOCATIONS] if has_locations(text) else []
 
 
 def _status(result: Result) -> int | None:

@@ -22,6 +22,7 @@ from irstep.ir.compare import has_locations
 from irstep.ir.locations import own_location
 from irstep.ir.reader import ParsedIr
 from irstep.ir.units import cut, find_op
+from irstep.launch.log_flags import LOCATIONS, NO_BLOBS
 from irstep.log.actions import Attempt
 from irstep.pipeline.log import Log
 from irstep.pipeline.side import Side
@@ -36,7 +37,7 @@ from irstep.syntax.tokens import RESULTS, op_name
 _Lines = list[tuple[int, bytes]]
 """An op's lines, each with its number in the text around it."""
 _BEFORE_THE_NAME = re.compile(rb" *" + RESULTS)
-_WITH_LOCATIONS = ("--mlir-print-debuginfo", "--mlir-print-local-scope")
+_WITH_LOCATIONS = (LOCATIONS, NO_BLOBS)
 
 
 class NamePosition(NamedTuple):

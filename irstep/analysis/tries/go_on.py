@@ -63,7 +63,7 @@ def _last_whole_program(log: Log, spelled: SpelledOut, step: Step) -> tuple[Star
     if earlier := spelled.last_whole_step_before(step):
         return _with_doubts(start_after(log, earlier.number, whole=True), spelled), spelled.index_of(earlier) + 1
     before = log.steps[step.number - 2] if step.number > 1 else None
-    if before and before.run == step.run and before.header and before.header.is_file:
+    if before and before.run == step.run and before.is_file:
         return start_after(log, before.number), 0
     return _with_doubts(start_of_compile(log, step), spelled), 0
 

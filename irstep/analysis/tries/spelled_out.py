@@ -31,7 +31,7 @@ class SpelledOut:
         pieces = [list(steps) for _, steps in groupby(self.steps, lambda each: (each.piece, _is_named(each)))]
         for steps, following in zip(pieces, [*pieces[1:], None], strict=False):
             self._add_piece(steps, is_cut_short=bool(following and _starts_a_branch(following[0])))
-        if step.header and not step.header.is_file and step not in self._index_of:
+        if step.header and not step.is_file and step not in self._index_of:
             raise IrstepError(f"step {step.number} is not an MLIR pass")
 
     def up_to(self, step: Step) -> list[Pass]:
@@ -95,7 +95,7 @@ def runnable(passes: list[Pass]) -> list[Pass]:
 
 def _is_a_pass(step: Step) -> bool:
     header = step.header
-    return bool(header and header.when != "Inside" and not header.is_file and not step.parent and step.language is MLIR)
+    return bool(header and header.when != "Inside" and not step.is_file and not step.parent and step.language is MLIR)
 
 
 def _is_named(step: Step) -> bool:

@@ -32,7 +32,7 @@ class Start(NamedTuple):
 
 def start_after(log: Log, number: int, *, whole: bool = False) -> Start:
     """Step 0 is the input. Unless `whole`, a step in an inner module, such as a dispatch, leaves the others out."""
-    if log.source.ir_file and (not number or _is_the_file(log.step(number))):
+    if log.source.ir_file and (not number or log.step(number).is_file):
         return Start(number, not number, Path(log.source.ir_file).read_bytes(), file=log.source.ir_file)
     if number:
         return _start(log, log.step(number), Side.AFTER, whole)
@@ -55,10 +55,6 @@ def program_at(log: Log, step: Step, side: Side) -> Program:
         return program
     where = f"{side.name.lower()} step {step.number}"
     raise IrstepError(f"the log does not show MLIR {where}; irstep run records both sides of every step")
-
-
-def _is_the_file(step: Step) -> bool:
-    return bool(step.header and step.header.is_file)
 
 
 def _start(log: Log, step: Step, side: Side, whole: bool) -> Start:
