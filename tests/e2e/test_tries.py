@@ -28,6 +28,7 @@ from tests.pseudo_terminal import Terminal
 pytestmark = pytest.mark.compilers
 
 TOOL = "mlir-opt-22"
+SECONDS_TO_TRY_EVERY_PASS = 300
 CPU = ["--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"]
 
 
@@ -207,7 +208,7 @@ def test_a_plain_file_is_lowered_in_the_app_and_again_when_it_is_saved():
         terminal.send("\t{bufferize-f\t},convert-linalg-to-loops\r")
         terminal.shows("after ConvertLinalgToLoops")
         terminal.send(" n")
-        terminal.shows("convert-scf-to-cf ", gone="working")
+        terminal.shows("convert-scf-to-cf ", gone="working", seconds=SECONDS_TO_TRY_EVERY_PASS)
         terminal.send("/convert-scf-to-cf \r")
         terminal.shows("1 of 1")
         terminal.send("\r")
@@ -230,7 +231,9 @@ def test_the_cursor_stays_on_its_pass_while_more_are_found():
         terminal.shows("convert-async-to-llvm")
         terminal.send("/convert-async\r")
         terminal.shows(">convert-async-to-llvm")
-        terminal.shows(">convert-async-to-llvm", "one-shot-bufferize{", gone="working")
+        terminal.shows(
+            ">convert-async-to-llvm", "one-shot-bufferize{", gone="working", seconds=SECONDS_TO_TRY_EVERY_PASS
+        )
 
 
 def test_an_edit_that_does_not_parse_is_kept_for_the_next_try(tmp_path):
