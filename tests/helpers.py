@@ -2,6 +2,7 @@
 
 import lzma
 import re
+import time
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,13 @@ ROOT = Path(__file__).parent.parent
 SAMPLES, LOGS = ROOT / "sample_logs", ROOT / "tests/logs"
 FORWARD, FAILED, TRACES = SAMPLES / "forward.log", SAMPLES / "failed.log", SAMPLES / "traces.log.xz"
 RULE = "//===-------------------------------------------===//"
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 @cache

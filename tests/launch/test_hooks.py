@@ -5,7 +5,6 @@ import os
 import select
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -18,6 +17,7 @@ from irstep.launch.compiler import Compile
 from irstep.launch.compiler_input import RepeatableInput
 from irstep.pipeline.log import Log
 from irstep.source.source import DEFAULT_LIMIT
+from tests.helpers import eventually
 
 PRELUDE = "import os, sys\nfrom toy._mlir_libs._mlir import Operation, PassManager\n"
 WEIGHTS = "'04' * (3 << 20)"
@@ -45,8 +45,7 @@ def stdout_of(compilation):
 def let_go_on(brake):
     """To its next pause, or until the script has made the file `ended`."""
     brake.release()
-    while not brake.is_paused() and not Path("ended").exists():
-        time.sleep(0.001)
+    eventually(lambda: brake.is_paused() or Path("ended").exists())
 
 
 def test_no_dump_is_lost_though_the_same_paths_come_again(script):
@@ -237,16 +236,12 @@ def test_closing_a_run_frees_its_descriptors(script):
 
 
 def test_a_private_folder_goes_even_if_irstep_is_killed_between_two_runs():
-    body = """import itertools
-import os
-import select
+    body = """import os
 from irstep.launch.janitor import private_folder
 with private_folder() as folder:
     print(folder, flush=True)
     os.kill(os.getpid(), 9)"""
     killed = subprocess.run([sys.executable, "-c", body], capture_output=True, text=True, start_new_session=True)
     folder = Path(killed.stdout.strip())
-    deadline = time.monotonic() + 30
-    while folder.exists() and time.monotonic() < deadline:
-        time.sleep(0.01)
+    eventually(lambda: not folder.exists(), seconds=30)
     assert folder.name.startswith("irstep-") and not folder.exists()

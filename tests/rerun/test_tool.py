@@ -2,7 +2,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,13 +10,7 @@ import pytest
 from irstep.errors import IrstepError
 from irstep.rerun.risks import NeedsConsent
 from irstep.rerun.tool import Tool, UserTest
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+from tests.helpers import eventually
 
 
 def has_ended(pid):
@@ -46,14 +39,14 @@ def test_nothing_is_run_without_consent(program, tmp_path, text, pipeline):
 def test_the_time_limit_ends_the_children_too(program):
     result = Tool(program("sleep 100 & echo $!; wait"), seconds=1).run(b"")
     assert "stopped after 1 s" in result.error
-    eventually(lambda: has_ended(result.stdout.decode().strip()))
+    eventually(lambda: has_ended(result.stdout.decode().strip()), seconds=20)
 
 
 def test_stop_ends_the_runs_of_other_threads(program, tmp_path):
     tool = Tool(program(f"touch {tmp_path}/started; sleep 100"))
     with ThreadPoolExecutor() as pool:
         running = pool.submit(tool.run, b"")
-        eventually((tmp_path / "started").exists)
+        eventually((tmp_path / "started").exists, seconds=20)
         tool.stop()
         with pytest.raises(IrstepError, match="stopped"):
             running.result(20)
@@ -64,10 +57,10 @@ def test_nothing_is_left_when_irstep_is_killed(program, tmp_path):
     tool = program(f'sleep 0.5; echo $$ "$PWD" > {report}.part; mv {report}.part {report}; exec sleep 100')
     code = f"from irstep.rerun.tool import Tool; Tool({tool!r}).run(b'')"
     with subprocess.Popen([sys.executable, "-c", code], start_new_session=True) as irstep:
-        eventually(report.exists)
+        eventually(report.exists, seconds=20)
         irstep.send_signal(signal.SIGKILL)
     pid, folder = report.read_text().split()
-    eventually(lambda: has_ended(pid) and not os.path.exists(folder))
+    eventually(lambda: has_ended(pid) and not os.path.exists(folder), seconds=20)
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from irstep.launch.compiler import Compile, RepeatableInput
 from irstep.session.session import Session
 from irstep.session.workspace import Request
 from irstep.source.source import DEFAULT_LIMIT, open_source
-from tests.helpers import constant, dump
-from tests.ui.test_terminal import eventually, processes_naming
+from tests.helpers import constant, dump, eventually
+from tests.ui.test_terminal import processes_naming
 
 HANG = 'timeout 600 tail -f "$1" > /dev/null'
 """`timeout` moves to a process group of its own."""

@@ -3,22 +3,14 @@
 import os
 import re
 import signal
-import time
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import FORWARD, LOGS, constant, dump
+from tests.helpers import FORWARD, LOGS, constant, dump, eventually
 from tests.pseudo_terminal import Terminal
 
 LEFT_THE_SCREEN = b"\x1b[?1049l"
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def processes_naming(word):
